@@ -111,7 +111,7 @@ const Config& Configs::in_folder(const std::string& folder) {
   if (chosen_ != nullptr) return *chosen_;
   const Config*& known = by_folder_[folder];
   if (known == nullptr) {
-    const std::optional<std::string> path = find_upward(folder, {".animbus.yaml", ".animbus.yml"});
+    const std::optional<std::string> path = find_upward(folder, kSettingsNames);
     known = path ? &read_once(path_from(absolute_path("."), *path)) : &defaults_;
   }
   return *known;

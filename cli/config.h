@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -7,6 +8,8 @@
 #include "command.h"
 
 namespace animbus::cli {
+
+inline constexpr std::array kSettingsNames = {".animbus.yaml", ".animbus.yml"};
 
 /// A text in a settings file.
 struct Setting {

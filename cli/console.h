@@ -8,19 +8,23 @@
 #include "base/style.h"
 #include "base/text.h"
 #include "command.h"
+#include "overwrite.h"
 
 namespace animbus::cli {
 
-/// Where results go: standard output, or the file of `-o`, which only `finish` replaces.
+/// Where results go: standard output, or the file of `-o` or `--write-baseline`, which only
+/// `finish` replaces. Any call throws `Failure` once that file is known to be an input.
 class Output {
  public:
-  explicit Output(const Arguments& arguments);
+  explicit Output(const Arguments& arguments, Product product = Product::results);
   ~Output();
 
   /// Throws `Failure` if the write fails. A closed pipe ends the program quietly.
   void write(std::string_view text);
   Sink sink();
   void finish();
+  /// Without `finish`, what is written will never be seen.
+  bool is_draft() const;
   Style style() const;
 
  private:

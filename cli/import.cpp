@@ -26,7 +26,7 @@ ExitStatus run_import(const Arguments& arguments) {
   const std::string& path = arguments.operands.at(0);
   const std::string name =
       path == "-" ? arguments.text("--stdin-filename").value_or("<stdin>") : path;
-  Output output(arguments);
+  Output output(arguments, Product::scene);
   const std::string bytes = read_file(path);
   if (path != "-" && !unity::is_controller_name(name) && !unity::is_unity_file(bytes)) {
     throw Failure(fmt::format(

@@ -20,12 +20,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool may_hold_scenes(const fs::path& path) {
-  const std::string extension = ascii_lower(path.extension().string());
-  return extension == ".yaml" || extension == ".yml" || extension == ".json" ||
-         unity::is_controller_name(path.string());
-}
-
 /// With links resolved, so that two ways to one file are equal.
 std::string real_path(const fs::path& path) {
   std::error_code error;
@@ -88,6 +82,7 @@ class InputSearch {
  private:
   void add_named(const std::string& path, const std::string& name) {
     if (name.empty()) throw Failure("the name of an input file is empty");
+    count_as_input(path);
     root_ = working_folder_;
     const std::string whole = absolute_path(name);
     if (forced_ && (pattern_covers(".*", path_from(root_, whole)) || is_excluded(whole))) return;
@@ -164,19 +159,13 @@ class InputSearch {
   std::set<std::string> seen_;
 };
 
-/// `Output` guards the files that are named. Earlier results in a searched folder may be replaced.
-void refuse_to_replace_a_scene(const Inputs& inputs, const std::string& output) {
-  std::error_code ignored;
-  if (output == "-" || !fs::is_regular_file(output, ignored)) return;
-  for (const InputFile& file : inputs.files) {
-    if (!file.found_in_folder || !fs::equivalent(file.path, output, ignored)) continue;
-    if (fs::file_size(output, ignored) > kMaxFileBytes || open_input(file).empty()) continue;
-    throw Failure(fmt::format("the results would replace the input {}; write them to another file",
-                              file.name));
-  }
-}
-
 }  // namespace
+
+bool may_hold_scenes(const std::string& path) {
+  const std::string extension = ascii_lower(fs::path(path).extension().string());
+  return extension == ".yaml" || extension == ".yml" || extension == ".json" ||
+         unity::is_controller_name(path);
+}
 
 std::vector<Flag> input_flags() {
   return {{.name = "--exclude",
@@ -194,11 +183,7 @@ Inputs find_inputs(const Arguments& arguments) {
   if (readers > 1) {
     throw Failure("standard input can be read only once; give `-` once");
   }
-  Inputs inputs = InputSearch(arguments).run();
-  for (const char* flag : {"--output", "--write-baseline"}) {
-    if (const auto path = arguments.text(flag)) refuse_to_replace_a_scene(inputs, *path);
-  }
-  return inputs;
+  return InputSearch(arguments).run();
 }
 
 }  // namespace animbus::cli

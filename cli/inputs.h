@@ -29,6 +29,9 @@ struct Inputs {
 /// `--exclude`, `--config`, `--no-config` and `--stdin-filename`.
 std::vector<Flag> input_flags();
 
+/// By its name alone.
+bool may_hold_scenes(const std::string& path);
+
 /// The files that the operands name, with folders searched for scenes and Unity controllers.
 Inputs find_inputs(const Arguments& arguments);
 

@@ -75,9 +75,8 @@ PathInRepository paths_from_baseline(const std::string& baseline) {
 }
 
 Baseline read_baseline(const std::string& path) {
-  constexpr std::size_t kLargestBaseline = std::size_t{1} << 30;
   try {
-    return Baseline::parse(read_file(path, kLargestBaseline));
+    return Baseline::parse(read_file(path, Baseline::kMaxBytes));
   } catch (const Failure& failure) {
     throw Failure(fmt::format("cannot use the baseline {} ({}); --write-baseline makes one", path,
                               failure.what()));
@@ -140,7 +139,7 @@ ExitStatus record_baseline(const Arguments& arguments) {
       arguments.text("--format") != "text") {
     throw Failure("--write-baseline reports nothing, so it takes no --baseline, --format or -o");
   }
-  Output output({arguments.operands, {{"--output", {path}}}});
+  Output output(arguments, Product::baseline);
   const Inputs inputs = find_inputs(arguments);
   const LintedFiles linted = lint_files(inputs.files, arguments);
   const LintCounts counts = count_findings(linted);

@@ -7,13 +7,16 @@ namespace animbus::cli {
 
 std::vector<Document> open_input(const InputFile& file, const ScenarioFlags& flags) {
   static unity::Projects projects;
-  const std::string bytes = file.bytes ? *file.bytes : read_file(file.path);
+  const std::string bytes = file.bytes ? *file.bytes : peek_file(file.path);
   // A YAML file that Unity wrote and that turns up in a folder is seldom a controller.
-  if (unity::is_controller_name(file.name) ||
-      (!file.found_in_folder && unity::is_unity_file(bytes))) {
-    return unity::load_controller(file.name, bytes, projects, flags);
-  }
-  return load_scenes(file.name, bytes, {.flags = flags, .skip_other_yaml = file.found_in_folder});
+  const bool is_unity = unity::is_controller_name(file.name) ||
+                        (!file.found_in_folder && unity::is_unity_file(bytes));
+  std::vector<Document> documents =
+      is_unity ? unity::load_controller(file.name, bytes, projects, flags)
+               : load_scenes(file.name, bytes,
+                             {.flags = flags, .skip_other_yaml = file.found_in_folder});
+  if (!documents.empty()) count_as_input(file.path);
+  return documents;
 }
 
 void check_may_be_empty(const InputFile& file) {

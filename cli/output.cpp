@@ -62,21 +62,6 @@ std::string end_of_links(std::string path) {
   return path;
 }
 
-void refuse_to_replace_an_input(const struct stat& output, const Arguments& arguments) {
-  std::vector<std::string> paths = arguments.operands;
-  for (const char* flag : {"--baseline", "--config", "--scenarios"}) {
-    if (const auto path = arguments.text(flag)) paths.push_back(*path);
-  }
-  for (const std::string& path : paths) {
-    struct stat input {};
-    if (stat(path.c_str(), &input) == 0 && input.st_dev == output.st_dev &&
-        input.st_ino == output.st_ino) {
-      throw Failure(
-          fmt::format("the results would replace the input {}; write them to another file", path));
-    }
-  }
-}
-
 }  // namespace
 
 class Output::Target {
@@ -91,22 +76,27 @@ class Output::Target {
     forget_draft();
   }
 
-  void open(const Arguments& arguments) {
-    const std::string path = arguments.text("--output").value_or("-");
-    if (path != "-") open_path(path, arguments);
+  void open(const std::string& path, Product product) {
+    if (path != "-") open_path(path, product);
     on_terminal_ = isatty(fileno(file_)) == 1;
     style_ = style_for(fileno(file_));
   }
 
   void write(std::string_view text) {
     if (text.empty()) return;
+    if (!std::exchange(written_, true)) spare_inputs();
     const auto lock = on_terminal_ ? take_terminal() : std::unique_lock<std::mutex>();
     if (std::fwrite(text.data(), 1, text.size(), file_) != text.size()) fail();
     if (on_terminal_) std::fflush(file_);
   }
 
+  void spare_inputs() const {
+    if (file_ != stdout) refuse_to_replace_an_input(name_);
+  }
+
   void finish() {
     if (file_ == nullptr) return;
+    spare_inputs();
     errno = EIO;
     if (std::fflush(file_) != 0 || std::ferror(file_) != 0) fail();
     if (file_ == stdout) return;
@@ -116,10 +106,11 @@ class Output::Target {
     forget_draft();
   }
 
+  bool is_draft() const { return !draft_.empty(); }
   Style style() const { return style_; }
 
  private:
-  void open_path(const std::string& path, const Arguments& arguments) {
+  void open_path(const std::string& path, Product product) {
     name_ = path;
     destination_ = end_of_links(path);
     struct stat old {};
@@ -129,8 +120,8 @@ class Output::Target {
       adopt(::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
       return;
     }
-    if (exists) refuse_to_replace_an_input(old, arguments);
     if (exists && access(path.c_str(), W_OK) != 0) fail();
+    if (exists) refuse_to_replace_a_source(path, product);
     open_draft();
     // Some file systems have no modes, which is no reason to lose the results.
     if (exists) fchmod(fileno(file_), old.st_mode & ACCESSPERMS);
@@ -172,12 +163,14 @@ class Output::Target {
   std::string destination_;
   /// Empty unless the results wait in a file of their own.
   std::string draft_;
+  bool written_ = false;
   bool on_terminal_ = false;
   Style style_;
 };
 
-Output::Output(const Arguments& arguments) : target_(std::make_unique<Target>()) {
-  target_->open(arguments);
+Output::Output(const Arguments& arguments, Product product) : target_(std::make_unique<Target>()) {
+  const char* flag = product == Product::baseline ? "--write-baseline" : "--output";
+  target_->open(arguments.text(flag).value_or("-"), product);
 }
 
 Output::~Output() = default;
@@ -185,10 +178,13 @@ Output::~Output() = default;
 void Output::write(std::string_view text) { target_->write(text); }
 
 Sink Output::sink() {
+  target_->spare_inputs();
   return [this](std::string_view text) { write(text); };
 }
 
 void Output::finish() { target_->finish(); }
+
+bool Output::is_draft() const { return target_->is_draft(); }
 
 Style Output::style() const { return target_->style(); }
 

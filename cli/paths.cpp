@@ -1,5 +1,6 @@
 #include "paths.h"
 
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 
@@ -24,8 +25,7 @@ std::string path_from(const std::string& folder, const std::string& path) {
   return std::filesystem::path(path).lexically_relative(folder).string();
 }
 
-std::optional<std::string> find_upward(std::string folder,
-                                       std::initializer_list<const char*> names) {
+std::optional<std::string> find_upward(std::string folder, std::span<const char* const> names) {
   while (true) {
     for (const char* name : names) {
       const std::filesystem::path path = std::filesystem::path(folder) / name;
@@ -38,7 +38,8 @@ std::optional<std::string> find_upward(std::string folder,
 }
 
 std::string repository_root() {
-  if (const auto git = find_upward(absolute_path("."), {".git"})) return parent_folder(*git);
+  if (const auto git = find_upward(absolute_path("."), std::array{".git"}))
+    return parent_folder(*git);
   for (const char* variable : {"GITHUB_WORKSPACE", "CI_PROJECT_DIR"}) {
     const char* folder = std::getenv(variable);
     if (folder != nullptr && *folder == '/') return absolute_path(std::string(folder) + "/.");

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 
 namespace animbus::cli {
@@ -13,8 +13,7 @@ std::string parent_folder(const std::string& path);
 /// The way from one absolute path to another.
 std::string path_from(const std::string& folder, const std::string& path);
 /// The nearest thing with one of these names, in the absolute `folder` or above it.
-std::optional<std::string> find_upward(std::string folder,
-                                       std::initializer_list<const char*> names);
+std::optional<std::string> find_upward(std::string folder, std::span<const char* const> names);
 
 /// The top of the Git checkout that holds the working folder; else the folder that a CI service
 /// names as the project's; else the working folder.

@@ -66,7 +66,7 @@ ShardJob ShardJob::from_arguments(const Arguments& arguments, std::uint64_t seed
   }
   for (InputFile& file : job.inputs.files) {
     try {
-      file.bytes = read_file(file.path);
+      file.bytes = peek_file(file.path);
       // As plain UTF-8, which JSON can hold and which is the same in every checkout.
       const Decoded decoded = decode(file.name, *file.bytes);
       if (!decoded.error) file.bytes = decoded.source->text();

@@ -29,11 +29,13 @@ std::uint64_t wanted_runs(const Arguments& arguments) {
   return runs_for_precision(precision);
 }
 
-/// Calls `work` for each study. One that needs too much work does not stop the others.
-void simulate_all(Studies& studies, Batch batch, bool show_progress,
+/// Calls `work` for each study, and returns whether all were finished. One that needs too much work
+/// does not stop the others.
+bool simulate_all(Studies& studies, Batch batch, bool show_progress,
                   const std::function<void(const Study&, const Program&, const Batch&)>& work) {
   Progress progress;
   double started = 0;
+  bool all_finished = true;
   for (const Study& study : studies.all) {
     const std::string label = study.label();
     const auto update = [&, before = started++](double done) {
@@ -44,8 +46,17 @@ void simulate_all(Studies& studies, Batch batch, bool show_progress,
       work(study, study.compile(), batch);
     } catch (const TooMuchWork& failure) {
       studies.give_up(fmt::format("{}: {}", label, failure.what()));
+      all_finished = false;
     }
   }
+  return all_finished;
+}
+
+/// Rows or sums that stop short would pass for the whole, so they replace no file.
+void finish_if_whole(bool is_whole, const Arguments& arguments, Output& output) {
+  if (is_whole || !output.is_draft()) return output.finish();
+  print_note(fmt::format("{} was not written, since not every run could be made",
+                         arguments.text("--output").value()));
 }
 
 ExitStatus print_shard(const Arguments& arguments, Shard shard, const Batch& whole,
@@ -54,7 +65,7 @@ ExitStatus print_shard(const Arguments& arguments, Shard shard, const Batch& who
   Studies studies = job.select();
   if (studies.all.empty()) return studies.status;
   JsonList list(arguments.text("--format") == "jsonl", output.sink());
-  simulate_all(
+  const bool is_whole = simulate_all(
       studies, shard.part_of(whole), true,
       [&](const Study& study, const Program& program, const Batch& batch) {
         const Tally tally = simulate(program, batch);
@@ -65,7 +76,7 @@ ExitStatus print_shard(const Arguments& arguments, Shard shard, const Batch& who
         list.add(shard_object(job, shard, studies.all, &study - studies.all.data(), tally));
       });
   list.finish();
-  output.finish();
+  finish_if_whole(is_whole, arguments, output);
   return studies.status;
 }
 
@@ -103,17 +114,16 @@ ExitStatus run_sim(const Arguments& arguments) {
 
   std::vector<Result> results;
   const bool rows_on_screen = per_run && !arguments.has("--output");
-  simulate_all(studies, batch, !rows_on_screen,
-               [&](const Study& study, const Program& program, const Batch& part) {
-                 const Tally tally =
-                     per_run ? per_run->add(study, program, part) : simulate(program, part);
-                 if (tally.runs() > 0)
-                   results.push_back(sampled_result(study, program, part.seed, tally));
-               });
+  const bool is_whole = simulate_all(
+      studies, batch, !rows_on_screen,
+      [&](const Study& study, const Program& program, const Batch& part) {
+        const Tally tally = per_run ? per_run->add(study, program, part) : simulate(program, part);
+        if (tally.runs() > 0) results.push_back(sampled_result(study, program, part.seed, tally));
+      });
   if (!per_run) return print_results(results, studies, arguments, output);
   if (studies.all.empty() && arguments.has("--output")) return studies.status;
   per_run->finish();
-  output.finish();
+  finish_if_whole(is_whole, arguments, output);
   report_failures(results);
   return std::max(studies.status, status_of(results));
 }

@@ -14,6 +14,11 @@ constexpr std::uint64_t kBaselineFormat = 1;
 
 }  // namespace
 
+bool Baseline::resembles(std::string_view text) {
+  const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
+  return has("\"format\":") && has("\"findings\":");
+}
+
 Baseline Baseline::parse(std::string_view text) {
   const Json root = Json::parse(text);
   if (root.at("format").as_unsigned() != kBaselineFormat) {

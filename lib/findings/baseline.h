@@ -13,6 +13,10 @@ namespace animbus {
 /// `path_of` that goes with it must too.
 class Baseline {
  public:
+  static constexpr std::size_t kMaxBytes = std::size_t{1} << 30;
+
+  /// True of what `write` made, even after a merge has left it broken.
+  static bool resembles(std::string_view text);
   /// Throws `Failure` for what `write` did not make.
   static Baseline parse(std::string_view text);
   /// A line for each finding, in an order that moved lines do not change.

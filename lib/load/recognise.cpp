@@ -49,6 +49,14 @@ bool has_key(std::string_view text, std::string_view word) {
   return false;
 }
 
+/// Results name a scene's tables too, and as JSON Lines they are no YAML.
+bool is_saved_result(std::string_view text) {
+  constexpr std::size_t kHead = 4096;
+  const std::string_view head = trim(text.substr(0, kHead));
+  return (head.starts_with('{') || head.starts_with('[')) && has_key(head, "format") &&
+         has_key(head, "scenario") && has_key(head, "method");
+}
+
 }  // namespace
 
 bool looks_like_scene(const YamlNode& root) {
@@ -78,6 +86,7 @@ bool looks_like_scene(const YamlNode& root) {
 bool looks_like_scene(std::string_view text) {
   // A pointer may stand for a scene, and passing over it would pass a scene unread.
   if (is_lfs_pointer(text)) return true;
+  if (is_saved_result(text)) return false;
   const std::string lower = ascii_lower(text);
   const auto count = [&](std::span<const std::string_view> words) {
     return std::count_if(words.begin(), words.end(),

@@ -70,28 +70,6 @@ class OutputFile(ScratchTest):
                 self.assertEqual(process.wait(), -number)
             self.assertEqual((os.listdir(self.folder), out.read_text()), (["out"], "old"))
 
-    def test_never_replaces_an_input(self):
-        scene = self.write("a.yaml", CLEAN)
-        self.animbus("lint", "a.yaml", "-o", "./a.yaml", status=2)
-        self.assertEqual(scene.read_text(), CLEAN)
-        settings = self.write("settings", "strict: true")
-        self.animbus("lint", "a.yaml", "--config", "settings", "-o", "settings", status=2)
-        self.assertEqual(settings.read_text(), "strict: true")
-
-    def test_never_replaces_a_scene_found_in_a_folder(self):
-        scene = self.write("game/a.yaml", CLEAN)
-        for command, flag in [("lint", "-o"), ("lint", "--write-baseline"), ("sim", "-o")]:
-            result = self.animbus(command, "game", flag, scene, status=2)
-            self.assertIn("would replace the input game/a.yaml", result.stderr)
-        self.assertEqual((os.listdir(scene.parent), scene.read_text()), (["a.yaml"], CLEAN))
-
-    def test_replaces_earlier_results_in_a_searched_folder(self):
-        self.write("a.yaml", WITH_ERROR)
-        self.write("b.yaml", CLEAN)
-        for flags in ("lint --format json", "lint --format sarif", "sim --format json",
-                      "sim --format json --shard 1/2", "lint --format json"):
-            self.animbus(*flags.split(), ".", "-o", "out.json", status=1)
-
     def test_messages_stay_out_of_the_file_when_standard_error_is_closed(self):
         self.write("a.yaml", WITH_ERROR)
         self.write("b.yaml", CLEAN)

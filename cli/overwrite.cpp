@@ -1,0 +1,64 @@
+#include "overwrite.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/failure.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "config.h"
+#include "findings/baseline.h"
+#include "inputs.h"
+#include "unity/unity.h"
+
+namespace animbus::cli {
+namespace {
+
+bool holds_a_scene(const std::filesystem::path& file) {
+  std::error_code ignored;
+  if (!may_hold_scenes(file) || std::filesystem::file_size(file, ignored) > kMaxFileBytes)
+    return false;
+  const std::string bytes = peek_file(file);
+  try {
+    return !load_scenes(file, bytes, {.skip_other_yaml = true}).empty();
+  } catch (const Failure&) {
+    // Only a scene can pass a limit on scenes.
+    return true;
+  }
+}
+
+/// "a scene" or the like; empty for any other file.
+std::string_view kind_of_source(const std::filesystem::path& file, Product product) {
+  if (unity::is_controller_name(file.string())) return "a Unity controller";
+  if (std::ranges::count(kSettingsNames, file.filename().string()) > 0) return "settings";
+  return product != Product::scene && holds_a_scene(file) ? "a scene" : "";
+}
+
+}  // namespace
+
+void refuse_to_replace_an_input(const std::string& path) {
+  const std::optional<std::string> name = name_as_input(path);
+  if (!name) return;
+  throw Failure(fmt::format("the output would replace {}, which is read{}; write to another file",
+                            path, *name == path ? "" : " as " + *name));
+}
+
+void refuse_to_replace_a_source(const std::string& path, Product product) {
+  if (product == Product::baseline) {
+    const std::string old = peek_file(path, Baseline::kMaxBytes);
+    if (trim(old).empty() || Baseline::resembles(old)) return;
+    throw Failure(
+        fmt::format("--write-baseline would replace {}, which is no baseline; give the flag a name "
+                    "of its own, as in --write-baseline baseline.json",
+                    path));
+  }
+  std::error_code ignored;
+  const std::string_view kind = kind_of_source(std::filesystem::canonical(path, ignored), product);
+  if (kind.empty()) return;
+  throw Failure(
+      fmt::format("the output would replace {}, which holds {}; give -o another name", path, kind));
+}
+
+}  // namespace animbus::cli

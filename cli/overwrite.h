@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+// Which files a command's output may replace.
+
+namespace animbus::cli {
+
+/// What a command writes.
+enum class Product { results, scene, baseline };
+
+/// Throws `Failure` if the file at `path` has been read, or named to be read, by this command.
+void refuse_to_replace_an_input(const std::string& path);
+
+/// Throws `Failure` if the file at `path` is one that people write and `product` is not of its
+/// kind. A flag whose value was forgotten takes the first input for it, which is then never read.
+void refuse_to_replace_a_source(const std::string& path, Product product);
+
+}  // namespace animbus::cli
