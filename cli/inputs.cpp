@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "base/failure.h"
@@ -40,17 +41,24 @@ bool is_package_cache(const fs::path& folder) {
           fs::exists(folder.parent_path() / "ProjectSettings/ProjectVersion.txt", ignored));
 }
 
-bool is_worth_visiting(const fs::directory_entry& entry, const fs::path& real_folder) {
+/// Why a search does not go there; empty if it does.
+std::string_view why_not_visit(const fs::directory_entry& entry, const fs::path& real_folder) {
   std::error_code ignored;
-  if (entry.path().filename().string().starts_with('.')) return false;
+  if (entry.path().filename().string().starts_with('.')) return "it is hidden";
   // A pipe would block. A link to nothing is kept, to be reported.
   if (!entry.is_directory(ignored))
-    return may_hold_scenes(entry.path()) && !entry.is_other(ignored);
-  if (is_package_cache(entry.path())) return false;
-  if (!entry.is_symlink(ignored)) return true;
+    return entry.is_other(ignored) ? "it is a pipe or a device" : "";
+  if (is_package_cache(entry.path())) return "it holds other people's packages";
+  if (!entry.is_symlink(ignored)) return "";
   const fs::path target = real_path(entry.path());
   const bool leads_back = (real_folder / "").string().starts_with((target / "").string());
-  return !leads_back;
+  return leads_back ? "it links back to a folder that holds it" : "";
+}
+
+std::string name_in_results(const fs::path& path) {
+  std::string name = path.string();
+  if (name.starts_with("./")) name.erase(0, name.find_first_not_of('/', 1));
+  return name;
 }
 
 class InputSearch {
@@ -76,17 +84,33 @@ class InputSearch {
         add_named(operand, operand);
       }
     }
+    if (arguments_.has("--verbose")) list_passed_over();
     return std::move(inputs_);
   }
 
  private:
+  void list_passed_over() const {
+    for (const auto& [name, why] : passed_over_) print_note(passed_over_text(name, why));
+    std::vector<std::string> kinds;
+    for (const auto& [extension, count] : other_kinds_) {
+      kinds.push_back(fmt::format("{} {}", with_commas(count),
+                                  extension.empty() ? "with no extension" : extension));
+    }
+    if (!kinds.empty()) print_note("passed over files of other kinds: " + join(kinds, ", "));
+  }
+
   void add_named(const std::string& path, const std::string& name) {
     if (name.empty()) throw Failure("the name of an input file is empty");
     count_as_input(path);
     root_ = working_folder_;
     const std::string whole = absolute_path(name);
-    if (forced_ && (pattern_covers(".*", path_from(root_, whole)) || is_excluded(whole))) return;
-    inputs_.files.push_back({path, name, forced_});
+    if (forced_ && pattern_covers(".*", path_from(root_, whole))) {
+      passed_over_[name] = "it is hidden";
+    } else if (forced_ && is_excluded(whole)) {
+      passed_over_[name] = "it is excluded";
+    } else {
+      inputs_.files.push_back({path, name, forced_});
+    }
   }
 
   void search_operand(const fs::path& folder) {
@@ -105,8 +129,7 @@ class InputSearch {
   void visit(const fs::path& path) {
     if (!seen_.insert(real_path(path)).second) return;
     if (is_folder(path)) return list(path);
-    std::string name = path.string();
-    if (name.starts_with("./")) name.erase(0, name.find_first_not_of('/', 1));
+    const std::string name = name_in_results(path);
     inputs_.files.push_back({name, name, true});
   }
 
@@ -115,10 +138,19 @@ class InputSearch {
     std::error_code error;
     for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
          entry.increment(error)) {
-      if (!is_worth_visiting(*entry, real_folder)) continue;
-      if (is_excluded((real_folder / entry->path().filename()).string())) continue;
+      const fs::path& path = entry->path();
       std::error_code ignored;
-      (entry->is_symlink(ignored) ? links_ : pending_).insert(entry->path());
+      if (!entry->is_directory(ignored) && !may_hold_scenes(path)) {
+        ++other_kinds_[path.extension()];
+        continue;
+      }
+      std::string_view why = why_not_visit(*entry, real_folder);
+      if (why.empty() && is_excluded(real_folder / path.filename())) why = "it is excluded";
+      if (why.empty()) {
+        (entry->is_symlink(ignored) ? links_ : pending_).insert(path);
+      } else {
+        passed_over_[name_in_results(path)] = why;
+      }
     }
     if (error) {
       print_error(fmt::format("cannot search {}: {}", folder.string(), error.message()));
@@ -157,6 +189,9 @@ class InputSearch {
   std::set<fs::path> pending_;
   std::set<fs::path> links_;
   std::set<std::string> seen_;
+  std::map<std::string, std::string_view> passed_over_;
+  /// How many files have each extension that no scene has.
+  std::map<std::string, std::size_t> other_kinds_;
 };
 
 }  // namespace
@@ -174,7 +209,12 @@ std::vector<Flag> input_flags() {
            .repeatable = true},
           {"--config", "FILE", "Take the settings from FILE, not from the nearest .animbus.yaml"},
           {"--no-config", "", "Read no .animbus.yaml"},
-          {"--stdin-filename", "NAME", "What to call the file read from standard input"}};
+          {"--stdin-filename", "NAME", "What to call the file read from standard input"},
+          {"--verbose", "", "List all that was passed over, and show every note"}};
+}
+
+std::string passed_over_text(std::string_view place, std::string_view why) {
+  return fmt::format("passed over {}: {}", place, why);
 }
 
 Inputs find_inputs(const Arguments& arguments) {

@@ -26,7 +26,7 @@ struct Inputs {
   ExitStatus status = ExitStatus::ok;
 };
 
-/// `--exclude`, `--config`, `--no-config` and `--stdin-filename`.
+/// `--exclude`, `--config`, `--no-config`, `--stdin-filename` and `--verbose`.
 std::vector<Flag> input_flags();
 
 /// By its name alone.
@@ -41,5 +41,11 @@ std::vector<Document> open_input(const InputFile& file, const ScenarioFlags& fla
 /// For a file without scenes: throws `Failure` unless it was only found in a folder, or is a
 /// controller, which is healthy without layers.
 void check_may_be_empty(const InputFile& file);
+
+std::string passed_over_text(std::string_view place, std::string_view why);
+
+/// For `--verbose`: what `open_input` passed over without a warning.
+std::vector<std::string> passed_over_in_silence(const InputFile& file,
+                                                const std::vector<Document>& documents);
 
 }  // namespace animbus::cli

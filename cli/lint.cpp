@@ -26,21 +26,26 @@ struct LintCounts {
   std::size_t warnings = 0;
   std::size_t partial = 0;
   std::size_t failed = 0;
+  std::size_t passed_over = 0;
+  std::vector<std::string> stopped_unseen;
   bool fails = false;
 };
 
 LintCounts count_findings(const LintedFiles& linted) {
-  LintCounts counts;
+  LintCounts counts{.passed_over = linted.passed_over};
   for (std::size_t i = 0; i < linted.files.size(); ++i) {
     const FileFindings& file = linted.files[i];
     ++(file.failures.empty() ? counts.files : counts.failed);
     counts.partial += file.partial.size();
+    if (file.stopped_unseen) counts.stopped_unseen.push_back(printable(file.name));
+    counts.fails = counts.fails || (file.stopped_unseen && linted.strict[i]);
     for (const Finding& finding : file.findings) {
       const bool is_error = finding.diagnostic.severity == Severity::error;
       ++(is_error ? counts.errors : counts.warnings);
       counts.fails = counts.fails || is_error || linted.strict[i];
     }
   }
+  counts.files -= counts.passed_over;
   return counts;
 }
 
@@ -53,6 +58,11 @@ std::string lint_summary(const LintCounts& counts, std::size_t known, Style styl
   if (known > 0) line += fmt::format("; {} in the baseline", counted(known, "finding"));
   if (counts.partial > 0) {
     line += fmt::format("; {} only partly analysed", counted(counts.partial, "scene"));
+  }
+  if (counts.passed_over > 0)
+    line += fmt::format("; {} passed over", counted(counts.passed_over, "file"));
+  if (!counts.stopped_unseen.empty()) {
+    line += "; " + style.yellow("not analysed") + ": " + join(counts.stopped_unseen, ", ");
   }
   if (counts.failed > 0) {
     line += "; " + style.red(counted(counts.failed, "file") + " could not be checked");
@@ -121,7 +131,7 @@ void print_lint_messages(const LintedFiles& linted, bool verbose) {
   for (std::size_t i = 0; i < shown; ++i) print_note(linted.remarks[i]);
   if (shown < all) print_note(fmt::format("--verbose shows {}", counted(all - shown, "more note")));
   for (const FileFindings& file : linted.files) {
-    for (const std::string& partial : file.partial) print_note(partial);
+    for (const std::string& gap : file.gaps()) print_note(gap);
     for (const std::string& failure : file.failures) print_error(failure);
   }
 }
@@ -147,12 +157,16 @@ ExitStatus record_baseline(const Arguments& arguments) {
   if (counts.failed > 0 || inputs.status != ExitStatus::ok) {
     throw Failure(fmt::format("{} was not written, since not every file could be checked", path));
   }
-  if (linted.files.empty()) throw Failure(nothing_to_lint(arguments));
+  if (counts.files == 0) throw Failure(nothing_to_lint(arguments));
   output.write(Baseline::write({linted.files, paths_from_baseline(path)}));
   output.finish();
   print_note(fmt::format("wrote {} from {} to {}",
                          counted(counts.errors + counts.warnings, "finding"),
                          counted(counts.files, "file"), path));
+  for (const FileFindings& file : linted.files) {
+    if (std::ranges::none_of(file.findings, &Finding::stops_analysis)) continue;
+    print_note(file.name + " cannot be analysed until it is mended, and will fail --strict");
+  }
   return ExitStatus::ok;
 }
 
@@ -173,9 +187,9 @@ ExitStatus run_lint(const Arguments& arguments) {
   Output output(arguments);
   const Inputs inputs = find_inputs(arguments);
   LintedFiles linted = lint_files(inputs.files, arguments);
-  if (linted.files.empty() && !arguments.has("--force-exclude")) {
-    throw Failure(nothing_to_lint(arguments));
-  }
+  const bool lacks_scenes =
+      linted.files.size() == linted.passed_over && !arguments.has("--force-exclude");
+  if (lacks_scenes && linted.files.empty()) throw Failure(nothing_to_lint(arguments));
   const std::size_t known = baseline_path ? apply_baseline(baseline, *baseline_path, linted) : 0;
   const LintCounts counts = count_findings(linted);
 
@@ -189,6 +203,7 @@ ExitStatus run_lint(const Arguments& arguments) {
   if (arguments.text("--output").value_or("-") != "-") {
     write_to_stderr(lint_summary(counts, known, stderr_style()));
   }
+  if (lacks_scenes) throw Failure(nothing_to_lint(arguments));
   if (counts.failed > 0) return ExitStatus::failure;
   return std::max(inputs.status, counts.fails ? ExitStatus::findings : ExitStatus::ok);
 }
@@ -208,7 +223,6 @@ Command describe_lint() {
        fmt::format("The work that the search may do in a small scene. Default: {}",
                    with_commas(kDefaultLintBudget))},
       jobs_flag(),
-      {"--verbose", "", "Show every note on what was assumed or left out"},
       {"--force-exclude", "",
        "Treat named files like those in folders, passing over the excluded and what is no scene"}};
   for (Flag& flag : input_flags()) flags.push_back(std::move(flag));

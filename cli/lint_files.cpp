@@ -28,6 +28,7 @@ struct LintJob {
   bool strict = false;
   FileFindings result;
   std::vector<std::string> remarks;
+  std::vector<std::string> passed_over_notes;
   bool passed_over = false;
 };
 
@@ -87,7 +88,10 @@ void lint_document(const Document& document, const LintOptions& options, FileFin
     file.sources.insert(file.sources.end(), scene.sources.begin(), scene.sources.end());
   }
   for (Diagnostic& diagnostic : result.findings) {
-    file.findings.push_back({std::move(diagnostic), scene.name});
+    const bool stops = document.passed_over || diagnostic.rule == "no-ticket" ||
+                       (!document.loads && diagnostic.severity == Severity::error);
+    file.findings.push_back(
+        {.diagnostic = std::move(diagnostic), .scene = scene.name, .stops_analysis = stops});
   }
   if (result.partly_analysed) {
     const bool more_would_help = result.partial_reason.find("budget") != std::string::npos;
@@ -101,9 +105,10 @@ void run_lint_job(LintJob& job) {
   FileFindings& file = job.result;
   recording_failure(file, [&] {
     const std::vector<Document> documents = open_input(*job.input);
-    if (documents.empty()) {
-      check_may_be_empty(*job.input);
-      job.passed_over = !unity::is_controller_name(file.name);
+    if (documents.empty()) check_may_be_empty(*job.input);
+    if (!unity::is_controller_name(file.name)) {
+      job.passed_over = std::ranges::all_of(documents, &Document::passed_over);
+      job.passed_over_notes = passed_over_in_silence(*job.input, documents);
     }
     std::set<std::string_view> said;
     for (const Document& document : documents) {
@@ -173,7 +178,9 @@ LintedFiles lint_files(const std::vector<InputFile>& inputs, const Arguments& ar
 
   LintedFiles linted;
   for (LintJob& job : jobs) {
-    if (job.passed_over) continue;
+    if (arguments.has("--verbose")) std::ranges::for_each(job.passed_over_notes, print_note);
+    if (job.passed_over && job.result.findings.empty()) continue;
+    linted.passed_over += job.passed_over ? 1 : 0;
     linted.files.push_back(std::move(job.result));
     linted.strict.push_back(job.strict);
     linted.remarks.insert(linted.remarks.end(), job.remarks.begin(), job.remarks.end());

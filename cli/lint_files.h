@@ -17,6 +17,8 @@ struct LintedFiles {
   std::vector<bool> strict;
   /// What the readers had to assume or leave out.
   std::vector<std::string> remarks;
+  /// How many of `files` are there only for a warning that they were passed over.
+  std::size_t passed_over = 0;
 };
 
 /// Flags add to the settings, and win where the two disagree. Throws `Failure` for an unknown rule.

@@ -24,4 +24,15 @@ void check_may_be_empty(const InputFile& file) {
   throw Failure("no scene found in " + file.name);
 }
 
+std::vector<std::string> passed_over_in_silence(const InputFile& file,
+                                                const std::vector<Document>& documents) {
+  std::vector<std::string> notes;
+  if (documents.empty()) notes.push_back(passed_over_text(file.name, "it holds no scene"));
+  for (const Document& document : documents) {
+    if (!document.passed_over || !document.diagnostics.empty()) continue;
+    notes.push_back(passed_over_text(document.scene.span.place(), "this document is no scene"));
+  }
+  return notes;
+}
+
 }  // namespace animbus::cli

@@ -27,7 +27,9 @@ std::string how_to_switch(const Rule& rule) {
     return fmt::format("It is off unless you give `--enable {}`.", rule.name);
   }
   if (!rule.can_be_silenced) return "It cannot be silenced.";
-  if (!rule.examples_are_scenes) return fmt::format("Silence it with `--ignore {}`.", rule.name);
+  if (!rule.can_be_allowed || !rule.examples_are_scenes) {
+    return fmt::format("Silence it with `--ignore {}`.", rule.name);
+  }
   return fmt::format("Silence it with `allow: [{0}]` or `--ignore {0}`.", rule.name);
 }
 

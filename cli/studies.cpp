@@ -78,6 +78,7 @@ class StudySelector {
       }
     });
     for (std::size_t i = 0; i < opened.size(); ++i) {
+      if (opened[i].failure.empty()) set_aside_passed_over(inputs.files[i], opened[i].documents);
       if (!opened[i].documents.empty()) studies_.scene_files.push_back(i);
       add_file(inputs.files[i], opened[i]);
     }
@@ -86,6 +87,18 @@ class StudySelector {
   }
 
  private:
+  void set_aside_passed_over(const InputFile& file, std::vector<Document>& documents) {
+    if (arguments_.has("--verbose"))
+      std::ranges::for_each(passed_over_in_silence(file, documents), print_note);
+    std::erase_if(documents, [&](const Document& document) {
+      if (!document.passed_over) return false;
+      print_diagnostics(document.diagnostics);
+      for (const Diagnostic& warning : document.diagnostics)
+        studies_.passed_over.push_back(warning.span.place() + ": " + warning.message);
+      return true;
+    });
+  }
+
   void leave_out(const Scene& scene, std::span<const Diagnostic> errors, ExitStatus status) {
     print_diagnostics(errors);
     studies_.status = std::max(studies_.status, status);
@@ -99,15 +112,18 @@ class StudySelector {
     if (!opened.failure.empty()) {
       studies_.give_up(opened.failure);
     }
+    const bool has_wanted = std::ranges::any_of(
+        opened.documents, [&](const Document& one) { return one.scene.name == scene_name_; });
     for (Document& document : opened.documents) {
       if (first_only_ && scene_seen_ &&
           (!studies_.all.empty() || studies_.status != ExitStatus::ok))
         return;
       const std::string& name = document.scene.name;
       scene_names_.insert(name);
-      // A file that does not load may have lost the name that was asked for.
-      if (scene_name_ && name != *scene_name_ && (document.loads || opened.documents.size() > 1))
-        continue;
+      // A scene that does not load may have lost the name that was asked for.
+      const bool may_be_wanted = !has_wanted && !document.loads &&
+                                 (opened.documents.size() == 1 || document.is_nameless());
+      if (scene_name_ && name != *scene_name_ && !may_be_wanted) continue;
       scene_seen_ = true;
       if (is_wanted(document) && can_run(document))
         add_scene(file, document, opened.documents.size() > 1);

@@ -32,6 +32,8 @@ struct Studies {
   ExitStatus status = ExitStatus::ok;
   /// The same in a line each, for a report that is read apart from the command's messages.
   std::vector<std::string> not_run;
+  /// Likewise, what may have been meant as a scene or a part of one. It does not change `status`.
+  std::vector<std::string> passed_over;
 
   /// Reports that something could not be run.
   void give_up(std::string why);

@@ -1,5 +1,6 @@
 #include "findings/baseline.h"
 
+#include <algorithm>
 #include <array>
 #include <set>
 
@@ -54,12 +55,17 @@ Baseline::Effect Baseline::subtract_from(std::span<FileFindings> files,
   std::set<std::string> fully_checked;
   std::set<std::string> matched;
   for (FileFindings& file : files) {
-    if (file.failures.empty() && file.partial.empty()) fully_checked.insert(path_of(file.name));
+    if (file.failures.empty() && file.partial.empty() &&
+        std::ranges::none_of(file.findings, &Finding::stops_analysis)) {
+      fully_checked.insert(path_of(file.name));
+    }
     effect.known += std::erase_if(file.findings, [&](const Finding& finding) {
       const std::string digest =
           fingerprint(path_of(file.file_of(finding.diagnostic.span)), finding);
       matched.insert(digest);
-      return file_by_fingerprint_.contains(digest);
+      const bool is_known = file_by_fingerprint_.contains(digest);
+      file.stopped_unseen |= is_known && finding.stops_analysis;
+      return is_known;
     });
   }
   for (const auto& [digest, file] : file_by_fingerprint_) {

@@ -14,6 +14,8 @@ struct Finding {
   std::string scene;
   /// Tells it from the others in its file. See `identify`.
   std::string identity;
+  /// While it stands, the scene's runs are not looked at.
+  bool stops_analysis = false;
 };
 
 /// What lint has to say about one file.
@@ -24,8 +26,20 @@ struct FileFindings {
   std::vector<std::string> failures;
   /// For each scene that was only partly analysed, a sentence that names it.
   std::vector<std::string> partial;
+  /// A baseline hides a finding that `stops_analysis`.
+  bool stopped_unseen = false;
   /// Keeps alive what the findings point into.
   std::vector<std::shared_ptr<const Source>> sources;
+
+  /// The sentences of `partial`, and one for `stopped_unseen`.
+  std::vector<std::string> gaps() const {
+    std::vector<std::string> all = partial;
+    if (stopped_unseen) {
+      all.push_back(
+          name + ": not analysed, for a fault that the baseline hides; lint it without --baseline");
+    }
+    return all;
+  }
 
   /// The file that a span lies in, which for a Unity override may be another.
   const std::string& file_of(const Span& span) const {

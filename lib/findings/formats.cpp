@@ -106,10 +106,10 @@ JunitSuite junit_suite_for(const FileFindings& file, const PathInRepository& pat
   if (!file.failures.empty()) {
     add({.name = "lint", .result = JunitCase::Result::error, .message = join(file.failures, "; ")});
   }
-  if (!file.partial.empty()) {
+  if (const std::vector<std::string> gaps = file.gaps(); !gaps.empty()) {
     add({.name = "full analysis",
          .result = JunitCase::Result::skipped,
-         .message = join(file.partial, "; ")});
+         .message = join(gaps, "; ")});
   }
   if (suite.cases.empty()) add({.name = "lint"});
   return suite;

@@ -73,7 +73,7 @@ class SarifRun {
       add_result(finding, path_of_(file.file_of(finding.diagnostic.span)));
     }
     for (const std::string& failure : file.failures) notify("error", failure, file.name);
-    for (const std::string& partial : file.partial) notify("warning", partial, file.name);
+    for (const std::string& gap : file.gaps()) notify("warning", gap, file.name);
     successful_ = successful_ && file.failures.empty();
   }
 

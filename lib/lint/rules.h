@@ -16,6 +16,8 @@ struct Rule {
   bool off_by_default = false;
   /// False if `allow` and `--ignore` have no effect on it.
   bool can_be_silenced = true;
+  /// False if it is about text that is never read, where no `allow` could be seen.
+  bool can_be_allowed = true;
   /// False if the examples are excerpts of a Unity controller, not whole scene files.
   bool examples_are_scenes = true;
   /// One sentence.

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/failure.h"
 #include "base/file.h"
@@ -15,15 +16,33 @@ namespace animbus {
 namespace reading {
 namespace {
 
-/// The first `scenarios` in the file, or null.
-const YamlNode* scenarios_in(const YamlFile& file) {
+/// Every `scenarios` in the file.
+std::vector<const YamlNode*> scenarios_in(const YamlFile& file) {
+  std::vector<const YamlNode*> tables;
   for (const YamlDocument& document : file.documents) {
     for (const YamlEntry& entry : document.root.entries()) {
       if (same_letters(entry.key.text(), "scenarios") && !is_absent(entry.value))
-        return &entry.value;
+        tables.push_back(&entry.value);
     }
   }
-  return nullptr;
+  return tables;
+}
+
+/// A scenario with checks that has slipped out of `scenarios`, and is not there to be aliased.
+std::optional<Diagnostic> stray_scenario_in(const YamlFile& file) {
+  for (const YamlDocument& document : file.documents) {
+    for (const auto& [key, value] : document.root.entries()) {
+      const bool is_check = same_letters(key.text(), "expect");
+      if (same_letters(key.text(), "scenarios") || (!is_check && value["expect"].is_null()))
+        continue;
+      const Span gap{key.span.source, key.span.end, std::max(key.span.end, value.span.begin)};
+      if (gap.text().find('&') != std::string_view::npos) continue;
+      return Diagnostic{.span = key.span,
+                        .message = fmt::format("{} stands outside `scenarios`", ticked(key.text())),
+                        .help = "indent it, and delete any `---` before it"};
+    }
+  }
+  return std::nullopt;
 }
 
 class FlagReader {
@@ -34,12 +53,26 @@ class FlagReader {
   void replace_scenarios(const std::shared_ptr<const Source>& source) {
     scene_.sources.push_back(source);
     const YamlFile file = parse_yaml(*source);
-    const YamlNode* table = scenarios_in(file);
-    if (table == nullptr) {
+    const std::vector<const YamlNode*> tables = scenarios_in(file);
+    if (tables.empty()) {
       reader_.bad_value({source.get(), 0, 0}, "this file has no `scenarios`", "add some");
-    } else if (report_typos(reader_, *table)) {
-      scene_.scenarios = read_scenarios(reader_, *table);
+      return;
     }
+    std::vector<Scenario> all;
+    std::set<std::string> names;
+    for (const YamlNode* table : tables) {
+      if (!report_typos(reader_, *table)) return;
+      for (Scenario& scenario : read_scenarios(reader_, *table)) {
+        if (!names.insert(scenario.name).second) {
+          reader_.complaints.error(
+              "duplicate-key", scenario.span,
+              fmt::format("an earlier document has a scenario {} too", ticked(scenario.name)),
+              "rename one");
+        }
+        all.push_back(std::move(scenario));
+      }
+    }
+    scene_.scenarios = std::move(all);
   }
 
   void replace_cast(const std::string& text) {
@@ -168,8 +201,10 @@ std::shared_ptr<const Source> read_scenarios_file(const std::string& path) {
     const YamlFile file = parse_yaml(*decoded.source);
     if (file.error) {
       decoded.error = reading::explain_yaml_error(*file.error);
-    } else if (reading::scenarios_in(file) == nullptr) {
+    } else if (reading::scenarios_in(file).empty()) {
       throw Failure(fmt::format("{} has no `scenarios`; give --scenarios a file that has", path));
+    } else {
+      decoded.error = reading::stray_scenario_in(file);
     }
   }
   if (!decoded.error) return decoded.source;

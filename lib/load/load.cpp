@@ -1,8 +1,11 @@
 #include "load/load.h"
 
+#include <algorithm>
+
 #include "base/failure.h"
 #include "load/decode.h"
 #include "load/document.h"
+#include "load/passed_over.h"
 #include "load/recognise.h"
 #include "load/yaml_errors.h"
 
@@ -11,25 +14,34 @@ namespace {
 
 std::vector<Document> read_documents(const std::shared_ptr<const Source>& source,
                                      const LoadOptions& options) {
-  const YamlFile file = parse_yaml(*source);
+  const YamlFile file = parse_yaml_past_errors(*source);
+  const auto is_broken = [](const YamlDocument& yaml) { return yaml.error.has_value(); };
+  const auto is_scene = [&](const YamlDocument& yaml) {
+    return !options.skip_other_yaml || reading::looks_like_scene(yaml.root);
+  };
   std::vector<Document> documents;
-  for (const YamlDocument& yaml : file.documents) {
-    if (yaml.root.is_null()) continue;
-    if (options.skip_other_yaml && !reading::looks_like_scene(yaml.root)) continue;
-    Document& document = documents.emplace_back(read_document(yaml.root, source));
-    if (document.loads) document.flag_errors = apply_scenario_flags(document.scene, options.flags);
+  if (std::ranges::none_of(file.documents, is_scene) &&
+      (std::ranges::none_of(file.documents, is_broken) ||
+       !reading::looks_like_scene(source->text()))) {
+    return documents;
   }
-  if (file.error && (!options.skip_other_yaml || reading::looks_like_scene(source->text()))) {
-    documents.push_back(unreadable_document(source, {reading::explain_yaml_error(*file.error)}));
+  for (const YamlDocument& yaml : file.documents) {
+    if (yaml.error) {
+      const Span text{source.get(), yaml.offset, yaml.end};
+      documents.push_back(
+          unreadable_document(source, {reading::explain_yaml_error(*yaml.error, text)}));
+    } else if (!yaml.root.is_null()) {
+      Document& document =
+          documents.emplace_back(is_scene(yaml) ? read_document(yaml.root, source)
+                                                : reading::stray_document(yaml.root, source));
+      if (document.loads)
+        document.flag_errors = apply_scenario_flags(document.scene, options.flags);
+    }
   }
   return documents;
 }
 
-}  // namespace
-
-std::vector<Document> load_scenes(const std::string& path, std::string_view bytes,
-                                  const LoadOptions& options) {
-  Decoded decoded = decode(path, bytes);
+std::vector<Document> read_decoded(Decoded decoded, const LoadOptions& options) {
   const auto is_wanted = [&] {
     return !options.skip_other_yaml || reading::looks_like_scene(decoded.source->text());
   };
@@ -46,6 +58,19 @@ std::vector<Document> load_scenes(const std::string& path, std::string_view byte
     if (is_wanted()) throw;
     return {};
   }
+}
+
+}  // namespace
+
+std::vector<Document> load_scenes(const std::string& path, std::string_view bytes,
+                                  const LoadOptions& options) {
+  const Decoded decoded = decode(path, bytes);
+  std::vector<Document> documents = read_decoded(decoded, options);
+  if (documents.empty() && options.skip_other_yaml) {
+    std::optional<Document> damaged = reading::damaged_document(bytes, decoded.source);
+    if (damaged) documents.push_back(std::move(*damaged));
+  }
+  return documents;
 }
 
 }  // namespace animbus

@@ -35,15 +35,21 @@ struct Document {
   Scene scene;
   /// False after an error that leaves no scene to run.
   bool loads = false;
+  /// It was not taken for a scene. If it may well be one, or a part of one, a warning says so.
+  bool passed_over = false;
   std::vector<Diagnostic> diagnostics;
   /// Errors in `ScenarioFlags` against this scene, in sources named after the flags. With any, the
   /// scene must not be run.
   std::vector<Diagnostic> flag_errors;
   /// What the reader had to assume or leave out.
   std::vector<std::string> remarks;
+
+  /// So broken that not even its name could be read.
+  bool is_nameless() const { return !loads && scene.span.end == 0; }
 };
 
-/// Reads the scenes in the bytes of a file; `path` only names it. Throws `Failure` past a limit.
+/// Reads the scenes in the bytes of a file; `path` only names it. Empty for another tool's file.
+/// Throws `Failure` past a limit.
 std::vector<Document> load_scenes(const std::string& path, std::string_view bytes,
                                   const LoadOptions& options = {});
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "base/text.h"
 #include "expr/complaints.h"
@@ -15,6 +16,9 @@ constexpr std::array<std::string_view, 3> kCellTables = {"tickets", "stages", "d
 /// Keys of cells that other tools' files hardly have at that depth.
 constexpr std::array<std::string_view, 4> kTellingKeys = {"roads", "phases", "ignitions",
                                                           "gate_entrance"};
+/// Nearly every scene has all of these.
+constexpr std::array<std::string_view, 5> kUsualKeys = {"tickets", "stages", "depots", "phases",
+                                                        "roads"};
 
 /// The key that `text` is, or nearly is; else empty.
 std::string_view near_key(std::string_view text, std::span<const std::string_view> keys) {
@@ -57,6 +61,18 @@ bool is_saved_result(std::string_view text) {
          has_key(head, "scenario") && has_key(head, "method");
 }
 
+/// Adds those of `kUsualKeys` that stand at any depth, with a value that could be a scene's.
+void find_usual_keys(const YamlNode& node, std::set<std::string_view>& found) {
+  for (const YamlNode& item : node.items()) find_usual_keys(item, found);
+  for (const auto& [key, value] : node.entries()) {
+    for (const std::string_view usual : kUsualKeys) {
+      if (same_letters(key.text(), usual) && (!value.is_scalar() || usual == "roads"))
+        found.insert(usual);
+    }
+    find_usual_keys(value, found);
+  }
+}
+
 }  // namespace
 
 bool looks_like_scene(const YamlNode& root) {
@@ -94,6 +110,41 @@ bool looks_like_scene(std::string_view text) {
   };
   const auto tables = count(kCellTables);
   return tables >= 2 || (tables == 1 && (count(kTellingKeys) > 0 || has_key(lower, "scene")));
+}
+
+bool looks_like_part_of_scene(const YamlNode& root) {
+  const auto is_scene_key = [](const YamlEntry& entry) {
+    return entry.key.text() != "description" &&
+           !near_key(entry.key.text(), kSceneShape.keys).empty();
+  };
+  const bool is_indented = root.style == YamlNode::Style::block && root.span.start().column > 1;
+  const std::string text = ascii_lower(root.span.text());
+  return is_indented || std::ranges::any_of(root.entries(), is_scene_key) ||
+         has_key(text, "expect") || std::ranges::any_of(kTellingKeys, [&](std::string_view key) {
+           return has_key(text, key);
+         });
+}
+
+bool looks_like_jumbled_scene(const YamlNode& root) {
+  // The schema of scenes has every key.
+  if (!root["$schema"].is_null()) return false;
+  std::set<std::string_view> found;
+  find_usual_keys(root, found);
+  return found.size() + 1 >= kUsualKeys.size();
+}
+
+bool has_words_of_scene(std::string_view text) {
+  if (is_saved_result(text)) return false;
+  const std::string lower = ascii_lower(text);
+  const auto is_there = [&](std::string_view word) {
+    return lower.find(word) != std::string::npos;
+  };
+  return std::ranges::count_if(kUsualKeys, is_there) + 1 >= std::ssize(kUsualKeys);
+}
+
+bool is_zero_filled(std::string_view bytes) {
+  const std::string run(std::min<std::size_t>(bytes.size(), 16), '\0');
+  return !bytes.empty() && (bytes.starts_with(run) || bytes.ends_with(run));
 }
 
 }  // namespace animbus::reading

@@ -70,17 +70,35 @@ std::vector<YamlEntry> merged(std::span<const YamlEntry> entries) {
 
 class TreeBuilder final : public YAML::EventHandler {
  public:
-  TreeBuilder(const Source& source, std::string_view text, YamlFile& file)
-      : source_(source), text_(text), file_(file) {}
+  TreeBuilder(const Source& source, YamlFile& file) : source_(source), file_(file) {}
+
+  /// Adds the documents in `text` from `begin` on, up to any error.
+  std::optional<Diagnostic> read(std::string_view text, std::size_t begin) {
+    text_ = text;
+    begin_ = begin;
+    first_document_ = file_.documents.size();
+    open_.clear();
+    children_.clear();
+    std::istringstream input(prepared_for_parser(text.substr(begin)));
+    try {
+      YAML::Parser parser(input);
+      while (parser.HandleNextDocument(*this)) {
+      }
+    } catch (const YAML::Exception& error) {
+      const std::size_t at = error.mark.is_null() ? text.size() : offset_of(error.mark);
+      return Diagnostic{.rule = "syntax", .span = span(at, at), .message = error.msg};
+    }
+    return std::nullopt;
+  }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     const std::size_t at = offset_of(mark);
     // yaml-cpp ends a document at what it cannot place, and makes another of the rest.
-    if (!file_.documents.empty() && !may_begin_document(at)) {
+    if (file_.documents.size() > first_document_ && !may_begin_document(at)) {
       file_.documents.pop_back();
       throw YAML::ParserException(mark, "this text belongs to nothing before it");
     }
-    if (file_.documents.size() == kMaxYamlDocuments) {
+    if (file_.documents.size() >= kMaxYamlDocuments) {
       refuse(at, fmt::format("the file passes the limit of {} documents; split it",
                              with_commas(kMaxYamlDocuments)));
     }
@@ -179,7 +197,7 @@ class TreeBuilder final : public YAML::EventHandler {
 
  private:
   std::size_t offset_of(const YAML::Mark& mark) const {
-    return std::min<std::size_t>(std::max(mark.pos, 0), text_.size());
+    return std::min<std::size_t>(begin_ + std::max(mark.pos, 0), text_.size());
   }
 
   Span span(std::size_t begin, std::size_t end) const {
@@ -301,8 +319,11 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   const Source& source_;
-  std::string_view text_;
   YamlFile& file_;
+  std::string_view text_;
+  /// Where the parser's marks count from.
+  std::size_t begin_ = 0;
+  std::size_t first_document_ = 0;
   /// The end of what has been read.
   std::size_t cursor_ = 0;
   std::size_t document_start_ = 0;
@@ -315,36 +336,56 @@ class TreeBuilder final : public YAML::EventHandler {
   std::int64_t alias_bytes_ = 0;
 };
 
-YamlFile build_tree(const Source& source, std::string_view text) {
-  YamlFile file{.memory = std::make_unique<std::pmr::monotonic_buffer_resource>()};
-  std::istringstream input(prepared_for_parser(text));
-  try {
-    YAML::Parser parser(input);
-    TreeBuilder builder(source, text, file);
-    while (parser.HandleNextDocument(builder)) {
-    }
-  } catch (const YAML::Exception& error) {
-    const std::size_t at = std::min(static_cast<std::size_t>(error.mark.pos), text.size());
-    file.error = {.rule = "syntax", .span = reading::span_in(source, at, at), .message = error.msg};
-  }
-  return file;
+YamlFile empty_yaml_file() {
+  return {.memory = std::make_unique<std::pmr::monotonic_buffer_resource>()};
 }
 
 /// yaml-cpp scans all of an open bracket before it reports any of it, which for megabytes of `[`
 /// takes gigabytes. So where brackets pile up, the text up to there is tried first.
-void refuse_deep_brackets(const Source& source, std::string_view text) {
+void refuse_deep_brackets(const Source& source, std::string_view text, std::size_t begin) {
   for (std::size_t depth = std::size_t{10} * kMaxYamlNesting;; depth *= 16) {
-    const std::size_t end = find_bracket_depth(text, depth);
-    if (end == std::string_view::npos) return;
-    build_tree(source, text.substr(0, end));
+    const std::size_t length = find_bracket_depth(text.substr(begin), depth);
+    if (length == std::string_view::npos) return;
+    YamlFile trial = empty_yaml_file();
+    TreeBuilder(source, trial).read(text.substr(0, begin + length), begin);
   }
+}
+
+/// The start of the next line that begins a document, which no quote or bracket can hide.
+std::size_t next_document_mark(std::string_view text, std::size_t from) {
+  for (auto at = text.find("\n---", from); at != std::string_view::npos;
+       at = text.find("\n---", at + 1)) {
+    if (trim(text.substr(at + 4, 1)).empty()) return at + 1;
+  }
+  return text.size();
 }
 
 }  // namespace
 
 YamlFile parse_yaml(const Source& source, std::string_view text) {
-  refuse_deep_brackets(source, text);
-  return build_tree(source, text);
+  refuse_deep_brackets(source, text, 0);
+  YamlFile file = empty_yaml_file();
+  file.error = TreeBuilder(source, file).read(text, 0);
+  return file;
+}
+
+YamlFile parse_yaml_past_errors(const Source& source) {
+  YamlFile file = parse_yaml(source);
+  if (!file.error) return file;
+  file = empty_yaml_file();
+  TreeBuilder builder(source, file);
+  for (std::size_t begin = 0; begin < source.text().size();) {
+    const std::size_t end = next_document_mark(source.text(), begin);
+    const std::string_view text = std::string_view(source.text()).substr(0, end);
+    refuse_deep_brackets(source, text, begin);
+    if (std::optional<Diagnostic> error = builder.read(text, begin)) {
+      file.documents.push_back({.offset = static_cast<std::uint32_t>(begin),
+                                .error = std::move(error),
+                                .end = static_cast<std::uint32_t>(end)});
+    }
+    begin = end;
+  }
+  return file;
 }
 
 }  // namespace animbus

@@ -62,6 +62,9 @@ struct YamlDocument {
   YamlNode root;
   /// Where it begins: at its `---`, if it has one.
   std::uint32_t offset = 0;
+  /// Only from `parse_yaml_past_errors`: it has no root, and its text runs up to `end`.
+  std::optional<Diagnostic> error;
+  std::uint32_t end = 0;
 };
 
 struct YamlFile {
@@ -77,6 +80,9 @@ struct YamlFile {
 YamlFile parse_yaml(const Source& source, std::string_view text);
 
 inline YamlFile parse_yaml(const Source& source) { return parse_yaml(source, source.text()); }
+
+/// An error spoils only its own document, and parsing goes on at the next `---`.
+YamlFile parse_yaml_past_errors(const Source& source);
 
 inline std::string_view YamlNode::text() const {
   if (is_list() || is_map()) return {};

@@ -73,14 +73,19 @@ std::optional<Diagnostic> foreign_text_error(const Source& source) {
 
 Diagnostic explain_yaml_error(const Diagnostic& error) {
   const Source& source = *error.span.source;
-  const std::string_view text = source.text();
+  return explain_yaml_error(error, span_in(source, 0, source.text().size()));
+}
+
+Diagnostic explain_yaml_error(const Diagnostic& error, Span document) {
+  const Source& source = *document.source;
+  const std::string_view text(source.text().data(), document.end);
   const std::size_t line_end = std::min(text.find('\n', error.span.begin), text.size());
   Diagnostic explained = error;
   const auto* const known = std::find_if(
       kYamlMessages.begin(), kYamlMessages.end(),
       [&](const YamlMessage& m) { return error.message.find(m.fragment) != std::string::npos; });
   if (known == kYamlMessages.end() || !known->is_exact) {
-    if (auto slip = first_yaml_slip(source, line_end + 1)) return std::move(*slip);
+    if (auto slip = first_yaml_slip(document, line_end + 1)) return std::move(*slip);
   }
   const bool is_known = known != kYamlMessages.end();
   explained.message = is_known ? known->message : "this is not YAML: " + error.message;

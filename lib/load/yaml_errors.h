@@ -14,5 +14,7 @@ std::optional<Diagnostic> foreign_text_error(const Source& source);
 
 /// Turns an error of `parse_yaml` into one that names the cause and the remedy.
 Diagnostic explain_yaml_error(const Diagnostic& error);
+/// The same for an error in one `document` of several.
+Diagnostic explain_yaml_error(const Diagnostic& error, Span document);
 
 }  // namespace animbus::reading

@@ -18,11 +18,15 @@ constexpr std::size_t kNowhere = std::string_view::npos;
 /// Throws `SyntaxError` at the first slip.
 class Skimmer {
  public:
-  Skimmer(const Source& source, std::size_t limit)
-      : source_(source), text_(source.text()), limit_(limit) {}
+  Skimmer(Span document, std::size_t limit)
+      : source_(*document.source),
+        text_(source_.text().data(), document.end),
+        limit_(limit),
+        at_(document.begin) {}
 
   void skim() {
-    for (std::size_t start = 0; start < std::min(limit_, text_.size()); start = line_end(at_) + 1) {
+    for (std::size_t start = at_; start < std::min(limit_, text_.size());
+         start = line_end(at_) + 1) {
       at_ = start;
       skip_any(" ");
       const auto indent = static_cast<std::ptrdiff_t>(at_ - start);
@@ -368,7 +372,7 @@ class Skimmer {
   const Source& source_;
   std::string_view text_;
   std::size_t limit_;
-  std::size_t at_ = 0;
+  std::size_t at_;
   /// Of the key or `-` whose value is being read.
   std::ptrdiff_t parent_indent_ = -1;
   bool opens_block_ = false;
@@ -381,9 +385,9 @@ class Skimmer {
 
 }  // namespace
 
-std::optional<Diagnostic> first_yaml_slip(const Source& source, std::size_t limit) {
+std::optional<Diagnostic> first_yaml_slip(Span document, std::size_t limit) {
   try {
-    Skimmer(source, limit).skim();
+    Skimmer(document, limit).skim();
   } catch (SyntaxError& slip) {
     if (slip.diagnostic.span.begin < limit) return std::move(slip.diagnostic);
   }

@@ -7,8 +7,8 @@
 
 namespace animbus::reading {
 
-/// yaml-cpp says where it gave up, which is often lines after the cause. This skims the text for
+/// yaml-cpp says where it gave up, which is often lines after the cause. This skims `document` for
 /// the first of the usual slips that begins before `limit`.
-std::optional<Diagnostic> first_yaml_slip(const Source& source, std::size_t limit);
+std::optional<Diagnostic> first_yaml_slip(Span document, std::size_t limit);
 
 }  // namespace animbus::reading

@@ -114,6 +114,7 @@ class Rules(ScratchTest):
         for rule in (rule for rule in rules if rule["examples_are_scenes"]):
             for example, wanted in (("bad_example", {rule["rule"]}), ("good_example", set())):
                 with self.subTest(rule=rule["rule"], example=example):
-                    result = self.animbus("lint", "-", "--enable", rule["rule"], "--format", "json",
-                                          "--strict", input=rule[example], status=len(wanted))
+                    self.write("example/a.yaml", rule[example])
+                    result = self.animbus("lint", "example", "--enable", rule["rule"], "--strict",
+                                          "--format", "json", status=len(wanted))
                     self.assertEqual({each["rule"] for each in json.loads(result.stdout)}, wanted)

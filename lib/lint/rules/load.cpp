@@ -176,4 +176,36 @@ depots: {bow: }
 )",
 };
 
+const Rule kPassedOver = {
+    .name = "passed-over",
+    .severity = Severity::warning,
+    .can_be_allowed = false,
+    .summary = "A search of a folder passed over what may be a scene, or a part of one.",
+    .reason =
+        "In a folder, YAML that is no scene is left alone, since other tools keep their files "
+        "there "
+        "too. This has the marks of a scene: it stands behind a stray `---`, or the file has lost "
+        "its colons, line ends or indentation, or is filled with zero bytes. Nothing in it is "
+        "checked or run. Mend it, or `exclude` the file if it is no scene.",
+    .bad_example = R"(tickets: {start: {roads: floor}}
+stages:
+  floor:
+    phases: {waltz: {play: 3}}
+    roads: [bow]
+depots: {bow: }
+---
+scenarios:
+  calm: {expect: crashed == 0}
+)",
+    .good_example = R"(tickets: {start: {roads: floor}}
+stages:
+  floor:
+    phases: {waltz: {play: 3}}
+    roads: [bow]
+depots: {bow: }
+scenarios:
+  calm: {expect: crashed == 0}
+)",
+};
+
 }  // namespace animbus
