@@ -75,6 +75,10 @@ void print_error(std::string_view message) {
   write_to_stderr(fmt::format("{}: {}\n", stderr_style().red("error"), printable(message)));
 }
 
+void print_warning(std::string_view message) {
+  write_to_stderr(fmt::format("{}: {}\n", stderr_style().yellow("warning"), printable(message)));
+}
+
 void print_note(std::string_view message) {
   write_to_stderr(fmt::format("{}: {}\n", stderr_style().bold("note"), printable(message)));
 }

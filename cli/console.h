@@ -22,6 +22,8 @@ class Output {
   /// Throws `Failure` if the write fails. A closed pipe ends the program quietly.
   void write(std::string_view text);
   Sink sink();
+  /// Passes on what is written so far, to whoever reads it as it comes.
+  void flush();
   void finish();
   /// Without `finish`, what is written will never be seen.
   bool is_draft() const;
@@ -34,6 +36,7 @@ class Output {
 
 // These go to standard error, made printable, and may be called from any thread.
 void print_error(std::string_view message);
+void print_warning(std::string_view message);
 void print_note(std::string_view message);
 void print_diagnostics(std::span<const Diagnostic> diagnostics);
 

@@ -73,8 +73,10 @@ ExitStatus run_side(DiffSide& side, Arguments arguments, Batch batch, bool solve
   Inputs inputs = find_inputs(arguments);
   if (side.piped && !inputs.files.empty()) inputs.files.front().bytes = std::move(side.piped);
   const Studies studies = select_studies(arguments, inputs, scenarios_of(arguments));
+  refuse_more_than(kMostHeldResults, "diff", studies);
   Progress progress;
-  for (const Study& study : studies.all) {
+  for (std::size_t index = 0; index < studies.all.size(); ++index) {
+    const Study study = studies.all[index];
     const std::string label = study.label();
     batch.progress = [&](double done) {
       progress.update(label, (static_cast<double>(side.snapshots.size()) + done) /

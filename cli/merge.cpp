@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "base/failure.h"
@@ -126,14 +127,33 @@ std::map<std::uint64_t, ReadShard*> complete_set(std::vector<ReadShard>& shards)
   return found;
 }
 
-Tally tally_in(const ReadShard& one, const Studies& studies, std::size_t position) {
+/// The indices of the studies that the shard has. The release that made it may have read fewer
+/// documents of its files; the rest are reported.
+std::vector<std::size_t> studies_in(const ReadShard& one, Studies& studies) {
+  const bool has_all = one.objects.size() >= studies.all.size();
+  std::vector<std::size_t> found;
+  std::vector<std::string> missing;
+  for (std::size_t index = 0; index < studies.all.size(); ++index) {
+    if (has_all || (found.size() < one.objects.size() &&
+                    is_object_of(one.objects[found.size()], studies.all[index]))) {
+      found.push_back(index);
+    } else {
+      missing.push_back(studies.all[index].label() + ": the shards have no runs of it");
+    }
+  }
+  std::ranges::for_each(missing, print_warning);
+  studies.gaps.passed_over.insert(studies.gaps.passed_over.end(), missing.begin(), missing.end());
+  return found;
+}
+
+Tally tally_in(const ReadShard& one, const Study& study, Place place) {
   try {
-    if (one.objects.size() != studies.all.size()) {
+    if (one.objects.size() != place.count) {
       throw Failure(
           "its scenes do not load here as they did there; merge with the same animbus, and "
           "for a Unity controller in the same project");
     }
-    Tally tally = shard_tally(one.objects[position], studies.all[position]);
+    Tally tally = shard_tally(one.objects[place.position], study);
     const Batch part = one.shard.part_of({.end = one.job.runs});
     if (tally.runs() != part.end - part.first)
       throw Failure("its number of runs is wrong; run that shard again");
@@ -152,19 +172,27 @@ ExitStatus run_merge(const Arguments& arguments) {
   }
   const auto by_index = complete_set(shards);
   ShardJob job = by_index.at(1)->job;
-  const Studies studies = job.select();
-  if (studies.all.empty()) {
+  Studies studies = job.select();
+  const std::vector<std::size_t> indices = studies_in(*by_index.at(1), studies);
+  if (indices.empty()) {
     throw Failure(
         "the shards' scenes do not load here; merge with the same animbus, and for a Unity "
         "controller in the same project");
   }
-  std::vector<Result> results;
-  for (const Study& study : studies.all) {
-    Tally sum(*study.scene);
-    for (const auto& [index, one] : by_index) sum.add(tally_in(*one, studies, results.size()));
-    results.push_back(sampled_result(study, study.compile(), job.seed, sum));
+  // A damaged shard is found before anything is written.
+  std::vector<Tally> sums;
+  for (const std::size_t index : indices) {
+    const Study study = studies.all[index];
+    const Place place{sums.size(), indices.size()};
+    Tally& sum = sums.emplace_back(*study.scene);
+    for (const auto& [number, one] : by_index) sum.add(tally_in(*one, study, place));
   }
-  return print_results(results, studies, arguments, output);
+  ResultPrinter printer(studies, arguments, output);
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    const Study study = studies.all[indices[i]];
+    printer.add(sampled_result(study, study.compile(), job.seed, sums[i]));
+  }
+  return printer.finish();
 }
 
 Command describe_merge() {

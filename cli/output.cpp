@@ -90,6 +90,10 @@ class Output::Target {
     if (on_terminal_) std::fflush(file_);
   }
 
+  void flush() {
+    if (!is_draft() && std::fflush(file_) != 0) fail();
+  }
+
   void spare_inputs() const {
     if (file_ != stdout) refuse_to_replace_an_input(name_);
   }
@@ -181,6 +185,8 @@ Sink Output::sink() {
   target_->spare_inputs();
   return [this](std::string_view text) { write(text); };
 }
+
+void Output::flush() { target_->flush(); }
 
 void Output::finish() { target_->finish(); }
 

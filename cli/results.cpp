@@ -7,8 +7,6 @@
 #include "base/failure.h"
 #include "figures/sweep.h"
 #include "pages/pages.h"
-#include "report/results.h"
-#include "report/wording.h"
 #include "studies.h"
 
 namespace animbus::cli {
@@ -36,8 +34,7 @@ void check_result_flags(const Arguments& arguments) {
   }
   if (arguments.text("--format") != "html") return;
   constexpr std::size_t kMostPointsOnAPage = 10'000;
-  std::size_t points = 1;
-  for (const Sweep& sweep : parse_sweeps(arguments.all("--sweep"))) points *= sweep.values.size();
+  const std::size_t points = count_points(parse_sweeps(arguments.all("--sweep")));
   if (points > kMostPointsOnAPage) {
     throw Failure(fmt::format(
         "a page holds a sweep of at most {} points, not {}; take larger steps, or use --format csv",
@@ -45,54 +42,40 @@ void check_result_flags(const Arguments& arguments) {
   }
 }
 
-ExitStatus print_results(std::span<const Result> results, const Studies& studies,
-                         const Arguments& arguments, Output& output) {
-  const ExitStatus status = studies.status;
-  if (results.empty() && arguments.has("--output")) return status;
-  const std::string& format = arguments.values.at("--format").back();
+ResultPrinter::ResultPrinter(const Studies& studies, const Arguments& arguments, Output& output)
+    : studies_(studies), output_(output), messages_(arguments) {
+  const std::string format = arguments.text("--format").value();
+  if (format == "junit" || format == "html")
+    refuse_more_than(kMostHeldResults, "--format " + format, studies);
   if (format == "text") {
-    write_text_results(results, output.style(), output.sink());
+    report_ = text_report(output.style(), output.sink());
   } else if (format == "markdown") {
-    write_markdown_results(results, output.sink());
+    report_ = markdown_report(output.sink());
   } else if (format == "csv") {
-    write_csv_results(results, arguments.text("--table").value(), output.sink());
+    report_ = csv_report(arguments.text("--table").value(), output.sink());
   } else if (format == "junit") {
-    write_junit_results(results, status != ExitStatus::ok, output.sink());
+    report_ = junit_report(output.sink());
   } else if (format == "html") {
-    const ReportOptions options{status != ExitStatus::ok, jobs_of(arguments), studies.not_run};
-    for (const std::string& omission : write_report_page(results, options, output.sink())) {
-      print_note(omission);
-    }
+    report_ = page_report(jobs_of(arguments), output.sink(), omissions_);
   } else {
-    JsonList list(format == "jsonl", output.sink());
-    for (const Result& result : results) list.add(to_json(result));
-    list.finish();
-  }
-  output.finish();
-  if (format != "text" || arguments.has("--output")) report_failures(results);
-  return std::max(status, status_of(results));
-}
-
-void report_failures(std::span<const Result> results) {
-  for (const Result& result : results) {
-    for (const CheckResult& check : result.expect) {
-      if (check.passed != false) continue;
-      print_error(fmt::format("{}: expected {}, but it {}", result.study.label(), check.check,
-                              evidence_text(check)));
-    }
-    const double faults = result.outcome(Outcome::fault).rate;
-    if (faults == 0) continue;
-    const auto& example = result.examples[index_of(Outcome::fault)];
-    print_error(
-        fmt::format("{}: {} of the runs fault{}", result.study.label(), percent_text(faults),
-                    example ? fmt::format("; in run {}, {}", example->run, example->story) : ""));
+    report_ = json_report(format == "jsonl", output.sink());
   }
 }
 
-ExitStatus status_of(std::span<const Result> results) {
-  const auto failed = [](const Result& result) { return result.failed(); };
-  return std::any_of(results.begin(), results.end(), failed) ? ExitStatus::findings
-                                                             : ExitStatus::ok;
+void ResultPrinter::add(const Result& result) {
+  has_results_ = true;
+  report_->add(result);
+  output_.flush();
+  messages_.add(verdicts_of(result));
+}
+
+ExitStatus ResultPrinter::finish() {
+  if (!has_results_ && output_.is_draft()) return studies_.status;
+  report_->finish(studies_.gaps);
+  output_.finish();
+  std::ranges::for_each(omissions_, print_note);
+  messages_.print();
+  return std::max(studies_.status, messages_.status());
 }
 
 }  // namespace animbus::cli

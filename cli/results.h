@@ -1,11 +1,12 @@
 #pragma once
 
-#include <span>
+#include <memory>
 #include <vector>
 
 #include "command.h"
 #include "console.h"
-#include "figures/result.h"
+#include "report/results.h"
+#include "verdict_messages.h"
 
 namespace animbus::cli {
 
@@ -17,14 +18,24 @@ std::vector<Flag> result_flags();
 /// Throws `Failure` if those flags do not go together. Call it before any long work.
 void check_result_flags(const Arguments& arguments);
 
-/// Writes and finishes the output. `studies` tells how the work has gone so far; the result also
-/// counts failed checks and faults. With no results and a bad status, a file of `-o` is left alone.
-ExitStatus print_results(std::span<const Result> results, const Studies& studies,
-                         const Arguments& arguments, Output& output);
+/// Writes the results of `studies` as they come.
+class ResultPrinter {
+ public:
+  /// Throws `Failure` if the format cannot take so many.
+  ResultPrinter(const Studies& studies, const Arguments& arguments, Output& output);
 
-/// Says on standard error what failed, for output that does not show it at a glance.
-void report_failures(std::span<const Result> results);
+  void add(const Result& result);
+  /// Finishes the output, unless it is a file and there is no result to replace it with. Counts
+  /// what has gone wrong with `studies` by now, failed checks and faults.
+  ExitStatus finish();
 
-ExitStatus status_of(std::span<const Result> results);
+ private:
+  const Studies& studies_;
+  Output& output_;
+  VerdictMessages messages_;
+  std::vector<std::string> omissions_;
+  std::unique_ptr<ResultsReport> report_;
+  bool has_results_ = false;
+};
 
 }  // namespace animbus::cli

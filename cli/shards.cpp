@@ -157,11 +157,11 @@ std::string study_digest(const Study& study) {
   return stable_digest({study.scenario->name, lengths});
 }
 
-Json shard_object(const ShardJob& job, Shard shard, std::span<const Study> studies,
-                  std::size_t position, const Tally& tally) {
+Json shard_object(const ShardJob& job, Shard shard, const Study& study, Place place,
+                  const Tally& tally) {
   const Batch part = shard.part_of({.end = job.runs});
   const Json sums = to_json(tally);
-  Json::Object object = identity_json(studies[position]);
+  Json::Object object = identity_json(study);
   object.emplace(object.begin(), "format", kResultFormat);
   object.insert(object.end(),
                 {{"method", "sim"},
@@ -170,13 +170,19 @@ Json shard_object(const ShardJob& job, Shard shard, std::span<const Study> studi
                  {"shard", Json::Object{{"index", shard.index},
                                         {"count", shard.count},
                                         {"first_run", part.first},
-                                        {"result", position + 1},
-                                        {"results", studies.size()},
-                                        {"digest", study_digest(studies[position])},
+                                        {"result", place.position + 1},
+                                        {"results", place.count},
+                                        {"digest", study_digest(study)},
                                         {"checksum", checksum_of(sums, shard.index)}}},
                  {"sums", sums}});
-  if (position == 0) object.emplace_back("job", job.to_json());
+  if (place.position == 0) object.emplace_back("job", job.to_json());
   return object;
+}
+
+bool is_object_of(const Json& object, const Study& study) {
+  return std::ranges::all_of(identity_json(study), [&](const auto& member) {
+    return object.at(member.first).dump() == member.second.dump();
+  });
 }
 
 Tally shard_tally(const Json& object, const Study& study) {

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 
 #include "base/json.h"
 #include "sim/simulate.h"
@@ -51,9 +50,18 @@ struct ShardJob {
 /// own.
 std::string study_digest(const Study& study);
 
-/// The object for `studies[position]`.
-Json shard_object(const ShardJob& job, Shard shard, std::span<const Study> studies,
-                  std::size_t position, const Tally& tally);
+/// Which of a job's results one is.
+struct Place {
+  /// From 0.
+  std::size_t position = 0;
+  std::size_t count = 0;
+};
+
+Json shard_object(const ShardJob& job, Shard shard, const Study& study, Place place,
+                  const Tally& tally);
+
+/// Whether an object that `shard_object` made is about `study`, by their names.
+bool is_object_of(const Json& object, const Study& study);
 
 /// The tally in an object that `shard_object` made. Throws `Failure` if it is damaged.
 Tally shard_tally(const Json& object, const Study& study);

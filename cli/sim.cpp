@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "base/failure.h"
@@ -14,6 +15,9 @@
 
 namespace animbus::cli {
 namespace {
+
+constexpr const char* kShardJudgesNothing =
+    "a shard has only a part of the runs; `animbus merge` judges the whole";
 
 std::uint64_t wanted_runs(const Arguments& arguments) {
   constexpr std::uint64_t kDefaultRuns = 10'000;
@@ -34,11 +38,11 @@ std::uint64_t wanted_runs(const Arguments& arguments) {
 bool simulate_all(Studies& studies, Batch batch, bool show_progress,
                   const std::function<void(const Study&, const Program&, const Batch&)>& work) {
   Progress progress;
-  double started = 0;
   bool all_finished = true;
-  for (const Study& study : studies.all) {
+  for (std::size_t index = 0; index < studies.all.size(); ++index) {
+    const Study study = studies.all[index];
     const std::string label = study.label();
-    const auto update = [&, before = started++](double done) {
+    const auto update = [&, before = static_cast<double>(index)](double done) {
       progress.update(label, (before + done) / static_cast<double>(studies.all.size()));
     };
     if (show_progress) batch.progress = update;
@@ -65,27 +69,53 @@ ExitStatus print_shard(const Arguments& arguments, Shard shard, const Batch& who
   Studies studies = job.select();
   if (studies.all.empty()) return studies.status;
   JsonList list(arguments.text("--format") == "jsonl", output.sink());
+  const auto has_checks = [](const Study& study) { return !study.scenario->expect.empty(); };
+  if (std::ranges::any_of(studies.all.bases(), has_checks))
+    print_note(fmt::format("the checks are not judged: {}", kShardJudgesNothing));
+  std::size_t started = 0;
   const bool is_whole = simulate_all(
       studies, shard.part_of(whole), true,
       [&](const Study& study, const Program& program, const Batch& batch) {
+        const std::size_t position = started++;
         const Tally tally = simulate(program, batch);
         if (tally.outcomes[index_of(Outcome::fault)].count > 0) {
           print_error(study.label() + ": some runs fault; `animbus merge` will say how");
           studies.status = std::max(studies.status, ExitStatus::findings);
         }
-        list.add(shard_object(job, shard, studies.all, &study - studies.all.data(), tally));
+        list.add(shard_object(job, shard, study, {position, studies.all.size()}, tally));
       });
   list.finish();
   finish_if_whole(is_whole, arguments, output);
   return studies.status;
 }
 
-/// The figures of a shard alone say nothing about the whole.
-Study without_checks(Study study) {
-  auto scenario = std::make_shared<Scenario>(*study.scenario);
-  scenario->expect.clear();
-  study.scenario = std::move(scenario);
-  return study;
+/// Empty for a shard that has no run.
+std::optional<Result> result_of(const Study& study, const Program& program, std::uint64_t seed,
+                                const Tally& tally, bool is_shard) {
+  if (tally.runs() == 0) return std::nullopt;
+  Result result = sampled_result(study, program, seed, tally);
+  for (CheckResult& check : result.expect) {
+    if (is_shard) check = {.check = check.check, .evidence = kShardJudgesNothing};
+  }
+  return result;
+}
+
+ExitStatus print_runs(Studies& studies, const Batch& batch, const Arguments& arguments,
+                      Output& output) {
+  PerRunReport rows(arguments.text("--format").value(), studies.all.bases(), output.sink());
+  VerdictMessages messages(arguments);
+  const bool is_whole = simulate_all(
+      studies, batch, arguments.has("--output"),
+      [&](const Study& study, const Program& program, const Batch& part) {
+        const auto result = result_of(study, program, part.seed, rows.add(study, program, part),
+                                      arguments.has("--shard"));
+        if (result) messages.add(verdicts_of(*result));
+      });
+  if (studies.all.empty() && output.is_draft()) return studies.status;
+  rows.finish();
+  finish_if_whole(is_whole, arguments, output);
+  messages.print();
+  return std::max(studies.status, messages.status());
 }
 
 ExitStatus run_sim(const Arguments& arguments) {
@@ -100,32 +130,21 @@ ExitStatus run_sim(const Arguments& arguments) {
     return print_shard(arguments, *shard, batch, output);
   }
   Studies studies = select_studies(arguments);
+  if (shard) batch = shard->part_of(batch);
+  if (arguments.has("--per-run")) return print_runs(studies, batch, arguments, output);
   if (shard) {
-    batch = shard->part_of(batch);
-    for (Study& study : studies.all) study = without_checks(study);
-    if (!arguments.has("--per-run")) {
-      print_note(
-          fmt::format("these are the figures of one shard, {}; `animbus merge` reads --format json",
-                      counted(batch.end - batch.first, "run")));
-    }
+    print_note(
+        fmt::format("these are the figures of one shard, {}; `animbus merge` reads --format json",
+                    counted(batch.end - batch.first, "run")));
   }
-  std::optional<PerRunReport> per_run;
-  if (arguments.has("--per-run")) per_run.emplace(format, studies.all, output.sink());
-
-  std::vector<Result> results;
-  const bool rows_on_screen = per_run && !arguments.has("--output");
-  const bool is_whole = simulate_all(
-      studies, batch, !rows_on_screen,
-      [&](const Study& study, const Program& program, const Batch& part) {
-        const Tally tally = per_run ? per_run->add(study, program, part) : simulate(program, part);
-        if (tally.runs() > 0) results.push_back(sampled_result(study, program, part.seed, tally));
+  ResultPrinter printer(studies, arguments, output);
+  simulate_all(
+      studies, batch, true, [&](const Study& study, const Program& program, const Batch& part) {
+        const auto result =
+            result_of(study, program, part.seed, simulate(program, part), shard.has_value());
+        if (result) printer.add(*result);
       });
-  if (!per_run) return print_results(results, studies, arguments, output);
-  if (studies.all.empty() && arguments.has("--output")) return studies.status;
-  per_run->finish();
-  finish_if_whole(is_whole, arguments, output);
-  report_failures(results);
-  return std::max(studies.status, status_of(results));
+  return printer.finish();
 }
 
 Command describe_sim() {

@@ -31,17 +31,22 @@ ExitStatus run_solve(const Arguments& arguments) {
   SolveOptions options{.max_memory = max_memory_of(arguments), .jobs = jobs_of(arguments)};
   Output output(arguments);
   Studies studies = select_studies(arguments);
-  std::vector<Result> results;
-  {
-    Progress progress;
+  ResultPrinter printer(studies, arguments, output);
+  // Enough at a time to keep every thread busy.
+  const std::size_t window = options.jobs == 1 ? 1 : std::size_t{16} * options.jobs;
+  Progress progress;
+  for (std::size_t first = 0; first < studies.all.size(); first += window) {
+    std::vector<Study> some;
+    for (std::size_t i = first; i < std::min(first + window, studies.all.size()); ++i)
+      some.push_back(studies.all[i]);
     options.progress = [&](std::size_t index) {
-      progress.update(studies.all[index].label(),
-                      static_cast<double>(index) / static_cast<double>(studies.all.size()));
+      progress.update(some[index].label(),
+                      static_cast<double>(first + index) / static_cast<double>(studies.all.size()));
     };
-    auto study = studies.all.begin();
-    for (auto& answer : solve_all(studies.all, options)) {
-      if (auto* result = std::get_if<Result>(&answer)) {
-        results.push_back(std::move(*result));
+    auto study = some.begin();
+    for (const auto& answer : solve_all(some, options)) {
+      if (const auto* result = std::get_if<Result>(&answer)) {
+        printer.add(*result);
       } else {
         studies.give_up(
             fmt::format("{}: {}", study->label(), std::get<TooLargeToSolve>(answer).what()));
@@ -49,7 +54,7 @@ ExitStatus run_solve(const Arguments& arguments) {
       ++study;
     }
   }
-  return print_results(results, studies, arguments, output);
+  return printer.finish();
 }
 
 Command describe_solve() {

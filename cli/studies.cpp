@@ -9,7 +9,6 @@
 #include "base/failure.h"
 #include "base/parallel.h"
 #include "console.h"
-#include "figures/sweep.h"
 
 namespace animbus::cli {
 namespace {
@@ -61,13 +60,14 @@ class StudySelector {
         first_only_(first_only),
         scene_name_(name_flag(arguments, "--scene")),
         scenario_name_(name_flag(arguments, "--scenario")),
-        sweeps_(parse_sweeps(arguments.all("--sweep"))),
         max_work_(static_cast<std::int64_t>(std::min<std::uint64_t>(
-            arguments.count("--max-work", Limits::kDefaultWork, 1), kMaxFixed))) {}
+            arguments.count("--max-work", Limits::kDefaultWork, 1), kMaxFixed))),
+        studies_{StudyList(parse_sweeps(arguments.all("--sweep")))} {}
 
   Studies select(const Inputs& inputs, std::shared_ptr<const Source> scenarios) {
     const ScenarioFlags flags = scenario_flags_in(arguments_, std::move(scenarios));
     studies_.status = inputs.status;
+    studies_.gaps.is_incomplete = inputs.status != ExitStatus::ok;
     std::vector<OpenedFile> opened(inputs.files.size());
     parallel_for(opened.size(), jobs_of(arguments_), [&](std::uint64_t i, unsigned) {
       try {
@@ -83,6 +83,7 @@ class StudySelector {
       add_file(inputs.files[i], opened[i]);
     }
     if (studies_.all.empty() && studies_.status == ExitStatus::ok) refuse_empty_selection();
+    refuse_more_than(kMostResults, "one command", studies_);
     return std::move(studies_);
   }
 
@@ -94,18 +95,17 @@ class StudySelector {
       if (!document.passed_over) return false;
       print_diagnostics(document.diagnostics);
       for (const Diagnostic& warning : document.diagnostics)
-        studies_.passed_over.push_back(warning.span.place() + ": " + warning.message);
+        studies_.gaps.passed_over.push_back(warning.span.place() + ": " + warning.message);
       return true;
     });
   }
 
   void leave_out(const Scene& scene, std::span<const Diagnostic> errors, ExitStatus status) {
     print_diagnostics(errors);
-    studies_.status = std::max(studies_.status, status);
     std::string why = scene.file;
     if (!errors.empty()) why = errors[0].span.place() + ": " + errors[0].message;
     if (errors.size() > 1) why += fmt::format(" (and {} more)", errors.size() - 1);
-    studies_.not_run.push_back(why.starts_with(scene.file) ? why : scene.file + ": " + why);
+    studies_.leave_out(why.starts_with(scene.file) ? why : scene.file + ": " + why, status);
   }
 
   void add_file(const InputFile& file, OpenedFile& opened) {
@@ -179,7 +179,10 @@ class StudySelector {
         Study study{.scene = scene, .scenario = {scene, scenario}, .max_work = max_work_};
         study.arguments = arguments_for(file, study, shares_its_file);
         study.check_arguments = repeated("--expect");
-        for (Study& point : swept_studies(study, sweeps_)) studies_.all.push_back(std::move(point));
+        studies_.all.add(study);
+        for (const std::string& note : studies_.all.clamp_notes(study)) {
+          print_note(studies_.gaps.clamped.emplace_back(study.label() + ": " + note));
+        }
       }
     } catch (const Failure& failure) {
       studies_.give_up(failure.what());
@@ -227,7 +230,6 @@ class StudySelector {
   bool first_only_;
   std::optional<std::string> scene_name_;
   std::optional<std::string> scenario_name_;
-  std::vector<Sweep> sweeps_;
   std::int64_t max_work_;
 
   Studies studies_;
@@ -307,8 +309,22 @@ Studies select_studies(const Arguments& arguments) {
 
 void Studies::give_up(std::string why) {
   print_error(why);
-  status = ExitStatus::failure;
-  not_run.push_back(std::move(why));
+  leave_out(std::move(why), ExitStatus::failure);
+}
+
+void Studies::leave_out(std::string why, ExitStatus severity) {
+  status = std::max(status, severity);
+  gaps.is_incomplete = true;
+  gaps.not_run.push_back(std::move(why));
+}
+
+void refuse_more_than(std::size_t most, std::string_view what, const Studies& studies) {
+  if (studies.all.size() <= most) return;
+  const std::size_t scenarios = studies.all.bases().size();
+  throw Failure(fmt::format(
+      "{} at {} each make {}, and {} takes at most {}; sweep in larger steps, or take fewer scenes",
+      counted(scenarios, "scenario"), counted(studies.all.size() / scenarios, "point"),
+      counted(studies.all.size(), "result"), what, with_commas(most)));
 }
 
 Studies select_first_study(const Arguments& arguments) {

@@ -4,8 +4,9 @@
 #include <vector>
 
 #include "command.h"
-#include "figures/study.h"
+#include "figures/sweep.h"
 #include "inputs.h"
+#include "report/results.h"
 
 // What the commands that run scenes have in common: from paths and flags to studies.
 
@@ -25,19 +26,25 @@ std::uint64_t runs_of(const Arguments& arguments, std::uint64_t otherwise);
 double part_in(std::string_view text);
 
 struct Studies {
-  std::vector<Study> all;
+  StudyList all;
   /// The indices of the input files that hold any scene, whether or not it loads.
   std::vector<std::size_t> scene_files;
   /// What was wrong with the files that are left out; that has been reported.
   ExitStatus status = ExitStatus::ok;
-  /// The same in a line each, for a report that is read apart from the command's messages.
-  std::vector<std::string> not_run;
-  /// Likewise, what may have been meant as a scene or a part of one. It does not change `status`.
-  std::vector<std::string> passed_over;
+  /// The same and more in a line each, for a report.
+  ReportGaps gaps;
 
   /// Reports that something could not be run.
   void give_up(std::string why);
+  void leave_out(std::string why, ExitStatus severity);
 };
+
+inline constexpr std::size_t kMostResults = 1'000'000;
+/// For what must hold them all before it can write any.
+inline constexpr std::size_t kMostHeldResults = 100'000;
+
+/// Throws `Failure` if there are more studies than `most`, which is the limit of `what`.
+void refuse_more_than(std::size_t most, std::string_view what, const Studies& studies);
 
 /// Every scene, scenario and point of a sweep that the operands and flags select. Throws `Failure`
 /// if they select nothing, unless that is for errors already reported.

@@ -7,12 +7,12 @@
 #include "base/failure.h"
 #include "console.h"
 #include "report/results.h"
-#include "report/wording.h"
+#include "scene/metrics.h"
 #include "sim/ending.h"
 #include "studies.h"
-#include "sync_report/remarks.h"
 #include "sync_report/reports.h"
 #include "sync_report/side_by_side.h"
+#include "verdict_messages.h"
 
 namespace animbus::cli {
 namespace {
@@ -116,19 +116,27 @@ ExitStatus print_synced(const std::vector<SyncResult>& ways, const Arguments& ar
   } else if (format == "text" || format == "markdown") {
     output.write(format == "text" ? sync_text(ways, output.style()) : sync_markdown(ways));
   } else {
-    output.write(format == "csv" ? sync_csv(first) : sync_junit(first));
+    output.write(format == "csv" ? sync_csv(first)
+                                 : render_junit("animbus", {junit_suite(verdicts_of(first))}));
   }
   output.finish();
-  if (format != "text" || arguments.has("--output")) {
-    const std::string label = first.study.label();
-    for (const CheckResult& check : first.expect) {
-      if (check.passed != false) continue;
-      print_error(
-          fmt::format("{}: expected {}, but it {}", label, check.check, evidence_text(check)));
-    }
-    if (first.tally.faults.count > 0) print_error(fmt::format("{}: {}", label, fault_text(first)));
+  VerdictMessages messages(arguments);
+  messages.add(verdicts_of(first));
+  messages.print();
+  return messages.status();
+}
+
+/// `sync` takes one scenario, and no other command judges its checks.
+void note_checks_elsewhere(const Study& study) {
+  const auto is_ours = [](const Check& check) {
+    return !check.is_typed() && figure_of(check).commands == std::vector<std::string_view>{"sync"};
+  };
+  for (const Scenario& other : study.scene->scenarios) {
+    if (other.name == study.scenario->name || std::ranges::none_of(other.expect, is_ours)) continue;
+    print_note(
+        fmt::format("the checks of another scenario are not judged; for those, add --scenario {}",
+                    shell_quoted(other.name)));
   }
-  return first.failed() ? ExitStatus::findings : ExitStatus::ok;
 }
 
 ExitStatus run_sync(const Arguments& arguments) {
@@ -144,7 +152,8 @@ ExitStatus run_sync(const Arguments& arguments) {
   Output output(arguments);
   const Studies studies = select_first_study(arguments);
   if (studies.all.empty()) return studies.status;
-  const Study& study = studies.all.front();
+  const Study& study = studies.all.bases().front();
+  if (!arguments.has("--scenario") && !arguments.has("--run")) note_checks_elsewhere(study);
   const bool every_way = !arguments.has("--send") && (format == "text" || format == "markdown");
   try {
     return std::max(studies.status, arguments.has("--run")

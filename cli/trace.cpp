@@ -70,7 +70,11 @@ ExitStatus run_trace(const Arguments& arguments) {
   Output output(arguments);
   const Studies studies = select_first_study(arguments);
   if (studies.all.empty()) return studies.status;
-  const TracedRun traced{studies.all.front(), studies.all.front().compile(), seed, run};
+  for (const std::string& check : arguments.all("--expect")) {
+    print_warning(fmt::format("--expect: `{}` is not judged: `trace` shows only one run", check));
+  }
+  const Study& study = studies.all.bases().front();
+  const TracedRun traced{study, study.compile(), seed, run};
 
   const std::string format = arguments.text("--format").value();
   const State end = format == "text"   ? traced.write_text(arguments.has("--full"), output)

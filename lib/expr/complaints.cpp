@@ -32,17 +32,20 @@ Diagnostic& Complaints::error(std::string_view rule, Span span, std::string mess
                                               .scope = scope});
 }
 
+void Complaints::warning(Diagnostic finding) {
+  finding.severity = Severity::warning;
+  finding.scope = scope;
+  diagnostics_.push_back(std::move(finding));
+}
+
 void Complaints::key_case(Span span, std::string_view keyword) {
   const bool has_quotes = span.text().size() == keyword.size() + 2;
   const Span word = has_quotes ? Span{span.source, span.begin + 1, span.end - 1} : span;
-  diagnostics_.push_back(
-      {.rule = "key-case",
-       .severity = Severity::warning,
-       .span = span,
-       .message = fmt::format("{} is read as `{}`", ticked(word.text()), keyword),
-       .help = "write the format's own words in lower case",
-       .mended_line = line_with(word, keyword),
-       .scope = scope});
+  warning({.rule = "key-case",
+           .span = span,
+           .message = fmt::format("{} is read as `{}`", ticked(word.text()), keyword),
+           .help = "write the format's own words in lower case",
+           .mended_line = line_with(word, keyword)});
 }
 
 Diagnostic* Complaints::unknown_name(Span span, const std::string& name, std::string_view noun,

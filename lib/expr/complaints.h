@@ -41,6 +41,8 @@ class Complaints {
   Complaints(std::vector<Diagnostic>& diagnostics, std::size_t text_size);
 
   Diagnostic& error(std::string_view rule, Span span, std::string message, std::string help);
+  /// Adds it, in the present `scope`.
+  void warning(Diagnostic finding);
   /// Warns that `span` should be spelt `keyword`.
   void key_case(Span span, std::string_view keyword);
   /// Reports that no `noun` is so named, unless the name is excused: then it returns null.

@@ -1,7 +1,11 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <functional>
 
+#include "expr/complaints.h"
+#include "figures/exact_ranges.h"
 #include "figures/intervals.h"
 #include "figures/result.h"
 #include "figures/result_json.h"
@@ -12,17 +16,6 @@ namespace {
 
 /// Exact figures are good to nine digits, so `== 0.7` must not hang on the sixteenth.
 constexpr double kExactTolerance = 1e-9;
-
-bool comparison_holds(Op comparison, double value, double bound, double tolerance) {
-  const bool same = std::abs(value - bound) <= tolerance * std::abs(bound);
-  switch (comparison) {
-    case Op::less: return !same && value < bound;
-    case Op::less_equal: return same || value < bound;
-    case Op::greater: return !same && value > bound;
-    case Op::greater_equal: return same || value > bound;
-    default: return same;
-  }
-}
 
 using IntervalAt = std::function<Confidence(double runs)>;
 
@@ -52,21 +45,87 @@ void weigh_evidence(const Check& check, const Result& result, CheckResult& judge
   const IntervalAt interval = interval_of(check, judged.value, result);
   const auto runs = static_cast<double>(result.runs);
   judged.inconclusive = interval && interval(runs).straddles(check.bound);
-  if (judged.inconclusive && judged.value != check.bound) {
-    judged.runs_needed = runs_to_settle(interval, check.bound, runs);
+  if (!judged.inconclusive) return;
+  if (judged.value != check.bound) judged.runs_needed = runs_to_settle(interval, check.bound, runs);
+  judged.evidence +=
+      judged.runs_needed
+          ? fmt::format("; inconclusive, but --runs {} should settle it", *judged.runs_needed)
+          : "; inconclusive, and too close for more runs to settle";
+}
+
+/// Unknown if `figures` has no number for it.
+double value_in(const Json& figures, const Check& check) {
+  const Json* figure = &figures;
+  for (const std::string& key : check.metric)
+    figure = figure != nullptr ? figure->find(key) : nullptr;
+  if (figure == nullptr || !figure->is_number()) return kUnknown;
+  const double value = figure->as_double();
+  return value == std::numeric_limits<double>::max() ? FigureRange::kEndless : value;
+}
+
+std::string range_text(const Check& check, FigureRange range) {
+  const std::string low = in_unit_of(check, range.low);
+  const std::string high = in_unit_of(check, range.high);
+  if (range.low == range.high) return low;
+  if (std::isinf(range.low)) return std::isinf(range.high) ? "unknown" : "at most " + high;
+  return std::isinf(range.high) ? "at least " + low : fmt::format("between {} and {}", low, high);
+}
+
+/// Whether `command` has the check's figure at all. If not, `judged` says which command has.
+bool is_measured(const Check& check, std::string_view command, CheckResult& judged) {
+  const std::vector<std::string_view>& commands = figure_of(check).commands;
+  if (std::ranges::count(commands, command) > 0) return true;
+  judged.evidence = fmt::format("only {} measure{} it", reading::listed(commands, "and"),
+                                commands.size() == 1 ? "s" : "");
+  if (check.is_typed()) {
+    judged.warning = fmt::format("`{}` is not judged: {}", check.text, judged.evidence);
   }
+  return false;
+}
+
+CheckResult unjudged(const Scene& scene, const Check& check) {
+  CheckResult judged{check.text};
+  if (const std::optional<Diagnostic> constant = constant_check_warning(scene, check)) {
+    judged.warning = constant->message + "; " + constant->help;
+  }
+  return judged;
+}
+
+CheckResult judge_exactly(const Check& check, const Result& result, const Json& figures) {
+  CheckResult judged = unjudged(result.scene(), check);
+  if (!is_measured(check, "solve", judged)) return judged;
+  const double value = value_in(figures, check);
+  FigureRange range =
+      std::isnan(value) ? range_of_missing(check, result) : FigureRange{value, value};
+  const bool is_on_faults = check.metric == std::vector<std::string>{"outcomes", "fault", "rate"};
+  if (is_on_faults) range.high = std::min(1.0, range.high + result.fault_doubt);
+  judged.value = range.low == range.high ? range.low : value;
+  judged.passed = verdict_within(check, range, kExactTolerance);
+  judged.evidence = "is " + range_text(check, range);
+  if (!judged.passed) {
+    judged.evidence = fmt::format(
+        "{}, so the figure {}; `sim` estimates it",
+        is_on_faults ? "not every overflow was followed" : "working it out would take too long",
+        judged.evidence);
+  }
+  return judged;
 }
 
 }  // namespace
 
-CheckResult judge_check(const Check& check, const Json& figures, double tolerance) {
-  const Json* figure = &figures;
-  for (const std::string& key : check.metric)
-    figure = figure != nullptr ? figure->find(key) : nullptr;
-  if (figure == nullptr || !figure->is_number()) return {check.text};
-  double value = figure->as_double();
-  if (value == std::numeric_limits<double>::max()) value = std::numeric_limits<double>::infinity();
-  return {check.text, value, comparison_holds(check.comparison, value, check.bound, tolerance)};
+CheckResult judge_check(const Scene& scene, const Check& check, std::string_view command,
+                        const Json& figures) {
+  CheckResult judged = unjudged(scene, check);
+  if (!is_measured(check, command, judged)) return judged;
+  judged.value = value_in(figures, check);
+  if (std::isnan(judged.value)) {
+    // Of the sampled figures, only a `first_run` can be missing.
+    judged.evidence = "no run ended that way";
+  } else {
+    judged.passed = verdict_within(check, {judged.value, judged.value});
+    judged.evidence = "is " + in_unit_of(check, judged.value);
+  }
+  return judged;
 }
 
 void conclude(Result& result) {
@@ -74,7 +133,8 @@ void conclude(Result& result) {
   const Json figures = checks.empty() ? Json() : comparable_json(result);
   const bool sampled = result.method == Method::sim;
   for (const Check& check : checks) {
-    CheckResult judged = judge_check(check, figures, sampled ? 0 : kExactTolerance);
+    CheckResult judged = sampled ? judge_check(result.scene(), check, "sim", figures)
+                                 : judge_exactly(check, result, figures);
     if (sampled && judged.passed) weigh_evidence(check, result, judged);
     result.expect.push_back(std::move(judged));
   }

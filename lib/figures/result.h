@@ -48,6 +48,8 @@ struct LoopFigures {
   std::optional<std::uint64_t> min, p50, p90, p99, max;
   /// Rising, with no empty bar. An exact result may leave out a tail, or all of it.
   std::vector<Bar> histogram;
+  /// Of an exact result: a percentile that was not reached is at least this.
+  std::uint64_t followed = 0;
 };
 
 struct TimeFigures {
@@ -67,12 +69,17 @@ struct PhaseFigures {
 struct CheckResult {
   std::string check;
   double value = kUnknown;
-  /// Empty if this command has no such figure.
+  /// Empty if it was not judged.
   std::optional<bool> passed;
+  /// Of a judged check, what the figure is, in the check's unit: `is at least 5%`. Of any other,
+  /// why it was not judged.
+  std::string evidence;
   /// Sampled, and its interval has the bound inside.
   bool inconclusive = false;
   /// The runs that would settle it, if the value stays as it is.
   std::optional<std::uint64_t> runs_needed;
+  /// Why the check is of no use as it is given, if so.
+  std::string warning;
 };
 
 /// An input that keeps roads closed because nothing writes it.
@@ -94,6 +101,8 @@ struct Result {
   /// Of an exact result. `never_ends` is part of the `timeout` and `fault` rates.
   std::uint64_t states = 0;
   double never_ends = kUnknown;
+  /// How much higher the `fault` rate may be, for overflows that were sampled and not followed.
+  double fault_doubt = 0;
 
   std::array<Rate, kOutcomeCount> outcomes{};
   std::array<std::optional<ExampleRun>, kOutcomeCount> examples;
@@ -134,7 +143,8 @@ Json::Object identity_json(const Study& study);
 /// A number or a boolean.
 Json value_json(Type type, Fixed value);
 
-/// Judges `check` on a JSON result of any command.
-CheckResult judge_check(const Check& check, const Json& figures, double tolerance = 0);
+/// Judges `check` on the JSON `figures` of a command that samples: `sim` or `sync`.
+CheckResult judge_check(const Scene& scene, const Check& check, std::string_view command,
+                        const Json& figures);
 
 }  // namespace animbus

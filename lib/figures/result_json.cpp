@@ -143,6 +143,8 @@ Json to_json(const CheckResult& check) {
   if (check.inconclusive) {
     out.insert(out.end(), {{"inconclusive", true}, {"runs_needed", check.runs_needed}});
   }
+  if (!check.passed) out.emplace_back("reason", check.evidence);
+  if (!check.warning.empty()) out.emplace_back("warning", check.warning);
   return out;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/failure.h"
 #include "base/text.h"
@@ -105,29 +106,59 @@ std::vector<Sweep> parse_sweeps(const std::vector<std::string>& texts) {
   return sweeps;
 }
 
-std::vector<Study> swept_studies(const Study& base, const std::vector<Sweep>& sweeps) {
-  std::vector<Study> studies = {base};
-  if (sweeps.empty()) return studies;
-  for (const Sweep& sweep : sweeps) {
-    const VarId variable = swept_variable(*base.scene, sweep);
-    std::vector<Study> wider;
-    for (const Study& study : studies) {
-      for (const Fixed value : sweep.values) {
-        wider.push_back(study);
-        wider.back().swept.push_back({variable, value});
-      }
-    }
-    studies = std::move(wider);
+std::size_t count_points(const std::vector<Sweep>& sweeps) {
+  std::size_t points = 1;
+  for (const Sweep& sweep : sweeps) points *= sweep.values.size();
+  return points;
+}
+
+void StudyList::add(Study base) {
+  for (const Sweep& sweep : sweeps_) swept_variable(*base.scene, sweep);
+  bases_.push_back(std::move(base));
+}
+
+Study StudyList::operator[](std::size_t index) const {
+  std::size_t stride = count_points(sweeps_);
+  Study study = bases_.at(index / stride);
+  if (sweeps_.empty()) return study;
+  auto scenario = std::make_shared<Scenario>(*study.scenario);
+  for (const Sweep& sweep : sweeps_) {
+    stride /= sweep.values.size();
+    const Setting setting{swept_variable(*study.scene, sweep),
+                          sweep.values[index / stride % sweep.values.size()]};
+    study.swept.push_back(setting);
+    scenario->set.push_back(setting);
+    study.arguments += " --set " + shell_quoted(setting_text(*study.scene, setting));
   }
-  for (Study& study : studies) {
-    auto scenario = std::make_shared<Scenario>(*base.scenario);
-    for (const Setting& setting : study.swept) {
-      scenario->set.push_back(setting);
-      study.arguments += " --set " + shell_quoted(setting_text(*base.scene, setting));
-    }
-    study.scenario = std::move(scenario);
+  study.scenario = std::move(scenario);
+  return study;
+}
+
+std::vector<std::string> StudyList::clamp_notes(const Study& base) const {
+  const Scene& scene = *base.scene;
+  // Of the values for one variable, only the last counts.
+  std::map<VarId, std::vector<Fixed>> given;
+  for (const Setting& setting : base.scenario->set) given[setting.variable] = {setting.value};
+  for (const Sweep& sweep : sweeps_) given[swept_variable(scene, sweep)] = sweep.values;
+  std::vector<std::string> notes;
+  for (const auto& [id, values] : given) {
+    const Variable& variable = scene.variables[id];
+    const Int128 full = Int128{scene.integrity_per_actor} * std::ssize(base.scenario->cast);
+    const Fixed high =
+        id == kIntegrity ? static_cast<Fixed>(std::min<Int128>(full, kMaxFixed)) : variable.max;
+    const auto note = [&](const char* side, Fixed end, auto is_past) {
+      const auto first = std::ranges::find_if(values, is_past);
+      if (first == values.end()) return;
+      const auto more = std::count_if(first + 1, values.end(), is_past);
+      notes.push_back(fmt::format(
+          "`{}` is at {} {}{}, so {} {} clamped to that", variable.name, side, format_fixed(end),
+          id == kIntegrity && end == high ? " for this cast" : "", format_fixed(*first),
+          more == 0 ? "is" : fmt::format("and {} are", counted(more, "other value"))));
+    };
+    note("least", variable.min, [&](Fixed value) { return value < variable.min; });
+    note("most", high, [&](Fixed value) { return value > high; });
   }
-  return studies;
+  return notes;
 }
 
 }  // namespace animbus

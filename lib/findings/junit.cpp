@@ -48,11 +48,12 @@ std::string junit_verdict(const JunitCase& test) {
   if (test.result == JunitCase::Result::passed) {
     return fmt::format("<system-out>{}</system-out>", xml_text(test.details));
   }
-  // GitLab shows only the element's text, so that is never left empty.
+  // GitLab shows only the element's text, so that has the message too.
+  const bool says_it = test.details.find(test.message) != std::string::npos;
+  const std::string text = says_it ? test.details : test.message + "\n" + test.details;
   return fmt::format("<{0}{1}{2}>{3}</{0}>",
                      test.result == JunitCase::Result::failed ? "failure" : "error", message,
-                     optional_attribute("type", test.type),
-                     xml_text(test.details.empty() ? test.message : test.details));
+                     optional_attribute("type", test.type), xml_text(trim(text)));
 }
 
 std::string junit_case(const JunitCase& test) {

@@ -66,7 +66,11 @@ std::optional<Check> CheckReader::read(const YamlNode& node) {
   if (!op || !number) return std::nullopt;
   std::vector<std::string> path = metric(all.part(0, first));
   if (path.empty()) return std::nullopt;
-  return Check{composed(all.text), std::move(path), *op, *number, node.span};
+  Check check{composed(all.text), std::move(path), *op, *number, all.span()};
+  if (auto warning = constant_check_warning(reader_.scene, check)) {
+    reader_.complaints.warning(std::move(*warning));
+  }
+  return check;
 }
 
 std::optional<Op> CheckReader::comparison(const Piece& sign) {
@@ -108,7 +112,11 @@ std::vector<std::string> CheckReader::metric(const Piece& path) {
   const auto group = std::find_if(metric_groups().begin(), metric_groups().end(),
                                   [&](const MetricGroup& known) { return known.name == *head; });
   const bool is_outcome = group == metric_groups().end();
-  const bool is_bare = is_outcome || group->figures.empty();
+  const bool is_bare = is_outcome || group->figures.front().name.empty();
+  std::vector<std::string_view> figures;
+  for (std::size_t i = 0; !is_bare && i < group->figures.size(); ++i) {
+    figures.push_back(group->figures[i].name);
+  }
   if (is_bare && dot == std::string_view::npos) {
     return is_outcome ? std::vector<std::string>{"outcomes", *head, "rate"} : std::vector{*head};
   }
@@ -120,7 +128,7 @@ std::vector<std::string> CheckReader::metric(const Piece& path) {
                            : ticked(*head);
     if (!is_bare) {
       form = fmt::format("`{}.{}FIGURE`, with {}", *head, has_rows ? "NAME." : "",
-                         listed(group->figures, "or"));
+                         listed(figures, "or"));
     }
     reader_.complaints.error("unknown-name", path.span(),
                              fmt::format("no metric is named {}", ticked(path.text)),
@@ -128,7 +136,7 @@ std::vector<std::string> CheckReader::metric(const Piece& path) {
     return {};
   }
   const auto name = has_rows ? row(path.part(dot + 1, last_dot - dot - 1), group->rows) : "";
-  const auto figure = word(path.part(last_dot + 1), group->figures, "figure of " + ticked(*head));
+  const auto figure = word(path.part(last_dot + 1), figures, "figure of " + ticked(*head));
   if (!name || !figure) return {};
   return has_rows ? std::vector{*head, *name, *figure} : std::vector{*head, *figure};
 }

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "load/metrics.h"
 #include "load/reader.h"
+#include "scene/metrics.h"
 
 namespace animbus::reading {
 

@@ -13,10 +13,23 @@
 namespace animbus {
 namespace {
 
+/// The stretches that belong to one sweep; any other result stands alone.
+std::vector<std::span<const Result>> sweep_groups(std::span<const Result> results) {
+  std::vector<std::span<const Result>> groups;
+  while (!results.empty()) {
+    std::size_t size = 1;
+    while (size < results.size() && in_one_sweep(results.front().study, results[size].study))
+      ++size;
+    groups.push_back(results.first(size));
+    results = results.subspan(size);
+  }
+  return groups;
+}
+
 class ReportPage {
  public:
-  ReportPage(std::span<const Result> results, const ReportOptions& options)
-      : results_(results), options_(options), has_details_(results.size()) {
+  ReportPage(std::span<const Result> results, unsigned jobs)
+      : results_(results), jobs_(jobs), has_details_(results.size()) {
     // Where room runs out, what failed has had its share.
     for (const bool failed : {true, false}) {
       for (const Result& result : results) {
@@ -25,16 +38,17 @@ class ReportPage {
     }
   }
 
-  Omissions write(const Sink& out) {
+  Omissions write(const ReportGaps& gaps, const Sink& out) {
+    std::vector<std::string> cautions = gaps.passed_over;
+    cautions.insert(cautions.end(), gaps.clamped.begin(), gaps.clamped.end());
     const auto group = [this](std::span<const Result> points) { return group_json(points); };
-    const Json data = Json::Object{
-        {"title", title()},
-        {"method", method()},
-        {"incomplete", options_.is_incomplete},
-        {"notRun",
-         json_array(options_.not_run, [](const std::string& why) { return printable(why); })},
-        {"graphs", graphs_json()},
-        {"groups", json_array(sweep_groups(results_), group)}};
+    const Json data = Json::Object{{"title", title()},
+                                   {"method", method()},
+                                   {"incomplete", gaps.is_incomplete},
+                                   {"notRun", json_array(gaps.not_run, printable)},
+                                   {"cautions", json_array(cautions, printable)},
+                                   {"graphs", graphs_json()},
+                                   {"groups", json_array(sweep_groups(results_), group)}};
     write_page(report_assets(), title() + " · animbus report", data, out);
     const auto bare = std::count(has_details_.begin(), has_details_.end(), false);
     if (bare > 0) {
@@ -74,7 +88,7 @@ class ReportPage {
     std::vector<Diagram> diagrams;
     diagrams.reserve(scenes_.size());
     for (const Scene* scene : scenes_) diagrams.push_back(diagram_of(*scene, kRoomOnPage));
-    const std::vector<Layout> layouts = lay_out(diagrams, options_.jobs);
+    const std::vector<Layout> layouts = lay_out(diagrams, jobs_);
     Json::Array graphs;
     std::map<std::string_view, std::vector<const Scene*>> undrawn;
     for (std::size_t i = 0; i < scenes_.size(); ++i) {
@@ -107,7 +121,7 @@ class ReportPage {
   }
 
   std::span<const Result> results_;
-  const ReportOptions& options_;
+  unsigned jobs_;
   std::vector<bool> has_details_;
   std::size_t figures_ = 0;
   /// Each has one graph, whatever the number of its scenarios.
@@ -116,11 +130,27 @@ class ReportPage {
   Omissions omissions_;
 };
 
+class PageResults final : public ResultsReport {
+ public:
+  PageResults(unsigned jobs, Sink out, Omissions& omissions)
+      : jobs_(jobs), out_(std::move(out)), omissions_(omissions) {}
+
+  void add(const Result& result) override { results_.push_back(result); }
+  void finish(const ReportGaps& gaps) override {
+    omissions_ = ReportPage(results_, jobs_).write(gaps, out_);
+  }
+
+ private:
+  unsigned jobs_;
+  Sink out_;
+  Omissions& omissions_;
+  std::vector<Result> results_;
+};
+
 }  // namespace
 
-Omissions write_report_page(std::span<const Result> results, const ReportOptions& options,
-                            const Sink& out) {
-  return ReportPage(results, options).write(out);
+std::unique_ptr<ResultsReport> page_report(unsigned jobs, Sink out, Omissions& omissions) {
+  return std::make_unique<PageResults>(jobs, std::move(out), omissions);
 }
 
 }  // namespace animbus

@@ -51,7 +51,7 @@ Json check_entry(const CheckResult& check) {
   return Json::Object{{"check", check.check},
                       {"passed", check.passed},
                       {"inconclusive", check.inconclusive},
-                      {"evidence", evidence_text(check)}};
+                      {"evidence", check.evidence}};
 }
 
 Json phase_entry(const PhaseFigures& phase) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <span>
+#include <memory>
 #include <string_view>
 
 #include "base/json.h"
@@ -13,16 +13,37 @@
 
 namespace animbus {
 
-void write_text_results(std::span<const Result> results, Style style, const Sink& out);
-void write_markdown_results(std::span<const Result> results, const Sink& out);
-/// Each `expect` is a test case, and so is "no run faults".
-/// `incomplete` adds a case in error, so that a scene which was not run does not look like a pass.
-void write_junit_results(std::span<const Result> results, bool incomplete, const Sink& out);
+/// What a report that is read apart from the command's messages must say besides its results.
+struct ReportGaps {
+  /// Some of the scenes that were asked for have no result.
+  bool is_incomplete = false;
+  /// Those that are known, each with its name and why.
+  std::vector<std::string> not_run;
+  /// What may have been meant as a scene or a part of one.
+  std::vector<std::string> passed_over;
+  /// What was run otherwise than it was given.
+  std::vector<std::string> clamped;
+};
+
+/// Writes each result as soon as its format allows.
+class ResultsReport {
+ public:
+  virtual ~ResultsReport() = default;
+
+  virtual void add(const Result& result) = 0;
+  virtual void finish(const ReportGaps& gaps) = 0;
+};
+
+std::unique_ptr<ResultsReport> text_report(Style style, Sink out);
+std::unique_ptr<ResultsReport> markdown_report(Sink out);
+std::unique_ptr<ResultsReport> json_report(bool as_lines, Sink out);
+/// A scene that was not run is a case in error, so that it does not look like a pass.
+std::unique_ptr<ResultsReport> junit_report(Sink out);
 
 inline constexpr std::array<std::string_view, 7> kCsvTables = {
     "summary", "phases", "depots", "roads", "vars", "loops", "expect"};
 /// `table` is one of `kCsvTables`.
-void write_csv_results(std::span<const Result> results, std::string_view table, const Sink& out);
+std::unique_ptr<ResultsReport> csv_report(std::string_view table, Sink out);
 
 /// The fields `file,scene,scenario,set`.
 std::string csv_identity(const Study& study);
@@ -38,7 +59,8 @@ class JsonList {
  private:
   bool as_lines_;
   Sink out_;
-  bool empty_ = true;
+  /// Its comma is not yet known, and a message or the progress line must find no line half written.
+  std::string last_line_;
 };
 
 }  // namespace animbus

@@ -109,17 +109,29 @@ constexpr std::array<CsvTable, kCsvTables.size()> kCsvLayouts = {{
     {"check,value,passed,inconclusive", check_rows},
 }};
 
-}  // namespace
+class CsvResults final : public ResultsReport {
+ public:
+  CsvResults(const CsvTable& table, Sink out) : table_(table), out_(std::move(out)) {
+    out_(csv_line({"file,scene,scenario,set,runs", std::string(table.columns)}));
+  }
 
-void write_csv_results(std::span<const Result> results, std::string_view table, const Sink& out) {
-  const CsvTable& layout =
-      kCsvLayouts.at(std::find(kCsvTables.begin(), kCsvTables.end(), table) - kCsvTables.begin());
-  out(csv_line({"file,scene,scenario,set,runs", std::string(layout.columns)}));
-  for (const Result& result : results) {
+  void add(const Result& result) override {
     const std::string which =
         csv_identity(result.study) + "," + if_sampled(result, std::to_string(result.runs)) + ",";
-    for (const Row& row : layout.rows(result)) out(which + csv_line(row));
+    for (const Row& row : table_.rows(result)) out_(which + csv_line(row));
   }
+  void finish(const ReportGaps& /*gaps*/) override {}
+
+ private:
+  const CsvTable& table_;
+  Sink out_;
+};
+
+}  // namespace
+
+std::unique_ptr<ResultsReport> csv_report(std::string_view table, Sink out) {
+  const auto index = std::find(kCsvTables.begin(), kCsvTables.end(), table) - kCsvTables.begin();
+  return std::make_unique<CsvResults>(kCsvLayouts.at(index), std::move(out));
 }
 
 std::string csv_identity(const Study& study) {

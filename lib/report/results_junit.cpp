@@ -1,58 +1,54 @@
-#include "findings/junit.h"
 #include "report/results.h"
-#include "report/wording.h"
+#include "report/verdicts.h"
 
 namespace animbus {
 namespace {
 
-JunitCase check_case(const Result& result, const CheckResult& check, Span span) {
-  JunitCase one{
-      .name = check.check, .class_name = result.study.label(), .file = result.scene().file};
-  if (span.source != nullptr && span.source->name() == one.file) one.line = span.start().line;
-  if (check.passed == true) return one;
-  one.result = check.passed ? JunitCase::Result::failed : JunitCase::Result::skipped;
-  one.message = (check.passed ? "the value " : "") + evidence_text(check);
-  one.type = "expect";
-  one.details = result.command();
-  return one;
+JunitSuite suite_of_gaps(const ReportGaps& gaps) {
+  JunitSuite suite{"animbus"};
+  if (gaps.is_incomplete) {
+    suite.cases.push_back(
+        {.name = "every scene runs",
+         .class_name = suite.name,
+         .result = JunitCase::Result::error,
+         .message = "some scenes could not be run; the log of the job has their errors",
+         .type = "scene",
+         .details = join(gaps.not_run, "\n")});
+  }
+  const auto skip = [&](const char* name, const std::vector<std::string>& reasons) {
+    if (reasons.empty()) return;
+    suite.cases.push_back({.name = name,
+                           .class_name = suite.name,
+                           .result = JunitCase::Result::skipped,
+                           .message = join(reasons, "; ")});
+  };
+  skip("nothing is passed over", gaps.passed_over);
+  skip("every value is in range", gaps.clamped);
+  return suite;
 }
 
-JunitCase fault_case(const Result& result) {
-  JunitCase one{
-      .name = "no run faults", .class_name = result.study.label(), .file = result.scene().file};
-  const double rate = result.outcome(Outcome::fault).rate;
-  if (rate == 0) return one;
-  one.result = JunitCase::Result::failed;
-  one.message = percent_text(rate) + " of the runs fault";
-  one.type = "fault";
-  const auto& example = result.examples[index_of(Outcome::fault)];
-  one.details =
-      example ? example->story + "\n" + result.trace_command(example->run) : result.command();
-  return one;
-}
+/// The document begins with its counts, so it waits for the last result.
+class JunitResults final : public ResultsReport {
+ public:
+  explicit JunitResults(Sink out) : out_(std::move(out)) {}
 
-JunitCase incomplete_case() {
-  return {.name = "every scene runs",
-          .class_name = "animbus",
-          .result = JunitCase::Result::error,
-          .message = "some scenes could not be run; the log of the job has their errors",
-          .type = "scene"};
-}
+  void add(const Result& result) override { suites_.push_back(junit_suite(verdicts_of(result))); }
+
+  void finish(const ReportGaps& gaps) override {
+    if (JunitSuite suite = suite_of_gaps(gaps); !suite.cases.empty())
+      suites_.push_back(std::move(suite));
+    out_(render_junit("animbus", suites_));
+  }
+
+ private:
+  Sink out_;
+  std::vector<JunitSuite> suites_;
+};
 
 }  // namespace
 
-void write_junit_results(std::span<const Result> results, bool incomplete, const Sink& out) {
-  std::vector<JunitSuite> suites;
-  for (const Result& result : results) {
-    JunitSuite suite{result.study.label(), {fault_case(result)}};
-    for (std::size_t i = 0; i < result.expect.size(); ++i) {
-      suite.cases.push_back(
-          check_case(result, result.expect[i], result.study.scenario->expect[i].span));
-    }
-    suites.push_back(std::move(suite));
-  }
-  if (incomplete) suites.push_back({"animbus", {incomplete_case()}});
-  out(render_junit("animbus", suites));
+std::unique_ptr<ResultsReport> junit_report(Sink out) {
+  return std::make_unique<JunitResults>(std::move(out));
 }
 
 }  // namespace animbus

@@ -54,9 +54,16 @@ std::string markdown_checks(const Result& result) {
   for (const CheckResult& check : result.expect) {
     const std::string_view stress = check.passed == false ? "**" : "";
     rows.push_back({markdown_code(check.check),
-                    fmt::format("{0}{1}{0}", stress, verdict_text(check)), evidence_text(check)});
+                    fmt::format("{0}{1}{0}", stress, verdict_text(check)),
+                    markdown_text(check.evidence)});
   }
   return markdown_table(rows, "lll") + "\n";
+}
+
+std::string markdown_notes(const std::vector<std::string>& notes) {
+  std::string out;
+  for (const std::string& note : notes) out += "- Note: " + markdown_text(note) + "\n";
+  return out;
 }
 
 std::string markdown_remarks(const Result& result) {
@@ -76,25 +83,38 @@ std::string markdown_remarks(const Result& result) {
     out += fmt::format("- Nothing drives {}; try {}\n", markdown_code(input.variable),
                        markdown_code(input.flag));
   }
-  for (const std::string& note : result.notes) out += "- Note: " + markdown_text(note) + "\n";
+  out += markdown_notes(result.notes);
   return out.empty() ? out : out + "\n";
 }
 
+class MarkdownResults final : public GroupedReport {
+ public:
+  explicit MarkdownResults(Sink out) : out_(std::move(out)) {}
+
+ private:
+  void write_single(const Result& result) override {
+    out_(markdown_heading(result) + markdown_outcomes(result) + markdown_phases(result) +
+         markdown_checks(result) + markdown_remarks(result));
+  }
+
+  void write_sweep(std::span<const Result> points) override {
+    const std::vector<Row> rows = sweep_table(points, markdown_text);
+    const std::string notes = markdown_notes(sweep_notes(points));
+    out_(markdown_heading(points.front()) + markdown_table(rows, std::string(rows[0].size(), 'r')) +
+         "\n" + (notes.empty() ? notes : notes + "\n"));
+  }
+
+  void write_summary(const ResultCounts& counts) override {
+    out_("**" + summary_text(counts) + "**\n");
+  }
+
+  Sink out_;
+};
+
 }  // namespace
 
-void write_markdown_results(std::span<const Result> results, const Sink& out) {
-  for (const std::span<const Result> group : sweep_groups(results)) {
-    const Result& first = group.front();
-    out(markdown_heading(first));
-    if (first.study.swept.empty()) {
-      out(markdown_outcomes(first) + markdown_phases(first) + markdown_checks(first) +
-          markdown_remarks(first));
-    } else {
-      const std::vector<Row> rows = sweep_table(group, markdown_text);
-      out(markdown_table(rows, std::string(rows[0].size(), 'r')) + "\n");
-    }
-  }
-  out("**" + summary_text(results) + "**\n");
+std::unique_ptr<ResultsReport> markdown_report(Sink out) {
+  return std::make_unique<MarkdownResults>(std::move(out));
 }
 
 }  // namespace animbus

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
 
 #include "report/results.h"
 #include "report/sweep_table.h"
@@ -15,7 +14,6 @@ namespace {
 
 constexpr std::size_t kBarWidth = 24;
 constexpr std::size_t kMostTextBins = 12;
-constexpr std::size_t kMostNotes = 5;
 constexpr std::size_t kMostTextRows = 30;
 
 /// The ids of the `kMostTextRows` heaviest, in their own order.
@@ -59,12 +57,7 @@ class TextReport {
       out_ += "\n  " +
               style_.dim("Each rate's 95% interval is within ±" + percent_text(reach) + ".") + "\n";
     }
-    std::set<std::string_view> noted;
-    for (const Result& point : points) {
-      for (const std::string& text : point.notes) {
-        if (noted.size() < kMostNotes && noted.insert(text).second) note(text);
-      }
-    }
+    for (const std::string& text : sweep_notes(points)) note(text);
     const auto failed = std::find_if(points.begin(), points.end(),
                                      [](const Result& point) { return point.failed(); });
     if (failed != points.end()) {
@@ -213,7 +206,7 @@ class TextReport {
       rows.push_back({check.passed == false ? style_.red(verdict)
                       : check.passed        ? style_.green(verdict)
                                             : style_.dim(verdict),
-                      printable(check.check), style_.dim(evidence_text(check))});
+                      printable(check.check), style_.dim(check.evidence)});
     }
     out_ += "\n  " + style_.bold("Expect") + "\n" + text_table(rows, "lll", 4);
   }
@@ -248,20 +241,41 @@ class TextReport {
   std::string out_;
 };
 
+class TextResults final : public GroupedReport {
+ public:
+  TextResults(Style style, Sink out) : style_(style), out_(std::move(out)) {}
+
+ private:
+  void write_single(const Result& result) override {
+    write({&result, 1}, TextReport(result, style_).whole());
+  }
+
+  void write_sweep(std::span<const Result> points) override {
+    write(points, TextReport(points.front(), style_).sweep(points));
+  }
+
+  void write_summary(const ResultCounts& counts) override {
+    if (groups_ > 1) out_("\n" + style_.bold(summary_text(counts)) + "\n" + failed_);
+  }
+
+  void write(std::span<const Result> results, const std::string& text) {
+    out_(groups_++ > 0 ? "\n" + text : text);
+    for (const Result& result : results) {
+      if (result.failed())
+        failed_ += "  " + style_.red("failed: ") + printable(result.study.label()) + "\n";
+    }
+  }
+
+  Style style_;
+  Sink out_;
+  std::size_t groups_ = 0;
+  std::string failed_;
+};
+
 }  // namespace
 
-void write_text_results(std::span<const Result> results, Style style, const Sink& out) {
-  const auto groups = sweep_groups(results);
-  for (const std::span<const Result> group : groups) {
-    if (group.data() != results.data()) out("\n");
-    TextReport report(group.front(), style);
-    out(group.front().study.swept.empty() ? report.whole() : report.sweep(group));
-  }
-  if (groups.size() < 2) return;
-  out("\n" + style.bold(summary_text(results)) + "\n");
-  for (const Result& result : results) {
-    if (result.failed()) out("  " + style.red("failed: ") + printable(result.study.label()) + "\n");
-  }
+std::unique_ptr<ResultsReport> text_report(Style style, Sink out) {
+  return std::make_unique<TextResults>(style, std::move(out));
 }
 
 }  // namespace animbus

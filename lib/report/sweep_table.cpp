@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <functional>
 
-#include "report/wording.h"
 #include "scene/print.h"
 
 namespace animbus {
@@ -13,8 +12,12 @@ namespace {
 
 std::string checks_cell(const Result& point) {
   if (point.failed_checks() > 0) return fmt::format("{} FAILED", point.failed_checks());
-  const auto is_open = [](const CheckResult& check) { return check.inconclusive; };
-  return std::any_of(point.expect.begin(), point.expect.end(), is_open) ? "inconclusive" : "passed";
+  if (std::ranges::any_of(point.expect, &CheckResult::inconclusive)) return "inconclusive";
+  ResultCounts counts;
+  counts.add(point);
+  if (counts.skipped == 0) return "passed";
+  return counts.passed == 0 ? "skipped"
+                            : fmt::format("{} passed, {} skipped", counts.passed, counts.skipped);
 }
 
 }  // namespace
@@ -54,6 +57,39 @@ std::vector<Row> sweep_table(std::span<const Result> points,
   add_column("seconds", [](const Result& point) { return number_text(point.time.mean); });
   if (!points.front().expect.empty()) add_column("expect", checks_cell);
   return rows;
+}
+
+std::vector<std::string> sweep_notes(std::span<const Result> points) {
+  constexpr std::size_t kMostNotes = 5;
+  std::vector<std::string> notes;
+  for (const Result& point : points) {
+    for (const std::string& note : point.notes) {
+      if (notes.size() < kMostNotes && std::ranges::count(notes, note) == 0) notes.push_back(note);
+    }
+  }
+  return notes;
+}
+
+void GroupedReport::add(const Result& result) {
+  counts_.add(result);
+  if (!points_.empty() && !in_one_sweep(points_.front().study, result.study)) end_sweep();
+  if (result.study.swept.empty()) return write_single(result);
+  Result& point = points_.emplace_back(result);
+  point.study.scenario = points_.front().study.scenario;
+  point.phases = std::vector<PhaseFigures>();
+  point.roads = std::vector<double>();
+  point.variables = std::vector<double>();
+  point.loops = {.mean = result.loops.mean};
+}
+
+void GroupedReport::finish(const ReportGaps& /*gaps*/) {
+  if (!points_.empty()) end_sweep();
+  write_summary(counts_);
+}
+
+void GroupedReport::end_sweep() {
+  write_sweep(points_);
+  points_.clear();
 }
 
 }  // namespace animbus

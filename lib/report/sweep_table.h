@@ -3,8 +3,9 @@
 #include <span>
 #include <string>
 
-#include "figures/result.h"
+#include "report/results.h"
 #include "report/table.h"
+#include "report/wording.h"
 
 namespace animbus {
 
@@ -12,5 +13,26 @@ namespace animbus {
 /// never happen get no column. Every cell has passed through `escape`.
 std::vector<Row> sweep_table(std::span<const Result> points,
                              std::string (*escape)(std::string_view));
+
+/// The distinct notes of a sweep's points, or the first few.
+std::vector<std::string> sweep_notes(std::span<const Result> points);
+
+/// A report for people. The points of a sweep make one table, so they wait for its last.
+class GroupedReport : public ResultsReport {
+ public:
+  void add(const Result& result) final;
+  void finish(const ReportGaps& gaps) final;
+
+ private:
+  virtual void write_single(const Result& result) = 0;
+  /// The points have only what `sweep_table` reads, their checks and their notes.
+  virtual void write_sweep(std::span<const Result> points) = 0;
+  virtual void write_summary(const ResultCounts& counts) = 0;
+
+  void end_sweep();
+
+  std::vector<Result> points_;
+  ResultCounts counts_;
+};
 
 }  // namespace animbus

@@ -13,7 +13,7 @@ namespace animbus {
 std::string percent_text(double rate) {
   if (std::isnan(rate)) return "-";
   if (rate <= 0 || rate >= 1) return rate <= 0 ? "0%" : "100%";
-  if (rate < 1e-6) return fmt::format("{:.3g}", rate);
+  if (rate < 1e-6) return fmt::format("{:.3g}%", rate * 100);
   if (rate > 1 - 1e-6) return ">99.9999%";
   int places = 1;
   for (double margin = std::min(rate, 1 - rate); margin < 0.00995; margin *= 10) ++places;
@@ -90,28 +90,19 @@ std::string_view verdict_text(const CheckResult& check) {
   return *check.passed ? "passed" : "FAILED";
 }
 
-std::string evidence_text(const CheckResult& check) {
-  if (!check.passed) return "this command gives no such figure";
-  std::string text =
-      std::isinf(check.value) ? "is infinite" : fmt::format("is {:.7g}", check.value);
-  if (!check.inconclusive) return text;
-  if (!check.runs_needed) return text + "; inconclusive, and too close for more runs to settle";
-  return fmt::format("{}; inconclusive, but --runs {} should settle it", text, *check.runs_needed);
+void ResultCounts::add(const Result& result) {
+  ++results;
+  for (const CheckResult& check : result.expect)
+    ++(!check.passed ? skipped : *check.passed ? passed : failed);
+  faulted += result.outcome(Outcome::fault).rate > 0 ? 1 : 0;
 }
 
-std::string summary_text(std::span<const Result> results) {
-  std::size_t passed = 0;
-  std::size_t failed = 0;
-  std::size_t faulted = 0;
-  for (const Result& result : results) {
-    for (const CheckResult& check : result.expect) passed += check.passed == true ? 1 : 0;
-    failed += result.failed_checks();
-    faulted += result.outcome(Outcome::fault).rate > 0 ? 1 : 0;
-  }
-  std::string text = counted(results.size(), "result");
-  if (passed + failed > 0)
-    text += fmt::format("; {} passed, {} failed", counted(passed, "check"), failed);
-  if (faulted > 0) text += fmt::format("; {} with faults", faulted);
+std::string summary_text(const ResultCounts& counts) {
+  std::string text = counted(counts.results, "result");
+  if (counts.passed + counts.failed + counts.skipped > 0)
+    text += fmt::format("; {} passed, {} failed", counted(counts.passed, "check"), counts.failed);
+  if (counts.skipped > 0) text += fmt::format(", {} skipped", counts.skipped);
+  if (counts.faulted > 0) text += fmt::format("; {} with faults", counts.faulted);
   return text;
 }
 
@@ -151,20 +142,9 @@ std::vector<LoopBin> loop_bins(const Result& result, std::size_t most) {
   return bins;
 }
 
-std::vector<std::span<const Result>> sweep_groups(std::span<const Result> results) {
-  std::vector<std::span<const Result>> groups;
-  while (!results.empty()) {
-    const Study& first = results.front().study;
-    std::size_t size = 1;
-    while (size < results.size() && !first.swept.empty() &&
-           results[size].study.scene == first.scene &&
-           results[size].study.scenario->name == first.scenario->name) {
-      ++size;
-    }
-    groups.push_back(results.first(size));
-    results = results.subspan(size);
-  }
-  return groups;
+bool in_one_sweep(const Study& first, const Study& second) {
+  return !first.swept.empty() && second.scene == first.scene &&
+         second.scenario->name == first.scenario->name;
 }
 
 }  // namespace animbus

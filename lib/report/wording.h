@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
@@ -28,10 +27,21 @@ std::string loops_text(const LoopFigures& loops);
 std::string time_text(const TimeFigures& time);
 /// `passed`, `FAILED` or `skipped`.
 std::string_view verdict_text(const CheckResult& check);
-/// The value, and what there is to add about it.
-std::string evidence_text(const CheckResult& check);
-/// `3 results; 5 of 6 checks passed`.
-std::string summary_text(std::span<const Result> results);
+
+struct ResultCounts {
+  std::size_t results = 0;
+  // Of checks.
+  std::size_t passed = 0;
+  std::size_t failed = 0;
+  std::size_t skipped = 0;
+  /// Results in which a run faults.
+  std::size_t faulted = 0;
+
+  void add(const Result& result);
+};
+
+/// `3 results; 5 checks passed, 1 failed`.
+std::string summary_text(const ResultCounts& counts);
 
 /// A way to end that the author did not intend.
 bool is_trouble(const Result& result, Outcome outcome);
@@ -47,7 +57,6 @@ struct LoopBin {
 /// The histogram in at most `most` bins of one width; a long thin tail shares the last.
 std::vector<LoopBin> loop_bins(const Result& result, std::size_t most);
 
-/// Splits results into the stretches that belong to one sweep; any other result stands alone.
-std::vector<std::span<const Result>> sweep_groups(std::span<const Result> results);
+bool in_one_sweep(const Study& first, const Study& second);
 
 }  // namespace animbus

@@ -46,6 +46,9 @@ struct Check {
   Op comparison = Op::equal;
   double bound = 0;
   Span span;
+
+  /// Given by a flag, for one command, and not in a file for all.
+  bool is_typed() const { return span.source != nullptr && span.source->name() == "--expect"; }
 };
 
 struct Scenario {

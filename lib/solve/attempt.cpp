@@ -69,7 +69,8 @@ std::optional<Totals> solve_equations(Explorer& explorer, const Limits* limits, 
   }
   const Regions regions = std::move(equations).release();
   budget.memory_held = held;
-  fill_percentiles(loops_histogram(chain, regions, loops), 1 - result->never_ends, loops);
+  fill_percentiles(loops_histogram(chain, regions, result->study.scenario->expect, loops),
+                   1 - result->never_ends, loops);
   // The figures stand without it, so it may not hold them up for long.
   budget.operations = std::min(
       budget.operations, budget.operations / 20 + 4000 * static_cast<double>(chain.edges.size()));

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "solve/attempt.h"
 #include "solve/blame.h"
+#include "solve/overflow_trial.h"
 #include "solve/sums.h"
 
 namespace animbus {
@@ -89,17 +90,25 @@ std::vector<const Effect*> overflow_risks(const Program& program) {
   return risks;
 }
 
-AttemptReport find_figures(Attempt& attempt, Result& result) {
-  const std::vector<const Effect*> risks = overflow_risks(attempt.program);
+/// Leaves the `risks` out only if they do not fit.
+AttemptReport find_figures(Attempt& attempt, std::span<const Effect* const> risks, Result& result) {
   if (risks.empty()) return try_to_solve(attempt, result);
   AttemptReport report = try_to_solve(attempt.with_part_of_budget(16), result);
   if (report.succeeded) return report;
   attempt.keeping.ignores_overflow = true;
-  result.notes.push_back(
-      fmt::format("these figures assume that {} never passes 10^12, which would be a fault",
-                  exact::quoted_expr(result.scene(), risks.front()->target) +
-                      (risks.size() > 1 ? ", like all else that no decision reads," : "")));
   return try_to_solve(attempt, result);
+}
+
+void test_assumptions(std::span<const Effect* const> ignored_risks, Result& result) {
+  const Scene& scene = result.scene();
+  if (!ignored_risks.empty()) {
+    exact::test_for_overflow(
+        exact::quoted_expr(scene, ignored_risks.front()->target) +
+            (ignored_risks.size() > 1 ? ", like all else that no decision reads," : ""),
+        result);
+  } else if (const VarId large = exact::nearly_overflowing(result); large != kNone) {
+    exact::test_for_overflow("`" + scene.variables[large].name + "`", result);
+  }
 }
 
 void note_gaps(Result& result) {
@@ -131,30 +140,10 @@ void note_gaps(Result& result) {
   if (std::any_of(result.outcomes.begin(), result.outcomes.end(), is_floor) ||
       std::any_of(result.depots.begin(), result.depots.end(), is_floor)) {
     result.notes.emplace_back(
-        "a rate of 2.23e-308 stands for one that is smaller still, but not 0");
+        "a rate of 2.23e-308, or 2.23e-306%, stands for one that is smaller still, but not 0");
   }
   if (std::isinf(result.loops.mean) && result.never_ends == 0) {
     result.notes.emplace_back("every run ends, but the mean number of loops is above 1e308");
-  }
-}
-
-/// A count of loops that has no bound is null in the result, which alone would skip its checks.
-void judge_unbounded_loops(Result& result) {
-  const LoopFigures& loops = result.loops;
-  const Scenario& scenario = *result.study.scenario;
-  const double endless = std::isinf(loops.mean) ? result.never_ends : 0;
-  Json::Object unbounded;
-  const auto offer = [&](const char* name, bool is_unbounded) {
-    if (is_unbounded) unbounded.emplace_back(name, std::numeric_limits<double>::max());
-  };
-  offer("min", !loops.min);
-  offer("p50", !loops.p50 && endless > 0.5);
-  offer("p90", !loops.p90 && endless > 0.1);
-  offer("p99", !loops.p99 && endless > 0.01);
-  offer("max", !loops.max && (!scenario.max_time || endless > 0));
-  const Json figures = Json::Object{{"loops", std::move(unbounded)}};
-  for (std::size_t i = 0; i < result.expect.size(); ++i) {
-    if (!result.expect[i].passed) result.expect[i] = judge_check(scenario.expect[i], figures, 0);
   }
 }
 
@@ -166,12 +155,14 @@ Result solve_within(const Study& study, Budget budget) {
   Attempt attempt{program, {}, budget, study.max_work};
   Result result(study);
   result.method = Method::exact;
-  const AttemptReport report = find_figures(attempt, result);
+  std::vector<const Effect*> risks = overflow_risks(program);
+  const AttemptReport report = find_figures(attempt, risks, result);
   if (!report.succeeded) refuse(study, budget, report);
   find_remaining_means(attempt, report, result);
+  if (!attempt.keeping.ignores_overflow) risks.clear();
+  test_assumptions(risks, result);
   note_gaps(result);
   conclude(result);
-  judge_unbounded_loops(result);
   return result;
 }
 

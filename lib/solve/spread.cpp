@@ -118,7 +118,8 @@ class HistogramMaker {
         next_(chain.size()),
         steps_left_(static_cast<std::int64_t>(kFewestSteps + 2 * chain.edges.size())) {}
 
-  std::vector<LoopFigures::Bar> bars(bool has_tail, double mean) {
+  std::vector<LoopFigures::Bar> bars(bool has_tail, double mean, double wanted,
+                                     std::uint64_t& followed) {
     std::vector<LoopFigures::Bar> all;
     next_.add(0, 1);
     for (std::uint64_t loops = 0; !next_.empty() && all.size() < kMostBars; ++loops) {
@@ -127,12 +128,14 @@ class HistogramMaker {
       going_on_ = 0;
       const std::int64_t steps_before = steps_left_;
       if (!go_to_next_loop()) return all;
+      followed = loops + 1;
       if (ended_ > 0) all.push_back({loops, ended_});
       if (next_.empty() && ending_next_ > 0) all.push_back({loops + 1, ending_next_});
       if (has_tail && going_on_ + ending_next_ < kTail) break;
       const double steps_to_mean =
           static_cast<double>(steps_before - steps_left_) * (mean - static_cast<double>(loops));
-      if (has_tail && steps_to_mean > 2 * static_cast<double>(steps_left_)) break;
+      const bool is_hopeless = has_tail && steps_to_mean > 2 * static_cast<double>(steps_left_);
+      if (is_hopeless && static_cast<double>(loops) >= wanted) break;
     }
     return all;
   }
@@ -232,10 +235,16 @@ double loops_deviation(const Chain& chain, Equations& equations, const std::vect
 }
 
 std::vector<LoopFigures::Bar> loops_histogram(const Chain& chain, const Regions& regions,
-                                              const LoopFigures& loops) {
+                                              std::span<const Check> checks, LoopFigures& loops) {
   constexpr std::uint64_t kLongestWhole = 1000;
+  double wanted = 0;
+  for (const Check& check : checks) {
+    const bool is_percentile = check.metric[0] == "loops" && check.metric[1].starts_with('p');
+    if (is_percentile) wanted = std::max(wanted, check.bound);
+  }
   return HistogramMaker(chain, regions)
-      .bars(!loops.max || *loops.max > kLongestWhole, std::isfinite(loops.mean) ? loops.mean : 0);
+      .bars(!loops.max || *loops.max > kLongestWhole, std::isfinite(loops.mean) ? loops.mean : 0,
+            wanted, loops.followed);
 }
 
 void fill_percentiles(std::vector<LoopFigures::Bar> histogram, double ending, LoopFigures& loops) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "figures/result.h"
@@ -21,10 +22,10 @@ void fill_extremes(const Chain& chain, const Regions& regions, LoopFigures& loop
 double loops_deviation(const Chain& chain, Equations& equations, const std::vector<Wide>& visits,
                        const LoopFigures& loops);
 
-/// As much of the distribution of the loops as is cheap to follow, one loop at a time. Their mean
-/// and extremes stand.
+/// As much of the distribution of the loops as is cheap to follow, one loop at a time; a little
+/// more if one of the `checks` hangs on it. Their mean and extremes stand. Sets `loops.followed`.
 std::vector<LoopFigures::Bar> loops_histogram(const Chain& chain, const Regions& regions,
-                                              const LoopFigures& loops);
+                                              std::span<const Check> checks, LoopFigures& loops);
 
 /// Takes a distribution that may lack its tail, and fills in the percentiles that it reaches. It is
 /// kept as the histogram if it has nearly all the runs that end, which are `ending` of all.

@@ -104,6 +104,20 @@ SyncResult completed(SyncResult result, const Program& program) {
   return result;
 }
 
+std::string command_start(const SyncResult& result) {
+  const Link& link = result.link;
+  std::string text = "animbus sync " + result.study.arguments;
+  const auto add = [&](std::string_view flag, Fixed value, Fixed usual) {
+    if (value != usual) text += fmt::format(" {} {}", flag, format_fixed(value));
+  };
+  if (link.send != Send::remote) text += fmt::format(" --send {}", name_of(link.send));
+  add("--interval", link.interval, Link::kDefaultInterval);
+  add("--delay", link.delay, 0);
+  add("--loss", link.loss, 0);
+  add("--join-at", link.join_at, 0);
+  return result.seed == 0 ? text : fmt::format("{} --seed {}", text, result.seed);
+}
+
 }  // namespace
 
 double SyncResult::agreement() const { return part_of(tally.time_agreed, tally.time, 1); }
@@ -131,18 +145,12 @@ bool SyncResult::failed() const {
   return tally.faults.count > 0 || std::any_of(expect.begin(), expect.end(), fails);
 }
 
+std::string SyncResult::command() const {
+  return fmt::format("{}{} --runs {}", command_start(*this), study.check_arguments, runs);
+}
+
 std::string SyncResult::run_command(std::uint64_t run) const {
-  std::string text = "animbus sync " + study.arguments;
-  const auto add = [&](std::string_view flag, Fixed value, Fixed usual) {
-    if (value != usual) text += fmt::format(" {} {}", flag, format_fixed(value));
-  };
-  if (link.send != Send::remote) text += fmt::format(" --send {}", name_of(link.send));
-  add("--interval", link.interval, Link::kDefaultInterval);
-  add("--delay", link.delay, 0);
-  add("--loss", link.loss, 0);
-  add("--join-at", link.join_at, 0);
-  if (seed != 0) text += fmt::format(" --seed {}", seed);
-  return fmt::format("{} --run {}", text, run);
+  return fmt::format("{} --run {}", command_start(*this), run);
 }
 
 SyncResult sync_runs(const Study& study, const Link& link, const Batch& batch) {
@@ -157,7 +165,7 @@ SyncResult sync_runs(const Study& study, const Link& link, const Batch& batch) {
                                     {"bytes_per_second", result.bytes_per_second()},
                                     {"ended_differently", result.ended_differently()}};
   for (const Check& check : study.scenario->expect) {
-    result.expect.push_back(judge_check(check, figures));
+    result.expect.push_back(judge_check(*study.scene, check, "sync", figures));
   }
   return result;
 }

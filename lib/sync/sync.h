@@ -34,6 +34,8 @@ struct SyncResult {
 
   /// An `expect` failed or the bus faulted.
   bool failed() const;
+  /// The command that gives this result again.
+  std::string command() const;
   /// The command that shows one of the runs.
   std::string run_command(std::uint64_t run) const;
 };

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "findings/junit.h"
 #include "report/results.h"
 #include "report/table.h"
 #include "report/wording.h"
@@ -101,27 +100,13 @@ std::string sync_csv(const SyncResult& result) {
                    any ? format_fixed(parted.first_time) : ""});
 }
 
-std::string sync_junit(const SyncResult& result) {
-  using Verdict = JunitCase::Result;
-  JunitSuite suite{result.study.label()};
-  const auto add = [&](std::string name, Verdict verdict, std::string message, const char* type) {
-    JunitCase one{.name = std::move(name), .class_name = suite.name, .file = result.scene().file};
-    if (verdict != Verdict::passed) {
-      one.result = verdict;
-      one.message = std::move(message);
-      one.type = type;
-    }
-    suite.cases.push_back(std::move(one));
-  };
-  const bool faulted = result.tally.faults.count > 0;
-  add("no run faults", faulted ? Verdict::failed : Verdict::passed,
-      faulted ? fault_text(result) : "", "fault");
-  for (const CheckResult& check : result.expect) {
-    const Verdict judged = check.passed == true ? Verdict::passed : Verdict::failed;
-    add(check.check, check.passed ? judged : Verdict::skipped,
-        (check.passed ? "the value " : "") + evidence_text(check), "expect");
+Verdicts verdicts_of(const SyncResult& result) {
+  Verdicts verdicts{.study = result.study, .checks = result.expect, .command = result.command()};
+  if (result.tally.faults.count > 0) {
+    verdicts.fault = fault_text(result);
+    verdicts.fault_command = result.run_command(result.tally.faults.first_run);
   }
-  return render_junit("animbus", {suite});
+  return verdicts;
 }
 
 }  // namespace animbus

@@ -111,7 +111,7 @@ std::string checks_text(const SyncResult& result, Style style) {
     const std::string_view verdict = verdict_text(check);
     const std::string judged = check.passed == true ? style.green(verdict) : style.red(verdict);
     rows.push_back({check.passed ? judged : style.dim(verdict), printable(check.check),
-                    style.dim(evidence_text(check))});
+                    style.dim(check.evidence)});
   }
   return fmt::format("\n  {}, with --send {}\n{}", style.bold("Expect"), name_of(result.link.send),
                      text_table(rows, "lll", 4));
@@ -152,8 +152,9 @@ std::string sync_markdown(Ways ways) {
                         remark.run ? ". See " + markdown_code(first.run_command(*remark.run)) : "");
   }
   for (const CheckResult& check : first.expect) {
-    list += fmt::format("- {0}{1}{0}: {2}, {3}\n", check.passed == false ? "**" : "",
-                        verdict_text(check), markdown_code(check.check), evidence_text(check));
+    list +=
+        fmt::format("- {0}{1}{0}: {2}, {3}\n", check.passed == false ? "**" : "",
+                    verdict_text(check), markdown_code(check.check), markdown_text(check.evidence));
   }
   if (!list.empty())
     out += fmt::format("\nWith `--send {}`:\n\n{}", name_of(first.link.send), list);

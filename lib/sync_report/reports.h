@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/style.h"
+#include "report/verdicts.h"
 #include "sync/sync.h"
 
 // The reports of `sync`. Where one takes several results, they are the ways of sending for one
@@ -16,7 +17,6 @@ std::string sync_markdown(std::span<const SyncResult> ways);
 
 Json to_json(const SyncResult& result);
 std::string sync_csv(const SyncResult& result);
-/// Each `expect` is a test case, and so is "no run faults".
-std::string sync_junit(const SyncResult& result);
+Verdicts verdicts_of(const SyncResult& result);
 
 }  // namespace animbus

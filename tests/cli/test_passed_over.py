@@ -13,7 +13,7 @@ DAMAGED = {
     "full-width colons without spaces": DANCE.replace(": ", "\uff1a").replace(":\n", "\uff1a\n"),
     "no colons": CLEAN.replace(":", ""),
     "lines joined behind a comment": "# A dance. " + CLEAN.replace("\n", " "),
-    "no indentation": "".join(line.lstrip() for line in CLEAN.splitlines(True)),
+    "no indentation": "tickets:\nstart:\nroads: floor\nstages:\nfloor:\nphases:\nwaltz:\n",
     "under another key": "dance:\n" + "".join("  " + line for line in CLEAN.splitlines(True)),
     "zero-filled": "\0" * 4096,
     "zero-filled after a comment": "# A dance.\n" + "\0" * 500,

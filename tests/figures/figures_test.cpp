@@ -119,14 +119,14 @@ TEST(Sweep, RangesIncludeTheirEndAndCountDown) {
 TEST(Sweep, TheLastVariableVariesFastest) {
   const Study base = study_expecting("arrived == 1");
   std::vector<std::string> arguments;
-  for (const Study& point : swept_studies(base, parse_sweeps({"gain=1,2", "lit=false,true"}))) {
-    arguments.push_back(point.arguments);
-  }
+  StudyList points(parse_sweeps({"gain=1,2", "lit=false,true"}));
+  points.add(base);
+  for (std::size_t i = 0; i < points.size(); ++i) arguments.push_back(points[i].arguments);
   EXPECT_THAT(arguments,
               ElementsAre(" --set gain=1 --set lit=false", " --set gain=1 --set lit=true",
                           " --set gain=2 --set lit=false", " --set gain=2 --set lit=true"));
   for (const char* bad : {"gian=1", "lit=1", "time=1"}) {
-    EXPECT_THROW(swept_studies(base, parse_sweeps({bad})), Failure) << bad;
+    EXPECT_THROW(StudyList(parse_sweeps({bad})).add(base), Failure) << bad;
   }
 }
 

@@ -26,7 +26,7 @@ TEST(Wording, OnlyCertaintyReadsAsAllOrNothing) {
   EXPECT_EQ(percent_text(0.165), "16.5%");
   EXPECT_EQ(percent_text(0.0001), "0.010%");
   EXPECT_EQ(percent_text(0.9999), "99.990%");
-  EXPECT_EQ(percent_text(1e-15), "1e-15");
+  EXPECT_EQ(percent_text(1e-15), "1e-13%");
   EXPECT_EQ(percent_text(1 - 1e-15), ">99.9999%");
 }
 

@@ -176,6 +176,34 @@ depots: {bow: }
 )",
 };
 
+const Rule kConstantCheck = {
+    .name = "constant-check",
+    .severity = Severity::warning,
+    .summary = "A check has the same verdict whatever the scene does.",
+    .reason =
+        "A rate lies between 0 and 1, so `crashed < 5` always passes and guards nothing. Most "
+        "often "
+        "a `%` is missing. The commands that judge checks warn of this too.",
+    .bad_example = R"(tickets: {start: {roads: floor}}
+stages:
+  floor:
+    phases: {waltz: {play: 3}}
+    roads: [bow]
+depots: {bow: }
+scenarios:
+  calm: {expect: crashed < 5}
+)",
+    .good_example = R"(tickets: {start: {roads: floor}}
+stages:
+  floor:
+    phases: {waltz: {play: 3}}
+    roads: [bow]
+depots: {bow: }
+scenarios:
+  calm: {expect: crashed < 5%}
+)",
+};
+
 const Rule kPassedOver = {
     .name = "passed-over",
     .severity = Severity::warning,

@@ -31,6 +31,7 @@ extern const Rule kImmediateChance;
 extern const Rule kUnusedVar;
 extern const Rule kUnusedClip;
 extern const Rule kKeyCase;
+extern const Rule kConstantCheck;
 extern const Rule kPassedOver;
 extern const Rule kUnusedAllow;
 extern const Rule kStaleTrigger;

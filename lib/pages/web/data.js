@@ -95,6 +95,7 @@
  * @property {string} method
  * @property {boolean} incomplete
  * @property {string[]} notRun Each names a scene that has no result, and says why.
+ * @property {string[]} cautions What was passed over, or run otherwise than it was given.
  * @property {Graph[]} graphs
  * @property {Group[]} groups
  */

@@ -74,7 +74,9 @@ function notRunItem(why) {
 /** @param {Entry[]} entries */
 function headline(entries) {
   const results = entries.map((entry) => entry.result);
-  const checks = results.flatMap((result) => result.checks).filter(({passed}) => passed !== null);
+  const given = results.flatMap((result) => result.checks);
+  const checks = given.filter(({passed}) => passed !== null);
+  const skipped = given.length - checks.length;
   const failed = checks.filter((check) => !check.passed).length;
   const unsure = checks.filter((check) => check.passed && check.inconclusive).length;
   const faulty = results.filter((result) => troublesOf(result).some(({name}) => name === 'fault'));
@@ -82,13 +84,16 @@ function headline(entries) {
   const among = (/** @type {Result[]} */ some) =>
     results.length > 1 ? ` in ${some.length} of ${results.length} results` : '';
   const all =
-    ['The check', 'Both checks'][checks.length - 1] || `All ${counted(checks.length, 'check')}`;
+    skipped > 0
+      ? counted(checks.length, 'check')
+      : ['The check', 'Both checks'][checks.length - 1] || `All ${counted(checks.length, 'check')}`;
   const sentences = [
     failed > 0 && `${failed} of ${counted(checks.length, 'check')} failed`,
     faulty.length > 0 && `Runs fault${among(faulty)}`,
     failed === 0 &&
       checks.length > 0 &&
       `${all} passed` + (unsure > 0 ? `, ${unsure} inconclusively` : ''),
+    skipped > 0 && `${counted(skipped, 'check')} not judged`,
     unjudged.length > 0 && `Some runs end badly${among(unjudged)}`,
   ].filter(Boolean);
   return `${sentences.join('. ') || 'No run ends badly'}.`;
@@ -99,7 +104,7 @@ function headline(entries) {
  * @param {Entry[]} entries
  * @param {ReportData} report
  */
-export function verdict(entries, {incomplete, notRun}) {
+export function verdict(entries, {incomplete, notRun, cautions}) {
   const MOST_AT_FIRST = 5;
   const MOST = 200;
   const worrying = entries
@@ -131,6 +136,9 @@ export function verdict(entries, {incomplete, notRun}) {
       incomplete &&
         unnamed &&
         html('p', {}, 'Such scenes are missing here. The command that made this page said why.'),
+      cautions.slice(0, MOST_AT_FIRST).map((text) => html('p', {class: 'hint'}, ...withCode(text))),
+      cautions.length > MOST_AT_FIRST &&
+        html('p', {class: 'hint'}, 'The command that made this page said more of that kind.'),
       level === 0 &&
         items.length > 0 &&
         html('p', {class: 'hint'}, 'Some runs end badly, which the checks allow:'),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/align/aligned_allocator_adaptor.hpp>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -94,8 +95,9 @@ class Table {
   std::size_t capacity_;
   std::size_t used_ = 0;
   std::size_t extra_bytes_ = 0;
-  /// Reserved once, so that ops never move.
-  std::vector<TableOp> ops_;
+  /// Reserved once, so that ops never move. Aligned within a plain block, since glibc does not
+  /// reuse a large aligned one, and each table would cost its own address space.
+  std::vector<TableOp, boost::alignment::aligned_allocator_adaptor<std::allocator<TableOp>>> ops_;
   std::vector<Note> notes_;
   StateStore keys_;
   std::vector<TableOp*> rests_;
