@@ -32,6 +32,8 @@ struct Diagnostic {
   std::string mended_line;
   std::vector<Note> notes;
   ScopeId scope = kSceneScope;
+  /// If `help` does no more than suggest the mend: what to say should that prove wrong.
+  std::string help_without_mend;
 };
 
 }  // namespace animbus

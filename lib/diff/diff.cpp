@@ -40,7 +40,11 @@ void for_each_key(const std::vector<Figure>& before, const std::vector<Figure>& 
 class PairJudge {
  public:
   PairJudge(ResultDiff& result, std::vector<double>& unchanged)
-      : result_(result), before_(*result.before), after_(*result.after), unchanged_(unchanged) {}
+      : result_(result), before_(*result.before), after_(*result.after), unchanged_(unchanged) {
+    if (before_.exact() == after_.exact()) return;
+    expected_ = expected_histogram((before_.exact() ? before_ : after_).loops,
+                                   static_cast<double>(before_.runs + after_.runs));
+  }
 
   void judge() {
     compare_all(FigureKind::outcome, before_.outcomes, after_.outcomes);
@@ -101,11 +105,25 @@ class PairJudge {
     if (kind == FigureKind::loops || kind == FigureKind::time) {
       return mean_p_value(by_spread(kind, before_, after_), by_spread(kind, after_, before_));
     }
+    const double worth =
+        kind == FigureKind::share ? worth_of_a_run((old.value + now.value) / 2) : kUnknown;
     const auto sampled = [&](const Snapshot& of, double rate) -> SampledRate {
-      if (kind != FigureKind::share || of.exact()) return {rate, static_cast<double>(of.runs)};
-      return {rate, runs_behind_share(of.loops.histogram, (old.value + now.value) / 2)};
+      const auto runs = static_cast<double>(of.runs);
+      if (kind != FigureKind::share || of.exact()) return {rate, runs};
+      return {rate, std::max(1.0, std::round(worth * runs))};
     };
     return rate_p_value(sampled(before_, old.value), sampled(after_, now.value));
+  }
+
+  /// What one run is worth as evidence of a share. It is the less of the two sides', since one may
+  /// know of long runs that the other lacks.
+  double worth_of_a_run(double share) const {
+    const auto worth = [&](const Snapshot& of, const Snapshot& other) {
+      if (of.exact() && expected_.empty()) return kUnknown;
+      return runs_behind_share(of.exact() ? expected_ : of.loops.histogram, share) /
+             static_cast<double>(of.exact() ? other.runs : of.runs);
+    };
+    return std::fmin(worth(before_, after_), worth(after_, before_));
   }
 
   /// `deviation` is the wider of the two sides': with skewed figures, a sample that lacks the long
@@ -124,11 +142,13 @@ class PairJudge {
     return kind == FigureKind::loops ? of.loops.mean : of.time.mean;
   }
 
-  /// For time it is the most that its range allows (the Bhatia-Davis bound). 0 if unknown.
+  /// For time without an `sd`, it is the most that its range allows (the Bhatia-Davis bound). 0 if
+  /// unknown.
   static double deviation_of(FigureKind kind, const Snapshot& of) {
     const TimeFigures& time = of.time;
     const double bound = std::sqrt((time.max - time.mean) * (time.mean - time.min));
-    return std::fmax(kind == FigureKind::loops ? of.loops.sd : bound, 0);
+    const double of_time = std::isnan(time.sd) ? bound : time.sd;
+    return std::fmax(kind == FigureKind::loops ? of.loops.sd : of_time, 0);
   }
 
   static SampledMean by_spread(FigureKind kind, const Snapshot& of, const Snapshot& other) {
@@ -146,6 +166,8 @@ class PairJudge {
   const Snapshot& before_;
   const Snapshot& after_;
   std::vector<double>& unchanged_;
+  /// If one side is exact: the loops that the other's runs should have had.
+  std::vector<LoopFigures::Bar> expected_;
 };
 
 /// `p_values` starts with one for each figure that could have differed and did not.

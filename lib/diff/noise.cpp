@@ -105,6 +105,23 @@ double runs_behind_share(std::span<const LoopFigures::Bar> histogram, double sha
   return std::clamp(std::round(part * (1 - part) / variance), 1.0, 1e15);
 }
 
+std::vector<LoopFigures::Bar> expected_histogram(const LoopFigures& exact, double runs) {
+  std::vector<LoopFigures::Bar> bars;
+  double loops = exact.mean;
+  double squares = exact.mean * exact.mean + exact.sd * exact.sd;
+  for (const auto& [length, chance] : exact.histogram) {
+    bars.push_back({length, chance * runs});
+    loops -= static_cast<double>(length) * chance;
+    squares -= static_cast<double>(length) * static_cast<double>(length) * chance;
+  }
+  constexpr double kRounding = 1e-6;
+  if (loops > kRounding * exact.mean && squares > 0) {
+    const double length = std::clamp(std::ceil(squares / loops), 1.0, 1e18);
+    bars.push_back({static_cast<std::uint64_t>(length), loops / length * runs});
+  }
+  return bars;
+}
+
 std::vector<double> adjusted_for_many(const std::vector<double>& p_values) {
   std::vector<std::size_t> order(p_values.size());
   std::iota(order.begin(), order.end(), 0);

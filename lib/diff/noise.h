@@ -32,6 +32,10 @@ double mean_p_value(SampledMean a, SampledMean b);
 /// that the phase fills the longest runs and is absent from the rest.
 double runs_behind_share(std::span<const LoopFigures::Bar> histogram, double share);
 
+/// The histogram that so many runs of an exact result would have on average. What it lacks of its
+/// tail is one bar, which makes up the mean and the deviation.
+std::vector<LoopFigures::Bar> expected_histogram(const LoopFigures& exact, double runs);
+
 /// Holm's adjustment: if all that come out at most some level are called real, the chance that any
 /// of them is noise is at most that level.
 std::vector<double> adjusted_for_many(const std::vector<double>& p_values);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/failure.h"
 #include "diff/snapshot.h"
@@ -61,16 +62,41 @@ std::vector<Snapshot::Figure> column_at(const Json& result, std::string_view tab
 LoopFigures read_loops(const Json& loops, bool sampled) {
   LoopFigures figures{.mean = figure_at(loops, "mean")};
   figures.sd = sampled ? figure_at(loops, "sd") : optional_figure_at(loops, "sd");
-  if (!sampled) return figures;
+  if (!sampled && loops.find("histogram") == nullptr) return figures;
   for (const Json& bar : loops.at("histogram").as_array()) {
     const Json::Array& pair = bar.as_array();
     if (pair.size() != 2) throw Failure("histogram: expected pairs of loops and runs");
     figures.histogram.push_back(
-        {pair[0].as_unsigned(), static_cast<double>(pair[1].as_unsigned())});
+        {pair[0].as_unsigned(),
+         sampled ? static_cast<double>(pair[1].as_unsigned()) : pair[1].as_double()});
   }
   std::sort(figures.histogram.begin(), figures.histogram.end(),
             [](const auto& a, const auto& b) { return a.loops < b.loops; });
   return figures;
+}
+
+/// For an exact result that has neither the spread of the time nor its range: the spread that
+/// follows from that of the loops, and from phases and roads that few runs meet.
+double likely_time_deviation(const Json& result, const Snapshot& of) {
+  const std::vector<Snapshot::Figure> seconds =
+      column_at(result, "phases", "seconds", kLargestFigure);
+  double variance = std::fmax(std::pow(of.loops.sd * of.time.mean / of.loops.mean, 2), 0);
+  const auto add = [&](double mean, double part_of_runs) {
+    // As if its length were exponential among the runs that have it.
+    if (mean > 0 && part_of_runs > 0)
+      variance += 2 * mean * mean * (1 - part_of_runs) / part_of_runs;
+  };
+  double in_transitions = of.time.mean;
+  for (std::size_t i = 0; i < seconds.size(); ++i) {
+    add(seconds[i].value, of.reached[i].value);
+    in_transitions -= seconds[i].value;
+  }
+  double rarest = 1;
+  for (const Snapshot::Figure& road : of.roads) {
+    if (road.value > 0) rarest = std::min(rarest, road.value);
+  }
+  if (in_transitions > 1e-9 * of.time.mean) add(in_transitions, rarest);
+  return std::sqrt(variance);
 }
 
 std::string canonical_settings(const Json& set) {
@@ -162,8 +188,10 @@ Snapshot snapshot_of(const Json& result) {
   const Json& time = result.at("time");
   snapshot.time = read_within("time", [&] {
     return TimeFigures{figure_at(time, "mean"), optional_figure_at(time, "min"),
-                       optional_figure_at(time, "max")};
+                       optional_figure_at(time, "max"), optional_figure_at(time, "sd")};
   });
+  const bool lacks_spread = std::isnan(snapshot.time.sd) && std::isnan(snapshot.time.max);
+  if (!sampled && lacks_spread) snapshot.time.sd = likely_time_deviation(result, snapshot);
   return snapshot;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 
@@ -56,15 +57,17 @@ Diagnostic* Complaints::unknown_name(Span span, const std::string& name, std::st
       error("unknown-name", span, fmt::format("no {} is named {}", noun, ticked(name)),
             std::string(help));
   constexpr std::size_t kMostListed = 8;
+  if (!known.empty() && known.size() <= kMostListed) {
+    found.help = fmt::format("use {}{}{}", listed(known, "or"), help.empty() ? "" : ", or ", help);
+  }
   if (const std::string_view close = suggest(name, known); !close.empty()) {
-    found.help = fmt::format("did you mean {}?", ticked(close));
+    found.help_without_mend =
+        std::exchange(found.help, fmt::format("did you mean {}?", ticked(close)));
     const bool is_simple = close.find_first_of(" -,:#'\"`[]{}") == std::string_view::npos;
     if (const std::size_t at = span.text().find(name); is_simple && at != std::string_view::npos) {
       found.mended_line =
           line_with(span_in(*span.source, span.begin + at, span.begin + at + name.size()), close);
     }
-  } else if (!known.empty() && known.size() <= kMostListed) {
-    found.help = fmt::format("use {}{}{}", listed(known, "or"), help.empty() ? "" : ", or ", help);
   }
   return &found;
 }

@@ -138,8 +138,12 @@ Operand Parser::unknown_variable(const Token& name, std::size_t begin) {
                 fmt::format("{}`{}`", prefix, longer));
   }
   if (lexer_.peek().is(".")) {
-    lexer_.fail(name.begin, lexer_.peek().end, fmt::format("{} has no parts", ticked(name.value)),
-                "only `animbus.`, `math.`, `actor.` and `actors[N].` may stand before a name", "");
+    const std::size_t end = lexer_.take().end;
+    const std::string message = fmt::format("{} has no parts", ticked(name.value));
+    const char* help =
+        "only `animbus.`, `math.`, `actor.` and `actors[N].` may stand before a name";
+    if (is_declared(lexer_.peek())) lexer_.fail(name.begin, end, message, help, "");
+    lexer_.fail(name.begin, end, message, help);
   }
   const bool is_phase = context_.phase_names.has(name.value);
   const bool after_comparison = trim(text_.text.substr(0, begin)).ends_with('=');

@@ -56,6 +56,8 @@ struct TimeFigures {
   double mean = kUnknown;
   double min = kUnknown;
   double max = kUnknown;
+  /// Only an exact result may have it.
+  double sd = kUnknown;
 };
 
 struct PhaseFigures {

@@ -25,9 +25,7 @@ class ResultWriter {
     if (!sampled()) out.emplace_back("never_ends", result_.never_ends);
     out.emplace_back("depots", depots());
     out.emplace_back("loops", loops());
-    out.emplace_back("time", Json::Object{{"mean", mean(result_.time.mean)},
-                                          {"min", result_.time.min},
-                                          {"max", mean(result_.time.max)}});
+    out.emplace_back("time", time());
     out.emplace_back("phases", phases());
     out.emplace_back("roads", roads());
     out.emplace_back("vars", variables());
@@ -74,6 +72,13 @@ class ResultWriter {
             {"min", of.min},         {"p50", of.p50},
             {"p90", of.p90},         {"p99", of.p99},
             {"max", of.max},         {"histogram", std::move(histogram)}};
+  }
+
+  Json::Object time() const {
+    const TimeFigures& of = result_.time;
+    Json::Object out = {{"mean", mean(of.mean)}, {"min", of.min}, {"max", mean(of.max)}};
+    if (!sampled()) out.emplace_back("sd", mean(of.sd));
+    return out;
   }
 
   Json::Object phases() const {

@@ -9,15 +9,40 @@
 namespace animbus {
 
 std::span<const Rule* const> all_rules() {
-  static constexpr std::array kTable = {
-      &kSyntax,           &kUnknownKey,       &kDuplicateKey,      &kBadValue,
-      &kUnknownName,      &kTypeMismatch,     &kNoTicket,          &kNoDepot,
-      &kCastMismatch,     &kDeadRoad,         &kInstantCycle,      &kNoWayOut,
-      &kUnreachableDepot, &kUnreachableStage, &kUnreachablePhase,  &kSoftlock,
-      &kNoStage,          &kMissingIgnition,  &kMayStrand,         &kSelfRetrigger,
-      &kClipCount,        &kImmediateChance,  &kUnusedVar,         &kUnusedClip,
-      &kKeyCase,          &kConstantCheck,    &kPassedOver,        &kUnusedAllow,
-      &kStaleTrigger,     &kNotRemote,        &kIgnoredTransition, &kMissingDestination};
+  static constexpr std::array kTable = {&kSyntax,
+                                        &kUnknownKey,
+                                        &kDuplicateKey,
+                                        &kBadValue,
+                                        &kUnknownName,
+                                        &kTypeMismatch,
+                                        &kNoTicket,
+                                        &kNoDepot,
+                                        &kCastMismatch,
+                                        &kDeadRoad,
+                                        &kInstantCycle,
+                                        &kNoWayOut,
+                                        &kUnreachableDepot,
+                                        &kUnreachableStage,
+                                        &kUnreachablePhase,
+                                        &kSoftlock,
+                                        &kNoStage,
+                                        &kMissingIgnition,
+                                        &kMayStrand,
+                                        &kSelfRetrigger,
+                                        &kClipCount,
+                                        &kImmediateChance,
+                                        &kUnusedVar,
+                                        &kUnusedClip,
+                                        &kKeyCase,
+                                        &kNotAClip,
+                                        &kChanceRange,
+                                        &kConstantCheck,
+                                        &kPassedOver,
+                                        &kUnusedAllow,
+                                        &kStaleTrigger,
+                                        &kNotRemote,
+                                        &kIgnoredTransition,
+                                        &kMissingDestination};
   return kTable;
 }
 

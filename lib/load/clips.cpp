@@ -89,6 +89,7 @@ ClipId use_clip(Reader& reader, const std::string& name, Span span) {
                                    "declare it under `clips`");
     return kNone;
   }
+  if (!reader.has_clip_table) warn_of_false_clip(reader, name, span);
   if (id == kNone) id = add_clip(reader, {.name = name, .declared = false, .span = span});
   reader.scene.clips[id].used = true;
   return id;

@@ -22,8 +22,7 @@ Effect read_compound_effect(Reader& reader, const YamlNode& node, bool actor_at_
     return effect;
   }
   effect.when = read_when(reader, fields, actor_at_hand);
-  effect.chance = reader.expression(fields["chance"], Type::number, "a chance", Unit::percent,
-                                    {.actor_at_hand = actor_at_hand});
+  effect.chance = read_chance(reader, fields["chance"], {.actor_at_hand = actor_at_hand});
   effect.body = read_effects(reader, fields["do"], actor_at_hand);
   effect.otherwise = read_effects(reader, fields["else"], actor_at_hand);
   return effect;

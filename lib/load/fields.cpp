@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 
@@ -172,7 +173,7 @@ void Fields::report_unknown(Reader& reader, const YamlEntry& entry) {
     error.mended_line =
         line_with(key.span, fmt::format("{}: {}", head, trim(text.substr(sign + 1))));
   } else if (!meant.empty()) {
-    error.help = fmt::format("did you mean `{}`?", meant);
+    error.help_without_mend = std::exchange(error.help, fmt::format("did you mean `{}`?", meant));
     if (key.style == YamlNode::Style::plain) error.mended_line = line_with(key.span, meant);
   } else if (!homes.empty()) {
     error.help =

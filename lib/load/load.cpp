@@ -5,6 +5,7 @@
 #include "base/failure.h"
 #include "load/decode.h"
 #include "load/document.h"
+#include "load/mends.h"
 #include "load/passed_over.h"
 #include "load/recognise.h"
 #include "load/yaml_errors.h"
@@ -66,6 +67,9 @@ std::vector<Document> load_scenes(const std::string& path, std::string_view byte
                                   const LoadOptions& options) {
   const Decoded decoded = decode(path, bytes);
   std::vector<Document> documents = read_decoded(decoded, options);
+  reading::withdraw_failed_mends(documents, *decoded.source, [&](std::string_view mended) {
+    return read_decoded(decode(path, mended), {});
+  });
   if (documents.empty() && options.skip_other_yaml) {
     std::optional<Document> damaged = reading::damaged_document(bytes, decoded.source);
     if (damaged) documents.push_back(std::move(*damaged));

@@ -15,6 +15,12 @@ namespace animbus::reading {
 /// comma, a word processor's characters. False if the tree's very structure cannot be trusted.
 bool report_typos(Reader& reader, const YamlNode& root);
 
+// slips.cpp
+/// For a name that is a clip only since the scene declares none: warns if it was meant as a length.
+void warn_of_false_clip(Reader& reader, const std::string& name, Span span);
+/// Warns of a constant outside 0 to 1.
+ExprId read_chance(Reader& reader, const YamlNode& node, Liberties liberties = {});
+
 // variables.cpp
 void read_variables(Reader& reader, const Fields& scene);
 

@@ -103,7 +103,7 @@ Road read_road(Reader& reader, const YamlNode& node, const RoadOrigin& origin) {
   }
   if (fields.has("name")) road.name = reader.name(fields["name"], "a road's name").value_or("");
   road.when = read_when(reader, fields);
-  road.chance = reader.expression(fields["chance"], Type::number, "a chance", Unit::percent);
+  road.chance = read_chance(reader, fields["chance"]);
   if (road.chance != kNone) road.chance_span = fields["chance"].span;
   road.weight = reader.expression(fields["weight"], Type::number, "a weight");
   road.priority = reader.whole_number(fields["priority"], "`priority`", Sign::any).value_or(0);

@@ -36,30 +36,36 @@ class TypoFinder {
 
   bool structure_is_sound() const { return sound_; }
 
-  void visit(const YamlNode& node, bool is_prose = false) {
+  void visit(const YamlNode& node, bool is_prose = false, bool is_condition = false) {
     if (!sound_) return;
-    if (node.tagged) return report_tag(node);
+    if (node.tagged) return report_tag(node, is_condition);
     if (is_plain_text(node) && !is_prose) check_lookalikes(node);
     if (node.style == YamlNode::Style::flow) find_splits(node);
     for (const YamlNode& item : node.items()) {
-      if (!reader_.is_spoilt(item)) visit(item, is_prose);
+      if (!reader_.is_spoilt(item)) visit(item, is_prose, is_condition);
     }
     for (const auto& [key, value] : node.entries()) {
       if (!reader_.is_spoilt(key)) visit(key, is_prose);
-      if (!reader_.is_spoilt(value))
-        visit(value, is_prose || same_letters(key.text(), "description"));
+      if (reader_.is_spoilt(value)) continue;
+      visit(value, is_prose || same_letters(key.text(), "description"),
+            same_letters(key.text(), "when") || same_letters(key.text(), "always"));
     }
   }
 
  private:
-  void report_tag(const YamlNode& node) {
+  void report_tag(const YamlNode& node, bool is_condition) {
     reader_.spoil(node);
     const std::string_view written = node.span.text();
     const std::size_t bang = std::min(written.find('!'), written.size());
     const std::string_view tag = written.substr(bang, written.find_first_of(" \t\n", bang) - bang);
     const auto begin = static_cast<std::uint32_t>(node.span.begin + bang);
     const Span span{node.span.source, begin, begin + static_cast<std::uint32_t>(tag.size())};
-    if (tag.starts_with("!!") || tag.starts_with("!<") || !node.is_scalar()) {
+    if (same_letters(tag, "!include")) {
+      reader_.bad_value(span, "a scene cannot include another file",
+                        "paste the text here; `--scenarios` takes scenarios from a file");
+      return;
+    }
+    if (!is_condition || tag.starts_with("!!") || tag.starts_with("!<") || !node.is_scalar()) {
       reader_.bad_value(span, fmt::format("a scene cannot have tags, such as {}", ticked(tag)),
                         "delete the tag; to begin a value with `!`, quote it");
       return;

@@ -9,6 +9,16 @@
 
 namespace animbus {
 
+TraceText::TraceText(Style style, bool full, Sink out)
+    : style_(style),
+      full_(full),
+      out_(std::move(out)),
+      folder_(out_, [style, out = out_](std::uint64_t rounds) {
+        out(style.dim(fmt::format("{:>11}  {} more like these; --full shows them", "...",
+                                  with_commas(rounds))) +
+            "\n");
+      }) {}
+
 void TraceText::begin(const Study& study, std::uint64_t seed, std::uint64_t run) {
   const Scene& scene = *study.scene;
   const std::string facts =
@@ -19,21 +29,26 @@ void TraceText::begin(const Study& study, std::uint64_t seed, std::uint64_t run)
 }
 
 void TraceText::add(const TraceEvent& event) {
-  // A timeline can do any amount inside one loop.
-  constexpr std::size_t kLongestPassage = 1 << 16;
+  // A timeline can do any amount in one moment.
+  constexpr std::size_t kLongestShape = 1 << 20;
   using Kind = TraceEvent::Kind;
+  const std::string shape = std::string(name_of(event.kind)) + event.subject;
   const bool is_step = event.kind == Kind::loop || event.kind == Kind::end;
-  if (is_step || open_.lines.size() > kLongestPassage) close_passage();
-  const std::string time =
-      event.time == shown_time_ && !is_step ? "" : format_fixed(event.time) + " s";
+  const bool is_landmark = event.kind == Kind::road || event.time != shown_time_;
+  if (is_step || (is_landmark && open_.landmarks.contains(shape)) ||
+      open_.shape.size() > kLongestShape)
+    close_passage();
+  const bool shows_time = event.time != shown_time_ || open_.lines.empty();
+  const std::string time = shows_time ? format_fixed(event.time) + " s" : "";
   shown_time_ = event.time;
   open_.lines += fmt::format("{}  {}\n", style_.dim(fmt::format("{:>11}", time)), words(event));
-  open_.shape.append(name_of(event.kind)).append(event.subject);
+  open_.shape += shape;
+  if (is_landmark) open_.landmarks.insert(shape);
 }
 
 void TraceText::finish() {
   close_passage();
-  write_held();
+  folder_.finish();
 }
 
 std::string TraceText::words(const TraceEvent& event) const {
@@ -59,31 +74,9 @@ std::string TraceText::words(const TraceEvent& event) const {
 }
 
 void TraceText::close_passage() {
-  constexpr std::uint64_t kShownFirst = 3;
-  constexpr std::size_t kShownLast = 2;
   Passage passage = std::exchange(open_, {});
-  if (full_ || passage.shape != last_shape_) {
-    write_held();
-    alike_ = 0;
-    last_shape_ = std::move(passage.shape);
-  }
-  if (++alike_ <= kShownFirst) return out_(passage.lines);
-  held_.push_back(std::move(passage.lines));
-  // A gap of a loop or two would hide more than it saves, so the first come in a bunch.
-  constexpr std::size_t kSmallestGap = 5;
-  if (left_out_ == 0 && held_.size() < kShownLast + kSmallestGap) return;
-  for (; held_.size() > kShownLast; ++left_out_) held_.pop_front();
-}
-
-void TraceText::write_held() {
-  if (left_out_ > 0) {
-    out_(style_.dim(fmt::format("{:>11}  {} more like these; --full shows them", "...",
-                                with_commas(left_out_))) +
-         "\n");
-  }
-  for (const std::string& lines : held_) out_(lines);
-  held_.clear();
-  left_out_ = 0;
+  if (full_) return out_(passage.lines);
+  folder_.add(std::move(passage.lines), std::hash<std::string>()(passage.shape));
 }
 
 Json to_json(const TraceEvent& event) {

@@ -62,11 +62,7 @@ std::optional<Totals> solve_equations(Explorer& explorer, const Limits* limits, 
   fill_means(chain, totals, *result);
   LoopFigures& loops = result->loops;
   fill_extremes(chain, equations.regions(), loops, result->time);
-  try {
-    loops.sd = loops_deviation(chain, equations, visits, loops);
-  } catch (const OverBudget&) {
-    loops.sd = kUnknown;
-  }
+  fill_deviations(chain, equations, visits, loops, result->time);
   const Regions regions = std::move(equations).release();
   budget.memory_held = held;
   fill_percentiles(loops_histogram(chain, regions, result->study.scenario->expect, loops),

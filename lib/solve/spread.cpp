@@ -189,26 +189,15 @@ class HistogramMaker {
   std::int64_t steps_left_;
 };
 
-}  // namespace
-
-void fill_extremes(const Chain& chain, const Regions& regions, LoopFigures& loops,
-                   TimeFigures& time) {
-  const Extremes counts(chain, regions, [](const Label& label) { return label.loops; });
-  if (std::isfinite(counts.least)) loops.min = static_cast<std::uint64_t>(counts.least);
-  if (std::isfinite(counts.greatest)) loops.max = static_cast<std::uint64_t>(counts.greatest);
-  const Extremes seconds(chain, regions, [](const Label& label) { return label.seconds; });
-  if (std::isfinite(seconds.least)) time.min = seconds.least / kOne;
-  time.max = seconds.greatest / kOne;
-}
-
-double loops_deviation(const Chain& chain, Equations& equations, const std::vector<Wide>& visits,
-                       const LoopFigures& loops) {
-  if (std::isinf(loops.mean)) return loops.mean;
-  if (loops.min == loops.max) return 0;
+/// Of the sum of `amount(label)` over a run, whose mean is known. Throws `OverBudget`.
+template <class Amount>
+double deviation_of_sum(const Chain& chain, Equations& equations, const std::vector<Wide>& visits,
+                        double known_mean, Amount amount) {
   std::vector<Wide> ahead(chain.size());
   for (NodeId state = 0; state < chain.size(); ++state) {
     for (const Edge& edge : chain.edges_of(state)) {
-      if (chain.labels[edge.label].loops > 0) ahead[state] += edge.probability;
+      const double own = amount(chain.labels[edge.label]);
+      if (own > 0) ahead[state] += edge.probability * own;
     }
   }
   ahead = equations.gains_ahead(std::move(ahead));
@@ -222,16 +211,44 @@ double loops_deviation(const Chain& chain, Equations& equations, const std::vect
     for (const Edge& edge : chain.edges_of(state)) {
       const Wide flow = visits[state] * edge.probability;
       const Wide after = edge.finishes() ? Wide() : ahead[edge.target];
-      const double own = chain.labels[edge.label].loops;
-      if (own > 0) square += flow * (after + after + 1);
+      const double own = amount(chain.labels[edge.label]);
+      if (own > 0) square += flow * (after + after + own) * own;
       const double gap = std::abs(own + after.to_double() - before);
       if (std::isfinite(gap)) surprise += flow * gap * gap;
     }
   }
   const Wide mean = ahead[0];
   const double excess = (square / (mean * mean)).to_double() - 1;
-  if (loops.mean > 1e6 && excess > 0.01) return loops.mean * std::sqrt(excess);
+  if (known_mean > 1e6 && excess > 0.01) return known_mean * std::sqrt(excess);
   return std::sqrt(surprise.to_double());
+}
+
+}  // namespace
+
+void fill_extremes(const Chain& chain, const Regions& regions, LoopFigures& loops,
+                   TimeFigures& time) {
+  const Extremes counts(chain, regions, [](const Label& label) { return label.loops; });
+  if (std::isfinite(counts.least)) loops.min = static_cast<std::uint64_t>(counts.least);
+  if (std::isfinite(counts.greatest)) loops.max = static_cast<std::uint64_t>(counts.greatest);
+  const Extremes seconds(chain, regions, [](const Label& label) { return label.seconds; });
+  if (std::isfinite(seconds.least)) time.min = seconds.least / kOne;
+  time.max = seconds.greatest / kOne;
+}
+
+void fill_deviations(const Chain& chain, Equations& equations, const std::vector<Wide>& visits,
+                     LoopFigures& loops, TimeFigures& time) {
+  const auto deviation = [&](double mean, bool is_constant, auto amount) {
+    if (std::isinf(mean) || is_constant) return std::isinf(mean) ? mean : 0;
+    try {
+      return deviation_of_sum(chain, equations, visits, mean, amount);
+    } catch (const OverBudget&) {
+      return kUnknown;
+    }
+  };
+  loops.sd = deviation(loops.mean, loops.min == loops.max,
+                       [](const Label& label) -> double { return label.loops; });
+  time.sd = deviation(time.mean, time.min == time.max,
+                      [](const Label& label) { return to_double(label.seconds); });
 }
 
 std::vector<LoopFigures::Bar> loops_histogram(const Chain& chain, const Regions& regions,

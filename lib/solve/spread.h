@@ -18,9 +18,10 @@ inline constexpr double kNegligibleProbability = 1e-100;
 void fill_extremes(const Chain& chain, const Regions& regions, LoopFigures& loops,
                    TimeFigures& time);
 
-/// The standard deviation of the loops, once their mean and extremes stand. Throws `OverBudget`.
-double loops_deviation(const Chain& chain, Equations& equations, const std::vector<Wide>& visits,
-                       const LoopFigures& loops);
+/// The standard deviations of the loops and of the time, once their means and extremes stand. One
+/// that is over the budget is unknown.
+void fill_deviations(const Chain& chain, Equations& equations, const std::vector<Wide>& visits,
+                     LoopFigures& loops, TimeFigures& time);
 
 /// As much of the distribution of the loops as is cheap to follow, one loop at a time; a little
 /// more if one of the `checks` hangs on it. Their mean and extremes stand. Sets `loops.followed`.

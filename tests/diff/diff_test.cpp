@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
+
+#include "solve/solve.h"
 #include "support/random_scene.h"
 #include "support/scenes.h"
 
@@ -93,6 +96,57 @@ TEST(Diff, FindsNothingInEqualInputsAndLittleUnderOtherSeeds) {
     alarms += real_metrics(a, sampled(study, 1, 100)).empty() ? 0 : 1;
   }
   EXPECT_LE(alarms, 2);
+}
+
+/// One run in 2,000 takes the `idle` stage.
+Study with_rare_branch(const std::string& idle, const std::string& usual_play = "1") {
+  return study_of(R"(
+tickets: {start: {roads: [{to: s, weight: 1999}, idle]}}
+depots: {end: }
+stages:
+  s: {phases: {a: {play: )" +
+                  usual_play + R"(}}, roads: {to: end, chance: 90%}}
+  idle: )" + idle);
+}
+
+Snapshot solved(const Study& study, bool has_time_spread = true) {
+  Result result = solve(study);
+  if (!has_time_spread) result.time.sd = kUnknown;
+  return snapshot_of(Json::parse(to_json(result).dump()));
+}
+
+TEST(Diff, ASampleThatLacksARareLongBranchIsNoChange) {
+  for (const char* idle : {"{phases: {b: {play: 600}}, roads: end}",
+                           "{phases: {b: }, roads: {to: end, when: cell_loops >= 900}}",
+                           "{phases: {b: {play: 5}}, roads: {to: end, chance: 0.002}}",
+                           "{phases: {b: }, roads: {to: end, transition: 900}}"}) {
+    const Study study = with_rare_branch(idle);
+    std::vector<Snapshot> others = {solved(study), solved(study, false)};
+    others.push_back(as_saved(sampled(study, 1000, 6000)));
+    int alarms = 0;
+    for (std::uint64_t seed = 0; seed < 50; ++seed) {
+      const Snapshot sample = sampled(study, seed, 2000);
+      for (const Snapshot& other : others) alarms += real_metrics(other, sample).empty() ? 0 : 1;
+    }
+    EXPECT_LE(alarms, 4) << idle;
+  }
+}
+
+TEST(Diff, AChangeStillShowsBesideARareBranch) {
+  const std::string idle = "{phases: {b: {play: 60}}, roads: end}";
+  for (const bool has_time_spread : {true, false}) {
+    EXPECT_THAT(real_metrics(solved(with_rare_branch(idle), has_time_spread),
+                             sampled(with_rare_branch(idle, "0.8"), 0, 10'000)),
+                ElementsAre("time.mean"));
+  }
+}
+
+TEST(Diff, TheExactSpreadOfTheTimeIsThatOfItsRuns) {
+  // Each loop takes 2.5 s, and their number is geometric.
+  const Study study = study_of(
+      "tickets: {t: {roads: s}}\ndepots: {end: }\n"
+      "stages: {s: {phases: {a: {play: 2.5}}, roads: {to: end, chance: 0.2, transition: 7}}}");
+  EXPECT_NEAR(solved(study).time.sd, 2.5 * std::sqrt(0.8) / 0.2, 1e-9);
 }
 
 TEST(Diff, FindsADoubledCrashRate) {

@@ -176,6 +176,53 @@ depots: {bow: }
 )",
 };
 
+const Rule kNotAClip = {
+    .name = "not-a-clip",
+    .severity = Severity::warning,
+    .summary = "What was meant as a length is read as the name of a clip.",
+    .reason =
+        "In a scene without `clips`, any `play` or `transition` that is no number names a clip of "
+        "1 s. This one looks like an expression, a number with an unknown unit, or a word for "
+        "nothing. Write seconds, or declare the clip.",
+    .bad_example = R"(tickets: {start: {roads: floor}}
+stages:
+  floor:
+    phases: {waltz: {play: .25 sec}}
+    roads: [bow]
+depots: {bow: }
+)",
+    .good_example = R"(tickets: {start: {roads: floor}}
+stages:
+  floor:
+    phases: {waltz: {play: .25s}}
+    roads: [bow]
+depots: {bow: }
+)",
+};
+
+const Rule kChanceRange = {
+    .name = "chance-range",
+    .severity = Severity::warning,
+    .summary = "A `chance` is a number outside 0 to 1.",
+    .reason =
+        "Any chance from 1 up means always, and any from 0 down never. Most often a `%` is "
+        "missing.",
+    .bad_example = R"(tickets: {start: {roads: floor}}
+stages:
+  floor:
+    phases: {waltz: {play: 3}}
+    roads: [{to: bow, chance: 15}]
+depots: {bow: }
+)",
+    .good_example = R"(tickets: {start: {roads: floor}}
+stages:
+  floor:
+    phases: {waltz: {play: 3}}
+    roads: [{to: bow, chance: 15%}]
+depots: {bow: }
+)",
+};
+
 const Rule kConstantCheck = {
     .name = "constant-check",
     .severity = Severity::warning,

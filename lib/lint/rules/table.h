@@ -31,6 +31,8 @@ extern const Rule kImmediateChance;
 extern const Rule kUnusedVar;
 extern const Rule kUnusedClip;
 extern const Rule kKeyCase;
+extern const Rule kNotAClip;
+extern const Rule kChanceRange;
 extern const Rule kConstantCheck;
 extern const Rule kPassedOver;
 extern const Rule kUnusedAllow;
