@@ -72,6 +72,8 @@ struct StillWorld {
 
   /// The candidates to go through. A search may guess one, and drop the step if it is closed.
   Group candidates(Group group) { return group; }
+  /// If not, it is told of each pick, but a stop may leave out roads that are not due.
+  static constexpr bool kGuessesCandidates = false;
 };
 
 enum class Verdict : std::uint8_t {

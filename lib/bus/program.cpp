@@ -118,6 +118,8 @@ class ProgramCompiler {
          {program_.from_any, stage_code.roads, stage_code.from_any, code.roads}) {
       code.has_exit_parts |= !list.exit_parts.empty();
       code.looks_at_once |= !list.at[kImmediateLook].empty();
+      // These are paid for as they are looked at.
+      code.work -= list.due_roads.size();
     }
     code.work += std::ssize(scene_.from_any) + std::ssize(stage.roads) +
                  std::ssize(stage.from_any) + std::ssize(phase.roads);
@@ -159,7 +161,22 @@ class ProgramCompiler {
       return !scene_.roads[one.road].immediate && one.exit_part == 0;
     });
     result.at[kImmediateLook] = road_list(all);
+    constexpr std::int32_t kFewExitParts = 16;
+    if (result.exit_parts.size() > kFewExitParts)
+      result.due_roads = due_roads(result.at[kImmediateLook]);
     return result;
+  }
+
+  Range due_roads(RoadList list) {
+    std::vector<DueRoad>& all = program_.due_roads;
+    const std::int32_t begin = end_of(all);
+    for (std::int32_t group = list.begin; group < list.end; ++group) {
+      for (std::int32_t i = program_.groups[group].begin; i < program_.groups[group].end; ++i) {
+        all.push_back({program_.candidates[i].exit_part, i, group});
+      }
+    }
+    std::ranges::stable_sort(all.begin() + begin, all.end(), {}, &DueRoad::exit_part);
+    return {begin, end_of(all)};
   }
 
   RoadList road_list(const std::vector<Candidate>& sorted) {

@@ -60,6 +60,16 @@ struct Roads {
   std::array<RoadList, 2> at;
   /// In `Program::exit_parts`.
   Range exit_parts;
+  /// In `Program::due_roads`, if it has so many exit parts that a stop must not go through them.
+  Range due_roads;
+};
+
+/// A candidate of the immediate look. These stand in order of `exit_part`, which puts those that
+/// are always due first.
+struct DueRoad {
+  Fixed exit_part = 0;
+  std::int32_t candidate = 0;
+  std::int32_t group = 0;
 };
 
 /// A `Playback`'s length: `seconds`, unless it depends on how many actors are aboard.
@@ -146,7 +156,9 @@ struct Program {
   std::vector<Fixed> ignition_sums;
   std::vector<VarId> triggers;
   std::vector<Fixed> lengths;
+  /// Rising, within each list.
   std::vector<Fixed> exit_parts;
+  std::vector<DueRoad> due_roads;
   /// The most candidates that one pick can have.
   std::int32_t widest_pick = 1;
 

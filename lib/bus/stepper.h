@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
+#include <type_traits>
 #include <vector>
 
 #include "bus/machine.h"
@@ -127,10 +129,11 @@ class Stepper : public Machine<Chance, World, Observer> {
     const Fixed now = length - state.left;
     Fixed next = length;
     for (const Roads* list : {&program.from_any, &cell().roads, &cell().from_any, &phase().roads}) {
-      for (std::int32_t i = list->exit_parts.begin; i < list->exit_parts.end; ++i) {
-        const Fixed due = exit_moment(program.exit_parts[i], length);
-        if (due > now) next = std::min(next, due);
-      }
+      const std::span parts(program.exit_parts.data() + list->exit_parts.begin,
+                            list->exit_parts.size());
+      const auto later = std::ranges::partition_point(
+          parts, [&](Fixed part) { return exit_moment(part, length) <= now; });
+      if (later != parts.end()) next = std::min(next, exit_moment(*later, length));
     }
     return next - now;
   }
@@ -212,9 +215,41 @@ class Stepper : public Machine<Chance, World, Observer> {
 
   /// Returns whether a road was taken, or the run has ended.
   [[gnu::always_inline]] bool take_a_road(const Roads& roads, Look kind, Fixed now) {
+    if (!roads.due_roads.empty()) [[unlikely]] {
+      if (kind == kImmediateLook && !std::remove_cvref_t<World>::kGuessesCandidates)
+        return take_a_due_road(roads.due_roads, now);
+      if (!spend(roads.due_roads.size())) return true;
+    }
     const RoadList list = roads.at[kind];
     for (std::int32_t group = list.begin; group < list.end; ++group) {
       const RoadId road = choose(program.groups[group], now);
+      if (road != kNone) take(road);
+      if (road != kNone || state.ended()) return true;
+    }
+    return false;
+  }
+
+  /// The same for an immediate look, without going through the roads that are due at other moments.
+  [[gnu::noinline]] bool take_a_due_road(Range indexed, Fixed now) {
+    const std::span all(program.due_roads.data() + indexed.begin, indexed.size());
+    const auto timed =
+        std::ranges::partition_point(all, [](const DueRoad& one) { return one.exit_part == 0; });
+    const auto moment_of = [length = length_of(phase().play)](const DueRoad& one) {
+      return exit_moment(one.exit_part, length);
+    };
+    const auto at_moment = std::ranges::equal_range(timed, all.end(), now, {}, moment_of);
+    due_.assign(all.begin(), timed);
+    due_.insert(due_.end(), at_moment.begin(), at_moment.end());
+    std::ranges::sort(due_, {}, &DueRoad::candidate);
+    if (!spend(std::ssize(due_))) return true;
+    for (auto one = due_.begin(); one != due_.end();) {
+      const std::int32_t group = one->group;
+      world.candidates(program.groups[group]);
+      std::size_t count = 0;
+      for (; one != due_.end() && one->group == group; ++one) {
+        if (!consider(program.candidates[one->candidate], now, count)) return true;
+      }
+      const RoadId road = pick_road(program.groups[group], count);
       if (road != kNone) take(road);
       if (road != kNone || state.ended()) return true;
     }
@@ -226,11 +261,18 @@ class Stepper : public Machine<Chance, World, Observer> {
     const Group group = world.candidates(all);
     std::size_t count = 0;
     for (std::int32_t i = group.begin; i < group.end; ++i) {
-      const Candidate& candidate = program.candidates[i];
-      const Fixed weight = may_take(candidate, now) ? open_weight(candidate) : 0;
-      if (state.ended() || (weight != 0 && !add_option(count, candidate.road, weight)))
-        return kNone;
+      if (!consider(program.candidates[i], now, count)) return kNone;
     }
+    return pick_road(all, count);
+  }
+
+  /// Adds it to the options if it is open. Returns whether the run goes on.
+  [[gnu::always_inline]] bool consider(const Candidate& candidate, Fixed now, std::size_t& count) {
+    const Fixed weight = may_take(candidate, now) ? open_weight(candidate) : 0;
+    return !state.ended() && (weight == 0 || add_option(count, candidate.road, weight));
+  }
+
+  [[gnu::always_inline]] RoadId pick_road(Group all, std::size_t count) {
     if (count == 0) return kNone;
     return pick_option(count, {Site::Kind::road, program.candidates[all.begin].road});
   }
@@ -329,6 +371,7 @@ class Stepper : public Machine<Chance, World, Observer> {
   /// The open roads or the ignitions of the pick at hand, with the running sums of their weights.
   std::vector<std::int32_t> options_;
   std::vector<Fixed> sums_;
+  std::vector<DueRoad> due_;
 };
 
 }  // namespace animbus

@@ -1,5 +1,7 @@
 #include "bus/timeline.h"
 
+#include <span>
+
 namespace animbus {
 namespace {
 
@@ -12,7 +14,7 @@ class TimelineCompiler {
 
   Timeline compile(const Action& action) {
     timeline_.strands.resize(1);
-    timeline_.memory_size = add_strand(0, action, 0);
+    timeline_.memory_size = add_strand(0, {&action, 1}, 0);
     return std::move(timeline_);
   }
 
@@ -20,9 +22,14 @@ class TimelineCompiler {
   using Step = Timeline::Step;
   using Steps = std::vector<Step>;
 
-  std::int32_t add_strand(std::int32_t strand, const Action& action, std::int32_t memory) {
+  /// One action, or several as a group.
+  std::int32_t add_strand(std::int32_t strand, std::span<const Action> actions,
+                          std::int32_t memory) {
     Steps steps;
-    const std::int32_t free = add_action(steps, action, memory + Timeline::kStrandWords);
+    const std::int32_t inner = memory + Timeline::kStrandWords;
+    const std::int32_t free = actions.size() == 1
+                                  ? add_action(steps, actions.front(), inner)
+                                  : add_group(steps, actions, actions.front().span, inner);
     steps.push_back({.kind = Step::Kind::end});
     const auto first = static_cast<std::int32_t>(timeline_.steps.size());
     for (Step& step : steps) step.jump += first;
@@ -37,7 +44,7 @@ class TimelineCompiler {
       case Action::Kind::wait: return add_timed(steps, Step::Kind::wait, action, memory);
       case Action::Kind::to: return add_timed(steps, Step::Kind::to, action, memory);
       case Action::Kind::by: return add_timed(steps, Step::Kind::by, action, memory);
-      case Action::Kind::group: return add_group(steps, action, memory);
+      case Action::Kind::group: return add_group(steps, action.parts, action.span, memory);
       case Action::Kind::repeat: return add_repeat(steps, action, memory);
       case Action::Kind::effects:
         steps.push_back({.kind = Step::Kind::effects,
@@ -67,12 +74,19 @@ class TimelineCompiler {
     return memory + 2 * count;
   }
 
-  std::int32_t add_group(Steps& steps, const Action& action, std::int32_t memory) {
+  std::int32_t add_group(Steps& steps, std::span<const Action> parts, Span span,
+                         std::int32_t memory) {
+    constexpr std::size_t kMostBranches = 8;
+    const std::size_t count = std::min(parts.size(), kMostBranches);
     const auto first = static_cast<std::int32_t>(timeline_.strands.size());
-    timeline_.strands.resize(first + action.parts.size());
+    timeline_.strands.resize(first + count);
     std::int32_t strand = first;
-    for (const Action& part : action.parts) memory = add_strand(strand++, part, memory);
-    steps.push_back({.kind = Step::Kind::group, .parts = {first, strand}, .span = action.span});
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::size_t begin = parts.size() * i / count;
+      memory = add_strand(strand++, parts.subspan(begin, parts.size() * (i + 1) / count - begin),
+                          memory);
+    }
+    steps.push_back({.kind = Step::Kind::group, .parts = {first, strand}, .span = span});
     return memory;
   }
 

@@ -15,6 +15,9 @@ namespace animbus {
 ///
 /// A running action is a few words of memory that hold no absolute time and are 0 when not in use,
 /// so that equal situations have equal memories.
+///
+/// A group whose branches all wait is itself a wait, for the soonest of them, and they keep only
+/// what they have left beyond that. Wide groups are nested, so a stop visits few of their branches.
 struct Timeline {
   struct Step {
     enum class Kind : std::uint8_t { wait, effects, to, by, group, repeat, again, end };
@@ -118,15 +121,15 @@ class TimelinePlayer {
     Fixed* own = words_of(strand);
     if (own[Timeline::kStep] == 0) return true;
     const Step& step = timeline_.steps[own[Timeline::kStep] - 1];
-    if (step.kind == Kind::group) {
+    if (step.kind == Kind::group && own[Timeline::kLeft] == 0) {
       for (std::int32_t branch = step.parts.begin; branch < step.parts.end; ++branch) {
         if (!move(branch, seconds)) return false;
       }
       return true;
     }
     own[Timeline::kLeft] -= seconds;
-    if (step.kind == Kind::wait) return true;
     const Fixed length = own[Timeline::kLength];
+    if (length == 0) return true;
     const auto part = static_cast<Fixed>(divide(length - own[Timeline::kLeft], length));
     return write_moves(step, eased(step.ease, part));
   }
@@ -158,7 +161,7 @@ class TimelinePlayer {
       for (std::int32_t branch = step.parts.begin; branch < step.parts.end; ++branch) {
         if (!settle(branch)) return false;
       }
-      if (any_running(step.parts)) return true;
+      if (goes_on_in(step.parts, own)) return true;
     } else if (step.kind != Kind::wait) {
       own[Timeline::kLength] = 0;
       forget_moves(step);
@@ -194,7 +197,7 @@ class TimelinePlayer {
             if (!run_on(branch, timeline_.strands[branch].first_step)) return false;
           }
           own[Timeline::kStep] = at;
-          if (any_running(step.parts)) return true;
+          if (goes_on_in(step.parts, own)) return true;
           break;
         default:
           if (!host_.begin_step(step) || !begin_timed(step, own)) return false;
@@ -226,11 +229,22 @@ class TimelinePlayer {
     std::fill_n(memory_ + step.memory, 2 * step.parts.size(), 0);
   }
 
-  bool any_running(Range branches) {
+  /// Whether any branch of a group still runs. If they only wait, the group takes that over.
+  bool goes_on_in(Range branches, Fixed* group) {
+    Fixed soonest = kNever;
     for (std::int32_t branch = branches.begin; branch < branches.end; ++branch) {
-      if (words_of(branch)[Timeline::kStep] != 0) return true;
+      const Fixed* own = words_of(branch);
+      if (own[Timeline::kStep] == 0) continue;
+      if (own[Timeline::kLeft] == 0 || own[Timeline::kLength] != 0) return true;
+      soonest = std::min(soonest, own[Timeline::kLeft]);
     }
-    return false;
+    if (soonest == kNever) return false;
+    for (std::int32_t branch = branches.begin; branch < branches.end; ++branch) {
+      Fixed* own = words_of(branch);
+      if (own[Timeline::kStep] != 0) own[Timeline::kLeft] -= soonest;
+    }
+    group[Timeline::kLeft] = soonest;
+    return true;
   }
 
   const Timeline& timeline_;

@@ -48,6 +48,19 @@ def error_in_each_phase(size: int) -> str:
     return one_stage(size, lambda number: f"q{number + 1}", "p0")
 
 
+def exit_times(size: int) -> str:
+    return (f"{ENDS}  s0:\n    phases: {{p: {{play: 100}}}}\n    roads:\n      - end\n" + "".join(
+        f"      - {{to: end, exit_time: {(number + 1) / (size + 1):.6f}, when: rc_active}}\n"
+        for number in range(size)))
+
+
+def group_branches(size: int) -> str:
+    return (f"{ENDS}  s0: {{phases: {{p: {{play: 101}}}}, roads: end}}\n"
+            "scenarios:\n  wide:\n    timeline:\n      group:\n" + "".join(
+                f"        - sequence: [{{wait: {100 * (number + 1) / size}}}, {{do: integrity = 5}}]\n"
+                for number in range(size)))
+
+
 def cost(*arguments: object, status: int) -> tuple[float, float]:
     run = measure(ANIMBUS, *arguments, statuses=(status,))
     return run.cpu_seconds, run.mebibytes
@@ -55,11 +68,14 @@ def cost(*arguments: object, status: int) -> tuple[float, float]:
 
 def main() -> None:
     commands = {"lint": ["lint"], "sim": ["sim", "--runs", "10", "--max-loops", "1000000"]}
-    for write in (chain_of_stages, chain_of_phases, wide_stage, chain_as_json, error_in_each_phase):
+    for write in (chain_of_stages, chain_of_phases, wide_stage, chain_as_json, error_in_each_phase,
+                  exit_times, group_branches):
         status = 1 if write is error_in_each_phase else 0
+        # A timeline takes at most 10,000 steps at one moment.
+        sizes = (900, 9_000) if write is group_branches else SIZES
         with tempfile.TemporaryDirectory() as folder:
-            files = [Path(folder, f"{size}.yaml") for size in SIZES]
-            for file, size in zip(files, SIZES):
+            files = [Path(folder, f"{size}.yaml") for size in sizes]
+            for file, size in zip(files, sizes):
                 file.write_text(write(size))
             for name, flags in commands.items():
                 (time, memory), (more_time, more_memory) = (

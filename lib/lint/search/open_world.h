@@ -92,6 +92,7 @@ class OpenWorld : public ScenarioWorld, public Unobserved {
   Fixed read(State& state, VarId variable, ExprId expr);
   bool writes_itself(State& state, const Instruction& write, Fixed operand);
   Group candidates(Group group);
+  static constexpr bool kGuessesCandidates = true;
 
   // Observer.
   void entered_cell(const State& state) { sightings_.mark(sightings_.reach.cells, state.cell); }

@@ -151,10 +151,12 @@ class TableRecorder::Work final : public TableOracle {
 
   /// Takes the steps that ask nothing, and stays at the rest before the first that does.
   void look_ahead() {
-    constexpr int kMostSteps = 64;
+    // Each rest holds a whole state, so large ones must lie further apart.
+    const std::size_t most_steps = std::max<std::size_t>(64, state().timeline.size() / 8);
     next_question_.reset();
     looking_ahead_ = true;
-    for (int steps = 0; steps < kMostSteps && !state().ended() && !next_question_; ++steps) {
+    for (std::size_t steps = 0; steps < most_steps && !state().ended() && !next_question_;
+         ++steps) {
       saved_ = state();
       const std::size_t events = questioner_.events.size();
       const bool began_stretch = questioner_.began_stretch;
