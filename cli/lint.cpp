@@ -103,6 +103,11 @@ std::vector<RuleDescription> rule_descriptions() {
   return rules;
 }
 
+/// What came through a pipe is known only as text.
+std::string saved_bytes(const Source& source) {
+  return name_as_input(source.name()) ? peek_file(source.name()) : source.text();
+}
+
 void write_findings(const std::vector<FileFindings>& files, const std::string& format,
                     Output& output) {
   if (format == "text" || format == "concise") {
@@ -120,7 +125,7 @@ void write_findings(const std::vector<FileFindings>& files, const std::string& f
   if (format == "gitlab") output.write(findings_as_gitlab(report));
   if (format == "junit") output.write(findings_as_junit(report));
   if (format == "sarif") {
-    output.write(findings_as_sarif(report, rule_descriptions(), program_version()));
+    output.write(findings_as_sarif(report, rule_descriptions(), program_version(), saved_bytes));
   }
 }
 

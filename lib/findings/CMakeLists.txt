@@ -1,1 +1,1 @@
-animbus_layer(USES base)
+animbus_layer(USES base PRIVATE utf8proc::utf8proc)

@@ -39,8 +39,10 @@ std::string findings_as_github(const LintReport& report);
 std::string findings_as_gitlab(const LintReport& report);
 /// A suite for each file, with a failed case for each finding.
 std::string findings_as_junit(const LintReport& report);
+/// The file as it is saved, of which a source is the decoded text.
+using BytesOfSource = std::function<std::string(const Source&)>;
 /// SARIF 2.1.0.
 std::string findings_as_sarif(const LintReport& report, std::span<const RuleDescription> rules,
-                              std::string_view version);
+                              std::string_view version, const BytesOfSource& bytes_of);
 
 }  // namespace animbus

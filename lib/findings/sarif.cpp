@@ -1,11 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/json.h"
 #include "base/text.h"
 #include "findings/fingerprint.h"
 #include "findings/formats.h"
+#include "findings/line_hashes.h"
 #include "findings/text.h"
 
 namespace animbus {
@@ -65,10 +67,12 @@ Json sarif_rule(const RuleDescription& rule) {
 
 class SarifRun {
  public:
-  SarifRun(std::span<const RuleDescription> rules, const PathInRepository& path_of)
-      : rules_(rules), path_of_(path_of) {}
+  SarifRun(std::span<const RuleDescription> rules, const PathInRepository& path_of,
+           const BytesOfSource& bytes_of)
+      : rules_(rules), path_of_(path_of), bytes_of_(bytes_of) {}
 
   void add(const FileFindings& file) {
+    line_hashes_.clear();
     for (const Finding& finding : file.findings) {
       add_result(finding, path_of_(file.file_of(finding.diagnostic.span)));
     }
@@ -101,9 +105,7 @@ class SarifRun {
                            {"level", severity_name(diagnostic.severity)},
                            {"message", sarif_message(full_message(diagnostic))},
                            {"locations", sarif_locations(sarif_place(path, diagnostic.span))},
-                           // The only key by which GitHub follows a result.
-                           {"partialFingerprints",
-                            Json::Object{{"primaryLocationLineHash", fingerprint(path, finding)}}}};
+                           {"partialFingerprints", fingerprints(finding, path)}};
     const auto rule = std::find_if(rules_.begin(), rules_.end(), [&](const RuleDescription& each) {
       return each.name == diagnostic.rule;
     });
@@ -112,6 +114,19 @@ class SarifRun {
       result.emplace_back("relatedLocations", std::move(related));
     }
     results_.emplace_back(std::move(result));
+  }
+
+  Json::Object fingerprints(const Finding& finding, const std::string& path) {
+    Json::Object all = {{"animbus/v1", fingerprint(path, finding)}};
+    const Span& span = finding.diagnostic.span;
+    if (span.source == nullptr) return all;
+    const auto [entry, is_new] = line_hashes_.try_emplace(span.source);
+    if (is_new) entry->second = github_line_hashes(bytes_of_(*span.source));
+    // The only key by which GitHub follows a result.
+    if (const std::size_t line = span.start().line; line <= entry->second.size()) {
+      all.emplace_back("primaryLocationLineHash", entry->second[line - 1]);
+    }
+    return all;
   }
 
   Json::Array related_places(const Diagnostic& diagnostic) const {
@@ -135,6 +150,8 @@ class SarifRun {
 
   std::span<const RuleDescription> rules_;
   const PathInRepository& path_of_;
+  const BytesOfSource& bytes_of_;
+  std::map<const Source*, std::vector<std::string>> line_hashes_;
   Json::Array results_;
   Json::Array notifications_;
   bool successful_ = true;
@@ -143,8 +160,8 @@ class SarifRun {
 }  // namespace
 
 std::string findings_as_sarif(const LintReport& report, std::span<const RuleDescription> rules,
-                              std::string_view version) {
-  SarifRun run(rules, report.path_of);
+                              std::string_view version, const BytesOfSource& bytes_of) {
+  SarifRun run(rules, report.path_of, bytes_of);
   for (const FileFindings& file : report.files) run.add(file);
   Json::Array runs;
   runs.push_back(run.finish(version));

@@ -55,6 +55,22 @@ class Formats(ScratchTest):
         self.assertEqual(paths, [f"scenes/{ODD_NAME}", "scenes/b.yaml"])
         self.assertTrue(run["invocations"][0]["executionSuccessful"])
 
+    def test_sarif_line_hashes_are_those_that_github_works_out(self):
+        def hashes(text):
+            self.write("c.yaml", text)
+            log = json.loads(self.animbus("lint", "c.yaml", "--format", "sarif", status=None).stdout)
+            return [result["partialFingerprints"].get("primaryLocationLineHash")
+                    for result in log["runs"][0]["results"]]
+
+        # What the upload action of github/codeql-action gives for these files.
+        for text, expected in [
+                (WITH_WARNING, ["e9e3a234bb79bdd3:1"]),
+                ("\ufeff" + WITH_WARNING.replace("\n", "\r\n"), ["d115334faee3f537:1"]),
+                (WITH_WARNING.replace("waltz", "w\u00e4ltz\U0001f483"), ["c941e3f8ef426e83:1"]),
+                ("---\n".join([WITH_WARNING] * 2), ["e9e3a234bb79bdd3:1", "e9e3a234bb79bdd3:2"])]:
+            self.assertEqual(hashes(text), expected, text)
+        self.assertEqual(hashes(WITH_WARNING.encode("utf-16")), [None])
+
     def test_sarif_says_when_a_file_was_not_checked(self):
         log = json.loads(self.lint("sarif", "missing.yaml", status=2))
         (invocation,) = log["runs"][0]["invocations"]

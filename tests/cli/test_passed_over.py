@@ -109,6 +109,16 @@ class LaterDocuments(PassedOverTest):
         result = self.animbus("sim", "a.yaml", "--scenarios", "more", "--format", "json", status=1)
         self.assertEqual([each["scenario"] for each in json.loads(result.stdout)], ["first", "calm"])
 
+    def test_a_shard_whose_release_read_only_the_first_document_still_merges(self):
+        self.write("a.yaml", CLEAN)
+        self.write("more", "scenarios: {first: }\n")
+        job = ("sim", "a.yaml", "--scenarios", "more", "--format", "json")
+        shard = json.loads(self.animbus(*job, "--shard", "1/1").stdout)
+        shard[0]["job"]["scenarios"]["text"] += "---\n" + CHECK
+        merged = self.animbus("merge", "-", "--format", "json", input=json.dumps(shard))
+        self.assertEqual(merged.stdout, self.animbus(*job).stdout)
+        self.assertIn("scenario calm: the shards have no runs of it", merged.stderr)
+
     def test_scenarios_that_would_be_lost_are_refused(self):
         self.write("a.yaml", CLEAN)
         for rest, words in [("---\n" + CHECK, "has a scenario `calm` too"),
