@@ -57,7 +57,7 @@ def exit_times(size: int) -> str:
 def group_branches(size: int) -> str:
     return (f"{ENDS}  s0: {{phases: {{p: {{play: 101}}}}, roads: end}}\n"
             "scenarios:\n  wide:\n    timeline:\n      group:\n" + "".join(
-                f"        - sequence: [{{wait: {100 * (number + 1) / size}}}, {{do: integrity = 5}}]\n"
+                f"        - sequence: [{{wait: {100 * number / size:.6f}}}, {{do: integrity=5}}]\n"
                 for number in range(size)))
 
 

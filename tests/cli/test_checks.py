@@ -122,7 +122,8 @@ class MissingFigures(CheckTest):
 
     def test_an_assumption_that_holds_is_said_and_leaves_doubt(self):
         self.write("a.yaml", leaving("when: cell_loops >= 10", "n *= uniform(0.5, 1.5)"))
-        self.assertIn("1,000 sampled runs", self.animbus("solve", "a.yaml", "--format", "csv").stderr)
+        notes = self.animbus("solve", "a.yaml", "--format", "csv").stderr
+        self.assertIn("1,000 sampled runs", notes)
         self.assertIsNone(self.judged("solve", "fault == 0")["passed"])
         self.assertTrue(self.judged("solve", "fault < 1%")["passed"])
         self.assertIsNotNone(self.junit("solve", "a.yaml").find(".//skipped"))

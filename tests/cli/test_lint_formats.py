@@ -58,7 +58,7 @@ class Formats(ScratchTest):
     def test_sarif_line_hashes_are_those_that_github_works_out(self):
         def hashes(text):
             self.write("c.yaml", text)
-            log = json.loads(self.animbus("lint", "c.yaml", "--format", "sarif", status=None).stdout)
+            log = json.loads(self.animbus("lint", "c.yaml", "--format", "sarif").stdout)
             return [result["partialFingerprints"].get("primaryLocationLineHash")
                     for result in log["runs"][0]["results"]]
 

@@ -67,8 +67,8 @@ class Folders(PassedOverTest):
         for command in ("sim", "solve"):
             result = self.animbus(command, ".", "--format", "junit")
             self.assertIn("a.yaml:8:1", result.stderr)
-            self.assertIn("a.yaml:8:1", ElementTree.fromstring(result.stdout).find(".//skipped").get(
-                "message"))
+            skipped = ElementTree.fromstring(result.stdout).find(".//skipped")
+            self.assertIn("a.yaml:8:1", skipped.get("message"))
 
     def test_other_tools_files_are_listed_only_when_asked(self):
         self.write("a.yaml", CLEAN + "---\nkind: ConfigMap\n")
@@ -107,7 +107,7 @@ class LaterDocuments(PassedOverTest):
         self.write("a.yaml", CLEAN)
         self.write("more", "scenarios: {first: }\n---\n" + CHECK)
         result = self.animbus("sim", "a.yaml", "--scenarios", "more", "--format", "json", status=1)
-        self.assertEqual([each["scenario"] for each in json.loads(result.stdout)], ["first", "calm"])
+        self.assertEqual([one["scenario"] for one in json.loads(result.stdout)], ["first", "calm"])
 
     def test_a_shard_whose_release_read_only_the_first_document_still_merges(self):
         self.write("a.yaml", CLEAN)

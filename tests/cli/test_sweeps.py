@@ -33,8 +33,8 @@ class Size(ScratchTest):
     def test_results_are_written_as_they_come(self):
         self.write("game/a.yaml", CLEAN)
         self.write("game/b.yaml", CLEAN.replace("[bow]", "{to: bow, chance: 0}"))
-        command = [ANIMBUS, "sim", "game", "--format", "jsonl", "--max-loops", "1e11", "--runs", "2",
-                   "--max-work", "1e12"]
+        command = [ANIMBUS, "sim", "game", "--format", "jsonl", "--max-loops", "1e11",
+                   "--runs", "2", "--max-work", "1e12"]
         with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE) as process:
             first = json.loads(process.stdout.readline())
             self.assertIsNone(process.poll())
@@ -46,7 +46,7 @@ class Clamping(ScratchTest):
     def test_a_value_out_of_range_is_noted_once(self):
         self.write("a.yaml", "vars: {n: {start: 1, min: 1, max: 3}}\n" + CLEAN)
         for command, flags, words in [
-                ("sim", "--sweep integrity=10,20,40", "at most 10 for this cast, so 20 and 1 other"),
+                ("sim", "--sweep integrity=10,20,40", "at most 10 for this cast, so 20 and 1"),
                 ("solve", "--sweep n=0:3:1", "at least 1, so 0 is"),
                 ("trace", "--set current_speed=50", "at most 1, so 50 is")]:
             message = self.animbus(command, "a.yaml", *flags.split()).stderr

@@ -1,5 +1,6 @@
 #include "support/random_scene.h"
 
+#include <array>
 #include <initializer_list>
 #include <random>
 
@@ -19,6 +20,9 @@ class SceneWriter {
         "vars:\n"
         "  score: {start: 0, min: 0, max: 4}\n"
         "  mood: {start: 1, min: -2, max: 2}\n"
+        "  steps: 0\n"
+        "  debt: 0\n"
+        "  luck: 0\n"
         "  flag: false\n"
         "  lever: {start: false, input: true}\n"
         "  ping: trigger\n"
@@ -49,7 +53,22 @@ class SceneWriter {
     return one_in(2) ? any_of({"d0", "d1"}) : "s" + std::to_string(below(stages_));
   }
 
+  /// Each is written in two ways that mean the same.
+  std::string any_spelt(std::initializer_list<std::array<const char*, 2>> choices) {
+    return choices.begin()[random_() % choices.size()].at(mix_.respelt ? 1 : 0);
+  }
+
   std::string comparison() {
+    if (one_in(4)) {
+      return any_spelt({{"steps >= 3", "not (steps < 3)"},
+                        {"steps == 5", "not (steps ~= 5)"},
+                        {"steps * 2 >= 8", "8 <= 2 * steps"},
+                        {"steps % 3 == 1", "1 == steps % 3"},
+                        {"debt < -2", "not (debt >= -2)"},
+                        {"luck < 0.25", "0.25 > luck"},
+                        {"score < mood", "not (score >= mood)"},
+                        {"cell_loops + 1 > 3", "not (1 + cell_loops <= 3)"}});
+    }
     if (!mix_.finite && one_in(8))
       return any_of({"time > 4", "time <= 2.5", "total_loops % 2 == 0"});
     if (with_cast_ && one_in(4)) {
@@ -99,8 +118,17 @@ class SceneWriter {
                      "{chance: 0.3, do: leave 1}", "{each_actor: actor.pep -= 1}",
                      "\"actors[1].pep += 1\""});
     }
+    if (one_in(4)) {
+      return any_spelt({{"steps += 1", "steps = steps + 1"},
+                        {"steps += 2", "steps = 2 + steps"},
+                        {"steps = 0", "steps = 1 - 1"},
+                        {"debt -= 1", "debt = debt - 1"},
+                        {"score += 2", "score = 2 + score"},
+                        {"integrity -= 2", "integrity = integrity - 2"}});
+    }
     if (!mix_.finite && one_in(5)) {
-      return any_of({"\"mood += uniform(-0.5, 0.5)\"", "mood *= 0.9", "mood = score / (time + 1)"});
+      return any_of({"\"luck = uniform(0, 1)\"", "\"mood += uniform(-0.5, 0.5)\"", "mood *= 0.9",
+                     "mood = score / (time + 1)"});
     }
     return any_of({"score += 1", "score += 1", "score = 0", "\"score = randint(0, 3)\"",
                    "mood -= 1", "mood = score - 2", "flag = true", "flag = not flag", "fire ping",
@@ -115,10 +143,11 @@ class SceneWriter {
     if (one_in(5)) text += ", weight: " + any_of({"2", "0.5", "score"});
     if (one_in(5)) text += ", priority: " + any_of({"1", "-1"});
     if (one_in(3)) text += ", transition: " + any_of({"0.5", "walk", "[wave, 1]"});
+    if (in_stage && one_in(8)) text += ", transition_share: " + any_of({"25%", "1.5"});
     if (one_in(5)) text += ", do: " + effect(0);
     if (in_stage && one_in(4)) {
       text += any_of({", immediate: true", ", immediate: true", ", immediate: true",
-                      ", exit_time: 0.5", ", exit_time: 1.5"});
+                      ", exit_time: 0.5", ", exit_time: 1.5", ", exit_time: 2"});
     }
     if (from_any && one_in(4)) text += ", self: true";
     return text + "}";
@@ -146,6 +175,7 @@ class SceneWriter {
     for (int i = 0; i < phases; ++i) {
       text += "      p" + std::to_string(i) + ":\n";
       text += "        play: " + any_of({"1", "1", "0.5", "2", "walk", "[wave, walk]", "0"}) + "\n";
+      if (one_in(5)) text += "        speed: " + any_of({"2", "0.5"}) + "\n";
       if (one_in(5)) text += "        weight: 3\n";
       text += hooks("        ") + "        roads:\n";
       for (int j = below(3); j > 0; --j) text += "          - " + road(phase(), true, false) + "\n";

@@ -10,6 +10,8 @@ struct SceneMix {
   bool finite = false;
   /// Every scenario has a `max_loops`.
   bool limited = true;
+  /// The same scene, with sums and comparisons spelt in another way.
+  bool respelt = false;
 };
 
 /// The text of a small scene that loads and has a ticket, mixing the features of the format. The
