@@ -9,10 +9,10 @@
 #include "base/failure.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "load/decode.h"
-#include "load/yaml.h"
-#include "load/yaml_errors.h"
 #include "paths.h"
+#include "read/yaml/decode.h"
+#include "read/yaml/errors.h"
+#include "read/yaml/tree.h"
 
 namespace animbus::cli {
 namespace {

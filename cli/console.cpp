@@ -10,7 +10,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "findings/text.h"
+#include "output/findings/text.h"
 #include "terminal.h"
 
 namespace animbus::cli {

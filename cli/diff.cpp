@@ -1,4 +1,4 @@
-#include "diff/diff.h"
+#include "run/diff/diff.h"
 
 #include <fmt/core.h>
 #include <sys/stat.h>
@@ -8,10 +8,10 @@
 #include "base/failure.h"
 #include "base/file.h"
 #include "console.h"
-#include "diff/reports.h"
-#include "report/results.h"
-#include "sim/ending.h"
-#include "solve/solve.h"
+#include "output/diff/reports.h"
+#include "output/results/results.h"
+#include "run/sim/ending.h"
+#include "run/solve/solve.h"
 #include "studies.h"
 
 namespace animbus::cli {

@@ -5,7 +5,7 @@
 #include "base/failure.h"
 #include "base/json.h"
 #include "console.h"
-#include "findings/text.h"
+#include "output/findings/text.h"
 #include "rule_text.h"
 
 namespace animbus::cli {

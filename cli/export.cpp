@@ -8,8 +8,8 @@
 #include "inputs.h"
 #include "lint/lint.h"
 #include "lint_files.h"
+#include "output/pictures/formats.h"
 #include "paths.h"
-#include "pictures/formats.h"
 
 namespace animbus::cli {
 namespace {

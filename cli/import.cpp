@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "command.h"
 #include "console.h"
-#include "unity/unity.h"
+#include "read/unity/unity.h"
 
 namespace animbus::cli {
 namespace {

@@ -14,7 +14,7 @@
 #include "console.h"
 #include "path_pattern.h"
 #include "paths.h"
-#include "unity/unity.h"
+#include "read/unity/unity.h"
 
 namespace animbus::cli {
 namespace {

@@ -12,12 +12,12 @@
 #include "base/parallel.h"
 #include "config.h"
 #include "console.h"
-#include "findings/fingerprint.h"
 #include "lint/lint.h"
+#include "output/findings/fingerprint.h"
 #include "paths.h"
+#include "read/unity/unity.h"
 #include "rule_text.h"
 #include "studies.h"
-#include "unity/unity.h"
 
 namespace animbus::cli {
 namespace {

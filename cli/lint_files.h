@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "config.h"
-#include "findings/findings.h"
 #include "inputs.h"
 #include "lint/lint.h"
+#include "output/findings/findings.h"
 
 namespace animbus::cli {
 

@@ -1,7 +1,7 @@
 #include "base/failure.h"
 #include "base/file.h"
 #include "inputs.h"
-#include "unity/unity.h"
+#include "read/unity/unity.h"
 
 namespace animbus::cli {
 

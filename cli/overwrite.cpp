@@ -9,9 +9,9 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "config.h"
-#include "findings/baseline.h"
 #include "inputs.h"
-#include "unity/unity.h"
+#include "output/findings/baseline.h"
+#include "read/unity/unity.h"
 
 namespace animbus::cli {
 namespace {

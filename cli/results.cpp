@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/failure.h"
-#include "figures/sweep.h"
-#include "pages/pages.h"
+#include "output/pages/pages.h"
+#include "run/figures/sweep.h"
 #include "studies.h"
 
 namespace animbus::cli {

@@ -5,7 +5,7 @@
 
 #include "command.h"
 #include "console.h"
-#include "report/results.h"
+#include "output/results/results.h"
 #include "verdict_messages.h"
 
 namespace animbus::cli {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
-#include "findings/text.h"
 #include "help.h"
+#include "output/findings/text.h"
 
 namespace animbus::cli {
 namespace {

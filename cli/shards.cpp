@@ -8,9 +8,9 @@
 #include "base/digest.h"
 #include "base/failure.h"
 #include "base/file.h"
-#include "load/decode.h"
-#include "scene/print.h"
-#include "sim/tally_json.h"
+#include "model/print.h"
+#include "read/yaml/decode.h"
+#include "run/sim/tally_json.h"
 
 namespace animbus::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "base/json.h"
-#include "sim/simulate.h"
+#include "run/sim/simulate.h"
 #include "studies.h"
 
 // The form in which `sim --shard` passes its sums to `merge`: an object for each result, of which

@@ -4,13 +4,13 @@
 #include <optional>
 
 #include "base/failure.h"
-#include "figures/intervals.h"
-#include "report/per_run.h"
-#include "report/results.h"
+#include "output/results/per_run.h"
+#include "output/results/results.h"
 #include "results.h"
+#include "run/figures/intervals.h"
+#include "run/sim/ending.h"
+#include "run/sim/simulate.h"
 #include "shards.h"
-#include "sim/ending.h"
-#include "sim/simulate.h"
 #include "studies.h"
 
 namespace animbus::cli {

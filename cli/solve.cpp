@@ -1,4 +1,4 @@
-#include "solve/solve.h"
+#include "run/solve/solve.h"
 
 #include <fmt/core.h>
 

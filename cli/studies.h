@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "command.h"
-#include "figures/sweep.h"
 #include "inputs.h"
-#include "report/results.h"
+#include "output/results/results.h"
+#include "run/figures/sweep.h"
 
 // What the commands that run scenes have in common: from paths and flags to studies.
 

@@ -1,4 +1,4 @@
-#include "sync/sync.h"
+#include "run/sync/sync.h"
 
 #include <fmt/core.h>
 
@@ -6,12 +6,12 @@
 
 #include "base/failure.h"
 #include "console.h"
-#include "report/results.h"
-#include "scene/metrics.h"
-#include "sim/ending.h"
+#include "model/metrics.h"
+#include "output/results/results.h"
+#include "output/sync/reports.h"
+#include "output/sync/side_by_side.h"
+#include "run/sim/ending.h"
 #include "studies.h"
-#include "sync_report/reports.h"
-#include "sync_report/side_by_side.h"
 #include "verdict_messages.h"
 
 namespace animbus::cli {

@@ -1,15 +1,15 @@
-#include "sim/trace.h"
+#include "run/sim/trace.h"
 
 #include <fmt/core.h>
 
 #include "base/failure.h"
 #include "console.h"
-#include "pages/pages.h"
-#include "replay/follower.h"
-#include "replay/frames.h"
-#include "replay/recording.h"
-#include "report/results.h"
-#include "report/trace_text.h"
+#include "output/pages/pages.h"
+#include "output/results/results.h"
+#include "output/results/trace_text.h"
+#include "run/replay/follower.h"
+#include "run/replay/frames.h"
+#include "run/replay/recording.h"
 #include "studies.h"
 
 namespace animbus::cli {

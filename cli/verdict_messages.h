@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "command.h"
-#include "report/verdicts.h"
+#include "output/results/verdicts.h"
 
 namespace animbus::cli {
 

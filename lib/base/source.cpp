@@ -65,4 +65,30 @@ std::string Span::place() const {
   return fmt::format("{}:{}:{}", source->name(), at.line, at.column);
 }
 
+Span span_in(const Source& source, std::size_t begin, std::size_t end) {
+  const std::string& text = source.text();
+  begin = std::min(begin, text.size());
+  end = std::clamp(end, begin, text.size());
+  while (begin > 0 && (text[begin] & 0xc0) == 0x80) --begin;
+  while ((text[end] & 0xc0) == 0x80) ++end;
+  return {&source, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
+}
+
+std::string line_with(Span span, std::string_view replacement) {
+  // A file on one line must not be copied once for each finding.
+  constexpr std::size_t kReach = 300;
+  if (span.source == nullptr || span.end - span.begin > kReach) return {};
+  for (const std::string_view part : {span.text(), replacement}) {
+    if (part.find('\n') != std::string_view::npos) return {};
+  }
+  const std::string_view text = span.source->text();
+  const std::size_t from = span.begin - std::min<std::size_t>(span.begin, kReach);
+  std::string_view before = text.substr(from, span.begin - from);
+  std::string_view after = text.substr(std::min<std::size_t>(span.end, text.size()), kReach);
+  before.remove_prefix(before.rfind('\n') + 1);
+  after = after.substr(0, after.find('\n'));
+  if (before.size() == kReach || after.size() == kReach) return {};
+  return fmt::format("{}{}{}", before, replacement, after);
+}
+
 }  // namespace animbus

@@ -50,4 +50,9 @@ struct Span {
   bool operator==(const Span&) const = default;
 };
 
+/// The range, kept within the source and widened to whole characters.
+Span span_in(const Source& source, std::size_t begin, std::size_t end);
+/// The line of `span` with `replacement` in its place. Empty if that is not one short line.
+std::string line_with(Span span, std::string_view replacement);
+
 }  // namespace animbus

@@ -184,4 +184,24 @@ std::string_view closest_name(std::string_view name, std::span<const std::string
   return best.empty() ? same_start : best;
 }
 
+std::string ticked(std::string_view text) {
+  std::size_t length = std::min<std::size_t>(text.size(), 60);
+  while (length < text.size() && length > 0 && (text[length] & 0xc0) == 0x80) --length;
+  return fmt::format("`{}{}`", text.substr(0, length), length < text.size() ? "..." : "");
+}
+
+std::string listed(std::span<const std::string_view> words, std::string_view conjunction) {
+  std::string text;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (i > 0) text += i + 1 < words.size() ? ", " : fmt::format(" {} ", conjunction);
+    text += ticked(words[i]);
+  }
+  return text;
+}
+
+bool same_letters(std::string_view text, std::string_view lower_case) {
+  return std::equal(text.begin(), text.end(), lower_case.begin(), lower_case.end(),
+                    [](char a, char b) { return (a >= 'A' && a <= 'Z' ? a - 'A' + 'a' : a) == b; });
+}
+
 }  // namespace animbus

@@ -22,10 +22,16 @@ std::string printable(std::string_view text);
 
 std::string_view trim(std::string_view text);
 std::string ascii_lower(std::string_view text);
+bool same_letters(std::string_view text, std::string_view lower_case);
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
+/// A user's text within a message: in backticks, and cut short if it is long.
+std::string ticked(std::string_view text);
+/// `` `a`, `b` or `c` ``.
+std::string listed(std::span<const std::string_view> words, std::string_view conjunction);
 /// `12,345`.
 std::string with_commas(std::uint64_t number);
 /// `1 run`, `2,000 runs`.

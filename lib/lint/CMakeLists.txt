@@ -1,1 +1,1 @@
-animbus_layer(USES graph load space)
+animbus_layer(USES analysis read)

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "analysis/ranges/ranges.h"
 #include "lint/casts.h"
-#include "lint/range/ranges.h"
 #include "lint/search/state_graph.h"
 
 namespace animbus {

@@ -4,7 +4,7 @@
 #include <set>
 #include <tuple>
 
-#include "graph/scene_graph.h"
+#include "model/scene_graph.h"
 
 namespace animbus {
 namespace {

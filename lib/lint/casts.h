@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "analysis/usage.h"
 #include "lint/search/script.h"
-#include "lint/usage.h"
 
 namespace animbus {
 

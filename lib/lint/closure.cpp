@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "lint/words.h"
-#include "scene/print.h"
+#include "model/print.h"
 
 namespace animbus {
 namespace {

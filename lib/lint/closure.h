@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "lint/range/ranges.h"
+#include "analysis/ranges/ranges.h"
 
 namespace animbus {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
-#include "load/load.h"
+#include "read/load.h"
 
 namespace animbus {
 

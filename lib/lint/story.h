@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "analysis/usage.h"
 #include "base/diagnostic.h"
 #include "lint/search/witness.h"
-#include "lint/usage.h"
 
 namespace animbus {
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
-#include "scene/print.h"
+#include "model/print.h"
 
 namespace animbus {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "expr/complaints.h"
-#include "scene/scene.h"
+#include "base/text.h"
+#include "model/scene.h"
 
 // How findings name the parts of a scene, in the words of the tool that it was made in.
 
@@ -19,7 +19,6 @@ bool is_junction(const Scene& scene, PhaseId phase);
 /// A variable that the reader of a controller has added, which no finding may name.
 bool is_made_up(const Scene& scene, VarId variable);
 
-using reading::ticked;
 /// "a", "a and b", "a, b and c"; past five, "a, b, c, d and 7 more".
 std::string listed(std::span<const std::string> items, std::string_view conjunction = "and");
 

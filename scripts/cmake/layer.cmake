@@ -15,6 +15,17 @@ function(animbus_layer)
   target_link_libraries(${target} PUBLIC ${used_targets} ${LAYER_PUBLIC} PRIVATE ${LAYER_PRIVATE})
   set_property(GLOBAL APPEND PROPERTY ANIMBUS_LAYERS ${target})
 
+  # In a unity build, a few files of one folder are compiled as one. More would make the first build
+  # quicker, and every later one slower.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    if(source MATCHES "([a-z_]+)/[a-z_]+\\.cpp$")
+      math(EXPR group "0${count_${CMAKE_MATCH_1}} / 10")
+      math(EXPR count_${CMAKE_MATCH_1} "0${count_${CMAKE_MATCH_1}} + 1")
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1}_${group})
+    endif()
+  endforeach()
+
   set(stamp ${CMAKE_CURRENT_BINARY_DIR}/includes.checked)
   add_custom_command(OUTPUT ${stamp}
     COMMAND ${CMAKE_COMMAND} -DLAYER=${name} -DLIB=${PROJECT_SOURCE_DIR}/lib -DSTAMP=${stamp}

@@ -5,13 +5,13 @@
 #   mkdir -p build/corpus
 #   build/fuzz/tests/fuzz/fuzz_scene -dict=tests/fuzz/scene.dict -max_len=2000 build/corpus samples
 #
-# Add each finding to tests/load/robustness_test.cpp.
+# Add each finding to tests/read/scene/robustness_test.cpp.
 option(ANIMBUS_FUZZ "Build the fuzzers; needs clang" OFF)
 if(NOT ANIMBUS_FUZZ)
   return()
 endif()
 
-foreach(layer base expr scene load)
+foreach(layer base model read)
   target_compile_options(animbus_${layer} PRIVATE -fsanitize=fuzzer-no-link)
   target_link_options(animbus_${layer} INTERFACE -fsanitize=fuzzer-no-link)
 endforeach()
@@ -19,6 +19,6 @@ endforeach()
 foreach(name scene expr)
   add_executable(fuzz_${name} ${name}.cpp)
   target_include_directories(fuzz_${name} PRIVATE ..)
-  target_link_libraries(fuzz_${name} PRIVATE animbus_load)
+  target_link_libraries(fuzz_${name} PRIVATE animbus_read)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endforeach()

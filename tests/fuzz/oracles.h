@@ -7,8 +7,8 @@
 
 #include "base/failure.h"
 #include "base/text.h"
-#include "load/document.h"
-#include "scene/print.h"
+#include "model/print.h"
+#include "read/scene/document.h"
 
 // What must hold for any input at all. Each throws `std::logic_error` if it does not.
 

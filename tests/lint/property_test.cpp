@@ -3,12 +3,12 @@
 
 #include <cstdlib>
 
-#include "bus/scenario_world.h"
-#include "bus/stepper.h"
+#include "engine/scenario_world.h"
+#include "engine/stepper.h"
 #include "lint/analysis.h"
 #include "lint/lint.h"
 #include "lint/traps.h"
-#include "sim/seeded_chance.h"
+#include "run/sim/seeded_chance.h"
 #include "support/random_scene.h"
 #include "support/scenes.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "load/load.h"
+#include "read/load.h"
 
 namespace animbus::test {
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "scene/scene.h"
+#include "model/scene.h"
 
 namespace animbus::test {
 

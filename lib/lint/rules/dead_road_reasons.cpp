@@ -5,7 +5,7 @@
 #include "lint/closure.h"
 #include "lint/rules/rivals.h"
 #include "lint/words.h"
-#include "scene/print.h"
+#include "model/print.h"
 
 namespace animbus {
 namespace {

@@ -4,7 +4,7 @@
 #include "lint/rules/checks.h"
 #include "lint/story.h"
 #include "lint/words.h"
-#include "scene/print.h"
+#include "model/print.h"
 
 namespace animbus {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "expr/expr.h"
+#include "model/expr.h"
 
 namespace animbus {
 
@@ -24,9 +24,9 @@ enum class Promise : std::uint8_t {
 /// A sequence of answers, all 0 but these, in order.
 using Answers = std::vector<Deviation>;
 
-/// Goes through the sequences of answers that a step can be given, as `Replay` does, but takes the
-/// promising ones first. A step with too many sequences can then be cut short and still have
-/// shown nearly all that it does.
+/// Goes through the sequences of answers that a step can be given, as `AnswerSequences` does, but
+/// takes the promising ones first. A step with too many sequences can then be cut short and still
+/// have shown nearly all that it does.
 class Choices {
  public:
   /// Starts over, with all answers 0.

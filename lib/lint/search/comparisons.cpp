@@ -1,7 +1,7 @@
 #include "lint/search/comparisons.h"
 
-#include "expr/arithmetic.h"
-#include "lint/walk.h"
+#include "model/arithmetic.h"
+#include "model/walk.h"
 
 namespace animbus {
 

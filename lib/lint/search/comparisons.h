@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "bus/program.h"
-#include "lint/budget.h"
+#include "analysis/budget.h"
+#include "engine/program.h"
 
 namespace animbus {
 

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "lint/range/box.h"
-#include "space/bounds.h"
+#include "analysis/bounds.h"
+#include "analysis/ranges/box.h"
 
 namespace animbus {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "bus/state.h"
-#include "space/relevance.h"
+#include "analysis/relevance.h"
+#include "engine/state.h"
 
 namespace animbus {
 

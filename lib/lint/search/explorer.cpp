@@ -1,6 +1,6 @@
 #include "lint/search/explorer.h"
 
-#include "bus/stepper.h"
+#include "engine/stepper.h"
 
 namespace animbus {
 namespace {

@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
+#include "analysis/packing.h"
+#include "analysis/state_store.h"
 #include "lint/search/counter_folds.h"
 #include "lint/search/open_world.h"
-#include "space/packing.h"
-#include "space/state_store.h"
 
 namespace animbus {
 

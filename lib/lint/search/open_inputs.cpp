@@ -1,6 +1,6 @@
 #include "lint/search/open_inputs.h"
 
-#include "space/packing.h"
+#include "analysis/packing.h"
 
 namespace animbus {
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "bus/state.h"
-#include "lint/range/box.h"
+#include "analysis/ranges/box.h"
+#include "engine/state.h"
 #include "lint/search/script.h"
 
 namespace animbus {

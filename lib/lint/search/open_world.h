@@ -5,13 +5,13 @@
 #include <span>
 #include <vector>
 
-#include "bus/scenario_world.h"
-#include "lint/budget.h"
+#include "analysis/budget.h"
+#include "analysis/relevance.h"
+#include "engine/scenario_world.h"
 #include "lint/search/choices.h"
 #include "lint/search/comparisons.h"
 #include "lint/search/open_inputs.h"
 #include "lint/search/sightings.h"
-#include "space/relevance.h"
 
 namespace animbus {
 

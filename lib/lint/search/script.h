@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "bus/policies.h"
+#include "engine/policies.h"
 
 namespace animbus {
 

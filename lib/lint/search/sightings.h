@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "bus/policies.h"
-#include "lint/reach.h"
+#include "analysis/reach.h"
+#include "engine/policies.h"
 
 namespace animbus {
 

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "graph/digraph.h"
 #include "lint/search/explorer.h"
 #include "lint/search/witness.h"
+#include "model/digraph.h"
 
 namespace animbus {
 

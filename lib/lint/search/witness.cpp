@@ -3,8 +3,8 @@
 #include <random>
 #include <utility>
 
-#include "bus/scenario_world.h"
-#include "bus/stepper.h"
+#include "engine/scenario_world.h"
+#include "engine/stepper.h"
 
 namespace animbus {
 namespace {

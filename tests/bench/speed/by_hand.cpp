@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/seeded_chance.h"
+#include "run/sim/seeded_chance.h"
 
 namespace animbus {
 namespace {

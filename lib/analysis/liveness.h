@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "engine/state.h"
+
+namespace animbus::exact {
+
+/// What a bus can forget at each place, because it is overwritten before anything reads it.
+class Liveness {
+ public:
+  /// A bit for each of `variables`.
+  using Mask = std::uint64_t;
+  static constexpr std::size_t kMostVariables = 64;
+
+  /// What may yet be read.
+  struct Live {
+    Mask variables = 0;
+    /// For `cell_loops` and `phase_loops`: all values from here up decide alike.
+    std::array<Fixed, 2> cutoffs{};
+
+    Live& operator|=(const Live& other);
+    bool operator==(const Live&) const = default;
+  };
+
+  /// Only `variables` are ever forgotten. No timeline moves them, and no write to them can fault.
+  Liveness(const Program& program, std::vector<VarId> variables);
+
+  Mask bit_of(VarId variable) const { return bits_[variable]; }
+  Mask forgotten_in(const State& state) const { return all_ & ~at(state).variables; }
+  /// Gives what is forgotten its starting value. The state is at rest, and has not ended.
+  void forget(State& state) const;
+
+ private:
+  class Analysis;
+
+  Live at(const State& state) const;
+
+  const Program& program_;
+  std::vector<VarId> variables_;
+  /// By `VarId`.
+  std::vector<Mask> bits_;
+  Mask all_ = 0;
+  /// By `PhaseId`, in a loop; by `RoadId`, in its transition. Empty if nothing can be forgotten.
+  std::vector<Live> in_loop_;
+  std::vector<Live> on_road_;
+};
+
+}  // namespace animbus::exact

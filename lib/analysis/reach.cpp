@@ -1,0 +1,34 @@
+#include "analysis/reach.h"
+
+namespace animbus {
+
+Reach reach_by_roads(const Scene& scene, const SceneGraph& graph, const std::vector<bool>& closed) {
+  const std::vector<Arc>& all = graph.digraph().arcs();
+  std::vector<Arc> open;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (i >= closed.size() || !closed[i]) open.push_back(all[i]);
+  }
+  const std::vector<bool> reached = Digraph(graph.digraph().size(), std::move(open))
+                                        .reachable_from(cells_of_kind(scene, CellKind::ticket));
+  Reach reach(scene);
+  for (std::size_t i = 0; i < reach.cells.size(); ++i) reach.cells[i] = reached[i];
+  for (std::size_t i = 0; i < reach.phases.size(); ++i) {
+    reach.phases[i] = reached[graph.phase_vertex(static_cast<PhaseId>(i))];
+  }
+  for (std::size_t i = 0; i < reach.roads.size(); ++i) {
+    reach.roads[i] = reached[all[i].from] && !closed[i];
+  }
+  return reach;
+}
+
+std::vector<bool> reached_vertices(const SceneGraph& graph, const Reach& reach) {
+  std::vector<bool> reached = reach.cells;
+  reached.insert(reached.end(), reach.phases.begin(), reach.phases.end());
+  reached.resize(graph.digraph().size());
+  for (const Arc& arc : graph.digraph().arcs()) {
+    if (arc.to >= graph.hub(kNone) && reached[arc.from]) reached[arc.to] = true;
+  }
+  return reached;
+}
+
+}  // namespace animbus

@@ -1,1 +1,0 @@
-animbus_layer(USES report load PRIVATE Boost::headers)

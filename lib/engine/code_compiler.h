@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/program.h"
+
+namespace animbus {
+
+/// Fills a program's `nodes`, and adds its `tests` and `instructions`.
+class CodeCompiler {
+ public:
+  explicit CodeCompiler(Program& program);
+
+  /// The constant `otherwise` if `expr` is `kNone`.
+  Operand operand(ExprId expr, Fixed otherwise) const;
+  TestId conditions(const Conditions& all);
+  Block effects(const Effects& list);
+
+ private:
+  TestId condition(ExprId expr, TestId yes, TestId no);
+  void add_effect(const Effect& effect);
+  void add_branch(const Effect& effect);
+  std::int32_t add(const Instruction& instruction);
+  std::int32_t here() const;
+
+  Program& program_;
+};
+
+}  // namespace animbus

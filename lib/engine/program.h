@@ -1,0 +1,174 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "engine/code.h"
+#include "engine/timeline.h"
+#include "model/scene.h"
+
+namespace animbus {
+
+/// Where a run is stopped. An analysis that has no use for a guard sets it to `kNever`.
+struct Limits {
+  static constexpr Fixed kDefaultLoops = 10'000 * kOne;
+  static constexpr std::int64_t kDefaultWork = 200'000'000;
+
+  /// In millionths, like `total_loops`.
+  Fixed max_loops = kNever;
+  Fixed max_time = kNever;
+  /// Roads taken since a loop last finished.
+  std::int64_t max_roads = 10'000;
+  /// Roads and loops begun with no time passed.
+  std::int64_t max_instant_moves = 1'000;
+  /// Timeline steps with no time passed.
+  std::int64_t max_instant_steps = 10'000;
+  /// See `State::work`.
+  std::int64_t max_work = kDefaultWork;
+};
+
+/// A road, as much of it as choosing reads.
+struct Candidate {
+  RoadId road = kNone;
+  TestId when = kHolds;
+  /// Set if it is a `from_any` road without `self`: it is closed while the bus is there.
+  CellId closed_in_cell = kNone;
+  PhaseId closed_in_phase = kNone;
+  /// Its target, if that has `requires`.
+  CellId must_fit = kNone;
+  /// Between 0 and 1 if it is due only at that part of a loop; otherwise 0.
+  Fixed exit_part = 0;
+  Operand weight;
+  Operand chance;
+
+  /// Whether more than its `when`, weight and chance can close it.
+  bool is_restricted() const {
+    return exit_part != 0 || (closed_in_cell & closed_in_phase & must_fit) != kNone;
+  }
+};
+
+/// The candidates of one priority, in file order.
+using Group = Range;
+/// The groups of one list of roads, highest priority first.
+using RoadList = Range;
+
+enum Look : std::uint8_t { kImmediateLook, kFullLook };
+
+/// One list of roads, for each kind of `Look`.
+struct Roads {
+  std::array<RoadList, 2> at;
+  /// In `Program::exit_parts`.
+  Range exit_parts;
+  /// In `Program::due_roads`, if it has so many exit parts that a stop must not go through them.
+  Range due_roads;
+};
+
+/// A candidate of the immediate look. These stand in order of `exit_part`, which puts those that
+/// are always due first.
+struct DueRoad {
+  Fixed exit_part = 0;
+  std::int32_t candidate = 0;
+  std::int32_t group = 0;
+};
+
+/// A `Playback`'s length: `seconds`, unless it depends on how many actors are aboard.
+struct Length {
+  Fixed seconds = 0;
+  /// In `Program::lengths`: for one actor, for two, and so on; the last serves for more.
+  Range by_actors;
+};
+
+struct HookCode {
+  Block on_enter;
+  Block on_exit;
+  Block on_loop;
+  Block on_update;
+};
+
+struct RoadCode {
+  CellId to_cell = kNone;
+  PhaseId to_phase = kNone;
+  /// In `Program::triggers`: those that its `when` names.
+  Range triggers;
+  Block effects;
+  Length transition;
+  Fixed transition_share = 0;
+};
+
+struct PhaseCode {
+  Symbol symbol = kEmptyText;
+  /// Whether any list that it looks at has an exit part.
+  bool has_exit_parts = false;
+  /// Whether a look at immediate roads has anything to run, test or choose.
+  bool looks_at_once = false;
+  /// What a step in it adds to `State::work`.
+  std::int64_t work = 1;
+  HookCode hooks;
+  Roads roads;
+  Length play;
+};
+
+struct CellCode {
+  CellKind kind = CellKind::stage;
+  Symbol symbol = kEmptyText;
+  bool has_requires = false;
+  /// Whether `Program::ignition_sums` serves, so that no weight need be evaluated.
+  bool fixed_ignitions = false;
+  HookCode hooks;
+  Roads roads;
+  Roads from_any;
+  Range ignitions;
+};
+
+struct Ignition {
+  PhaseId phase = kNone;
+  Operand weight;
+};
+
+/// A scene under one scenario, flat and with no names. Cells, phases, roads, variables and
+/// expressions keep their ids. It points into the scene and the scenario, which must outlive it.
+struct Program {
+  const Scene* scene = nullptr;
+  const Scenario* scenario = nullptr;
+  Limits limits;
+
+  std::vector<CellCode> cells;
+  std::vector<PhaseCode> phases;
+  std::vector<RoadCode> roads;
+  Roads from_any;
+  TestId always = kHolds;
+  /// The tickets that a run may start at.
+  Range tickets;
+  Block each_loop;
+  Timeline timeline;
+  /// By `VarId`, and by actor variable.
+  std::vector<Interval> ranges;
+  std::vector<Interval> actor_ranges;
+
+  std::vector<Node> nodes;
+  std::vector<Test> tests;
+  std::vector<Instruction> instructions;
+  std::vector<Candidate> candidates;
+  std::vector<Group> groups;
+  std::vector<Ignition> ignitions;
+  /// Beside `ignitions`: the running sum of the stage's weights.
+  std::vector<Fixed> ignition_sums;
+  std::vector<VarId> triggers;
+  std::vector<Fixed> lengths;
+  /// Rising, within each list.
+  std::vector<Fixed> exit_parts;
+  std::vector<DueRoad> due_roads;
+  /// The most candidates that one pick can have.
+  std::int32_t widest_pick = 1;
+
+  Fixed length(const Length& of, std::int32_t actors) const {
+    if (of.by_actors.empty()) [[likely]]
+      return of.seconds;
+    return lengths[of.by_actors.begin + std::min(actors, of.by_actors.size()) - 1];
+  }
+};
+
+Program compile(const Scene& scene, const Scenario& scenario);
+
+}  // namespace animbus

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <algorithm>
+
+#include "engine/policies.h"
+#include "engine/timeline.h"
+#include "model/arithmetic.h"
+
+namespace animbus {
+
+/// Lets a timeline move a bus's variables, for one moment in time.
+template <class Bus>
+class BusTimelineHost {
+ public:
+  explicit BusTimelineHost(Bus& bus) : bus_(bus) {}
+
+  bool begin_step(const Timeline::Step& /*step*/) {
+    if (++steps_ > bus_.program.limits.max_instant_steps) {
+      return bus_.state.end(Ending::timeline_spin);
+    }
+    return bus_.spend(1);
+  }
+  Fixed evaluate(ExprId expr) { return bus_.evaluate(expr); }
+  Fixed read(const Move& move) { return bus_.state.slots[move.target]; }
+  bool write(const Move& move, Int128 value) {
+    bus_.observer.running(bus_.state, Hook::timeline);
+    return bus_.write(move.target, narrowed(value));
+  }
+  bool run(Block effects) { return bus_.run(Hook::timeline, effects); }
+  bool check_length(Fixed seconds, ExprId expr) {
+    if (seconds < 0) bus_.state.end(Ending::negative_length, expr);
+    return !bus_.state.ended();
+  }
+
+ private:
+  Bus& bus_;
+  std::int64_t steps_ = 0;
+};
+
+/// The world that the program's scenario describes.
+struct ScenarioWorld : StillWorld {
+  template <class Bus>
+  bool start(Bus& bus) {
+    return apply_settings(bus) && start_timeline(bus);
+  }
+
+  template <class Bus>
+  static bool apply_settings(Bus& bus) {
+    for (const Setting& setting : bus.program.scenario->set) {
+      bus.observer.running(bus.state, Hook::set);
+      if (!bus.write(setting.variable, setting.value)) return false;
+    }
+    return true;
+  }
+
+  template <class Bus>
+  static bool start_timeline(Bus& bus) {
+    if (bus.state.timeline.empty()) return true;
+    BusTimelineHost<Bus> host(bus);
+    return TimelinePlayer(bus.program.timeline, bus.state.timeline.data(), host).start();
+  }
+
+  Fixed next_stop(const Program& program, const State& state, Fixed most) {
+    if (state.timeline.empty()) return most;
+    return std::min(most, time_to_next_end(program.timeline, state.timeline.data()));
+  }
+
+  template <class Bus>
+  bool stop(Bus& bus, Fixed seconds) {
+    if (bus.state.timeline.empty()) return true;
+    BusTimelineHost<Bus> host(bus);
+    return TimelinePlayer(bus.program.timeline, bus.state.timeline.data(), host).advance(seconds);
+  }
+
+  template <class Bus>
+  bool each_loop(Bus& bus) {
+    return bus.run(Hook::each_loop, bus.program.each_loop);
+  }
+};
+
+}  // namespace animbus

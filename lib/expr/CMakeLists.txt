@@ -1,1 +1,0 @@
-animbus_layer(USES base PRIVATE utf8proc::utf8proc)

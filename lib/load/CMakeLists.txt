@@ -1,1 +1,0 @@
-animbus_layer(USES scene PRIVATE yaml-cpp::yaml-cpp utf8proc::utf8proc)

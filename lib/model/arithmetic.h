@@ -1,0 +1,49 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "model/expr.h"
+
+namespace animbus {
+
+/// A result that is out of bounds stays so.
+constexpr Fixed narrowed(Int128 result) {
+  const auto narrow = static_cast<Fixed>(result);
+  return narrow == result ? narrow : kMaxFixed + 1;
+}
+
+constexpr bool divides(Op op) { return op == Op::divide || op == Op::modulo; }
+
+/// An operator that needs nothing but its operands' values. `b` is not 0 if it `divides`. The
+/// result may be out of bounds.
+inline Int128 apply_operator(Op op, Fixed a, Fixed b, Fixed c) {
+  switch (op) {
+    case Op::negate: return -a;
+    case Op::logical_not: return from_bool(a == 0);
+    case Op::logical_and: return from_bool(a != 0 && b != 0);
+    case Op::logical_or: return from_bool(a != 0 || b != 0);
+    case Op::less: return from_bool(a < b);
+    case Op::less_equal: return from_bool(a <= b);
+    case Op::greater: return from_bool(a > b);
+    case Op::greater_equal: return from_bool(a >= b);
+    case Op::equal: return from_bool(a == b);
+    case Op::not_equal: return from_bool(a != b);
+    case Op::add: return a + b;
+    case Op::subtract: return a - b;
+    case Op::multiply: return multiply(a, b);
+    case Op::divide: return divide(a, b);
+    case Op::modulo: return modulo(a, b);
+    case Op::min: return std::min(a, b);
+    case Op::max: return std::max(a, b);
+    case Op::clamp: return std::min(std::max(a, b), c);
+    case Op::abs: return std::abs(a);
+    case Op::floor: return floor_whole(a);
+    default: std::abort();
+  }
+}
+
+/// Whether `apply_operator` takes it.
+constexpr bool is_plain_operator(Op op) { return op >= Op::negate && op <= Op::floor; }
+
+}  // namespace animbus

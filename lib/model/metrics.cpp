@@ -1,0 +1,116 @@
+#include "model/metrics.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+
+namespace animbus {
+namespace {
+
+using Scale = MetricFigure::Scale;
+
+bool holds_at(const Check& check, double value, double tolerance) {
+  const bool same = std::abs(value - check.bound) <= tolerance * std::abs(check.bound);
+  switch (check.comparison) {
+    case Op::less: return !same && value < check.bound;
+    case Op::less_equal: return same || value < check.bound;
+    case Op::greater: return !same && value > check.bound;
+    case Op::greater_equal: return same || value > check.bound;
+    default: return same;
+  }
+}
+
+}  // namespace
+
+const std::vector<MetricGroup>& metric_groups() {
+  static const MetricFigure kRate = {"rate", Scale::part};
+  static const MetricFigure kCount = {"count", Scale::amount, {"sim"}};
+  static const MetricFigure kLow = {"low", Scale::part, {"sim"}};
+  static const MetricFigure kHigh = {"high", Scale::part, {"sim"}};
+  static const MetricFigure kPartInSync = {"", Scale::part, {"sync"}};
+  static const std::vector<MetricGroup> kGroups = {
+      {"outcomes",
+       MetricRows::outcomes,
+       {kRate, kCount, kLow, kHigh, {"first_run", Scale::amount, {"sim"}}}},
+      {"depots", MetricRows::depots, {kRate, kCount, kLow, kHigh}},
+      {"loops", MetricRows::none, {{"mean"}, {"sd"}, {"min"}, {"p50"}, {"p90"}, {"p99"}, {"max"}}},
+      {"time", MetricRows::none, {{"mean"}, {"min"}, {"max"}}},
+      {"phases",
+       MetricRows::phases,
+       {{"share", Scale::part}, {"loops"}, {"seconds"}, {"entries"}, {"reached", Scale::part}}},
+      {"roads", MetricRows::roads, {{"taken"}}},
+      {"vars", MetricRows::variables, {{"mean", Scale::variable}}},
+      {"runs", MetricRows::none, {{"", Scale::amount, {"sim", "sync"}}}},
+      {"states", MetricRows::none, {{"", Scale::amount, {"solve"}}}},
+      {"never_ends", MetricRows::none, {{"", Scale::part, {"solve"}}}},
+      {"agreement", MetricRows::none, {kPartInSync}},
+      {"missed", MetricRows::none, {kPartInSync}},
+      {"bytes_per_second", MetricRows::none, {{"", Scale::amount, {"sync"}}}},
+      {"ended_differently", MetricRows::none, {kPartInSync}},
+  };
+  return kGroups;
+}
+
+const std::vector<std::string_view>& outcome_metrics() {
+  static const std::vector<std::string_view> kOutcomes = {"arrived",  "crashed", "interrupted",
+                                                          "stranded", "timeout", "fault"};
+  return kOutcomes;
+}
+
+const MetricFigure& figure_of(const Check& check) {
+  const auto& figures =
+      std::ranges::find(metric_groups(), check.metric.front(), &MetricGroup::name)->figures;
+  if (check.metric.size() == 1) return figures.front();
+  return *std::ranges::find(figures, check.metric.back(), &MetricFigure::name);
+}
+
+std::string in_unit_of(const Check& check, double value) {
+  if (std::isinf(value)) return "infinite";
+  return check.text.ends_with('%') ? fmt::format("{:.7g}%", value * 100)
+                                   : fmt::format("{:.7g}", value);
+}
+
+FigureRange possible_values(const Scene& scene, const Check& check) {
+  const Scale scale = figure_of(check).scale;
+  if (scale != Scale::variable) return {0, scale == Scale::part ? 1 : FigureRange::kEndless};
+  const Variable& variable = *std::ranges::find(scene.variables, check.metric[1], &Variable::name);
+  FigureRange range;
+  if (variable.min > -kMaxFixed) range.low = to_double(variable.min);
+  if (variable.max < kMaxFixed) range.high = to_double(variable.max);
+  return range;
+}
+
+std::optional<bool> verdict_within(const Check& check, FigureRange range, double tolerance) {
+  const bool at_low = holds_at(check, range.low, tolerance);
+  const bool at_nearest =
+      holds_at(check, std::min(std::max(check.bound, range.low), range.high), tolerance);
+  const bool at_high = holds_at(check, range.high, tolerance);
+  return at_low == at_nearest && at_low == at_high ? std::optional(at_low) : std::nullopt;
+}
+
+std::optional<Diagnostic> constant_check_warning(const Scene& scene, const Check& check) {
+  const FigureRange range = possible_values(scene, check);
+  const std::optional<bool> verdict = verdict_within(check, range);
+  if (!verdict) return std::nullopt;
+  const bool is_high = check.bound >= range.high;
+  Diagnostic warning{
+      .rule = "constant-check",
+      .span = check.span,
+      .message = fmt::format("`{}` cannot {}, since the figure is never {} {}", check.text,
+                             *verdict ? "fail" : "pass", is_high ? "above" : "below",
+                             in_unit_of(check, is_high ? range.high : range.low)),
+      .help = "give it a bound that a change to the scene could cross"};
+  Check in_percent = check;
+  in_percent.bound /= 100;
+  if (range.high == 1 && !check.text.ends_with('%') && !verdict_within(in_percent, range)) {
+    warning.help = fmt::format("did you mean `{}%`?", check.text);
+    const bool is_verbatim = check.span.text() == check.text;
+    if (is_verbatim) warning.mended_line = line_with(check.span, check.text + "%");
+  }
+  return warning;
+}
+
+}  // namespace animbus

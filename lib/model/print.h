@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/scene.h"
+
+// Parts of a scene as text that would load again, on one line.
+
+namespace animbus {
+
+/// A name as an expression spells it: in backticks unless it is a plain identifier.
+std::string identifier_text(std::string_view name);
+/// `2.5`, `true` or `'slow'`.
+std::string value_text(const Scene& scene, Type type, Fixed value);
+std::string expr_text(const Scene& scene, ExprId expr);
+/// Joined with `and`; empty for none.
+std::string conditions_text(const Scene& scene, const Conditions& conditions);
+/// `player, npc`.
+std::string cast_text(const Scene& scene, const Cast& cast);
+std::string_view comparison_text(Op comparison);
+
+}  // namespace animbus

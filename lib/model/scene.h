@@ -1,0 +1,180 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/action.h"
+#include "model/expr.h"
+#include "model/scenario.h"
+#include "model/symbols.h"
+
+// A scene as plain data, with every name resolved to an index. The `span` of a named thing is its
+// name; a road's is its first line.
+
+namespace animbus {
+
+using PhaseId = std::int32_t;
+using RoadId = std::int32_t;
+
+struct Clip {
+  std::string name;
+  Fixed length = kOne;
+  /// Its numbers are `Op::constant`s.
+  std::optional<Action> action;
+  /// False for a name used in a scene that has no `clips` table.
+  bool declared = true;
+  bool used = false;
+  Span span;
+  ScopeId scope = kSceneScope;
+};
+
+/// A `play` or a `transition`.
+struct Playback {
+  struct Entry {
+    /// `kNone` for plain `seconds`.
+    ClipId clip = kNone;
+    Fixed seconds = 0;
+  };
+
+  /// Never empty: an absent key is one entry of the default length.
+  std::vector<Entry> entries;
+  /// Written as a list, with an entry for each actor.
+  bool per_actor = false;
+  Span span;
+};
+
+struct Road {
+  /// What results call it: its `name`, else `FROM->TO`, with `#2` for a repeat.
+  std::string key;
+  std::string name;
+  /// `kNone` for the scene's `from_any`.
+  CellId from_cell = kNone;
+  /// `kNone` unless it is a phase's own road.
+  PhaseId from_phase = kNone;
+  bool from_any = false;
+  /// Exactly one of the two is set.
+  CellId to_cell = kNone;
+  PhaseId to_phase = kNone;
+
+  Conditions when;
+  ExprId chance = kNone;
+  ExprId weight = kNone;
+  std::int64_t priority = 0;
+  Playback transition;
+  /// The transition lasts at least this part of a loop of the phase that the bus leaves.
+  Fixed transition_share = 0;
+  Effects effects;
+  bool immediate = false;
+  bool self = false;
+  /// Above 0, and never with `immediate`: the road is looked at only when the phase has played
+  /// this many loops. Up to 1, that is a moment in every loop; above 1 it comes once.
+  std::optional<Fixed> exit_time;
+
+  Span span;
+  Span chance_span;
+  ScopeId scope = kSceneScope;
+};
+
+struct Hooks {
+  /// Ends with the `gate_entrance`, as an `each_actor`.
+  Effects on_enter;
+  Effects on_exit;
+  Effects on_loop;
+  Effects on_update;
+};
+
+struct Phase {
+  std::string name;
+  /// What results call it: `STAGE/PHASE`.
+  std::string key;
+  Symbol symbol = kEmptyText;
+  CellId stage = kNone;
+  ExprId weight = kNone;
+  Playback play;
+  /// Above 0. A loop lasts the length of `play` divided by this.
+  Fixed speed = kOne;
+  Hooks hooks;
+  std::vector<RoadId> roads;
+  Span span;
+  ScopeId scope = kSceneScope;
+};
+
+enum class CellKind : std::uint8_t { ticket, stage, depot };
+
+/// The types that one actor may have; empty for `any`.
+using ActorSlot = std::vector<Symbol>;
+
+struct Cell {
+  std::string name;
+  /// What results call it: the name, in backticks if it needs them.
+  std::string key;
+  Symbol symbol = kEmptyText;
+  CellKind kind = CellKind::stage;
+  Hooks hooks;
+  std::vector<RoadId> roads;
+  std::vector<RoadId> from_any;
+  /// `requires`; empty if every cast fits.
+  std::vector<ActorSlot> required;
+  /// Consecutive ids.
+  std::vector<PhaseId> phases;
+  /// All phases unless `own_ignitions`.
+  std::vector<PhaseId> ignitions;
+  bool own_ignitions = false;
+  Span span;
+  ScopeId scope = kSceneScope;
+};
+
+struct Allow {
+  std::string rule;
+  Span span;
+};
+
+/// A mapping with an `allow`. It covers all that is nested in it.
+struct Scope {
+  ScopeId parent = kNone;
+  std::vector<Allow> allows;
+};
+
+/// What the scene was read from, so that findings can use its words.
+enum class Dialect : std::uint8_t { animbus, unity };
+
+struct Scene {
+  std::string name;
+  /// The path that it was read from, as the user gave it.
+  std::string file;
+  Dialect dialect = Dialect::animbus;
+  /// The start of its document.
+  Span span;
+  /// Keeps alive all that its spans point into.
+  std::vector<std::shared_ptr<const Source>> sources;
+
+  /// Never empty.
+  Cast cast;
+  /// Written as `actors`, not a default.
+  bool own_cast = false;
+  Span cast_span;
+  Fixed integrity_per_actor = 10 * kOne;
+  bool endless = false;
+
+  Symbols symbols;
+  std::vector<Expr> exprs;
+  std::vector<Variable> variables = builtin_variables();
+  std::vector<Variable> actor_variables;
+  std::vector<Clip> clips;
+  /// Tickets, then stages, then depots, each in file order.
+  std::vector<Cell> cells;
+  std::vector<Phase> phases;
+  /// The scene's `from_any`, the tickets', then each stage's `roads`, `from_any` and phases'.
+  std::vector<Road> roads;
+  std::vector<RoadId> from_any;
+  Conditions always;
+  std::vector<VarId> remote;
+  /// Never empty.
+  std::vector<Scenario> scenarios;
+  std::vector<Scope> scopes = {Scope{}};
+};
+
+}  // namespace animbus

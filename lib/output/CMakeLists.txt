@@ -1,0 +1,20 @@
+animbus_layer(USES run PRIVATE utf8proc::utf8proc)
+
+# embed_page(NAME FILE...): defines NAME_assets() of pages/assets.h from these files of
+# pages/web/. A script stands after those that it imports.
+function(embed_page name)
+  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/pages/web/ OUTPUT_VARIABLE files)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}_assets.cpp)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DNAME=${name} "-DFILES=${files}" -DOUTPUT=${output}
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/pages/embed.cmake
+    DEPENDS ${files} pages/web/page.html pages/embed.cmake
+    COMMENT "Embedding the ${name} page" VERBATIM)
+  target_sources(animbus_output PRIVATE ${output})
+endfunction()
+
+embed_page(report page.css graph.css report.css
+  dom.js axes.js viewer.js graph.js table.js histogram.js figures.js sweep.js result.js
+  verdict.js overview.js report.js)
+embed_page(replay page.css graph.css replay.css
+  dom.js axes.js viewer.js graph.js moments.js bus.js boxes.js plots.js log.js replay.js)

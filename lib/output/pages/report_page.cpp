@@ -1,0 +1,156 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "model/print.h"
+#include "output/pages/assets.h"
+#include "output/pages/page.h"
+#include "output/pages/pages.h"
+#include "output/pages/result_data.h"
+#include "output/results/wording.h"
+
+namespace animbus {
+namespace {
+
+/// The stretches that belong to one sweep; any other result stands alone.
+std::vector<std::span<const Result>> sweep_groups(std::span<const Result> results) {
+  std::vector<std::span<const Result>> groups;
+  while (!results.empty()) {
+    std::size_t size = 1;
+    while (size < results.size() && in_one_sweep(results.front().study, results[size].study))
+      ++size;
+    groups.push_back(results.first(size));
+    results = results.subspan(size);
+  }
+  return groups;
+}
+
+class ReportPage {
+ public:
+  ReportPage(std::span<const Result> results, unsigned jobs)
+      : results_(results), jobs_(jobs), has_details_(results.size()) {
+    // Where room runs out, what failed has had its share.
+    for (const bool failed : {true, false}) {
+      for (const Result& result : results) {
+        if (result.failed() == failed) make_room_for(result);
+      }
+    }
+  }
+
+  Omissions write(const ReportGaps& gaps, const Sink& out) {
+    std::vector<std::string> cautions = gaps.passed_over;
+    cautions.insert(cautions.end(), gaps.clamped.begin(), gaps.clamped.end());
+    const auto group = [this](std::span<const Result> points) { return group_json(points); };
+    const Json data = Json::Object{{"title", title()},
+                                   {"method", method()},
+                                   {"incomplete", gaps.is_incomplete},
+                                   {"notRun", json_array(gaps.not_run, printable)},
+                                   {"cautions", json_array(cautions, printable)},
+                                   {"graphs", graphs_json()},
+                                   {"groups", json_array(sweep_groups(results_), group)}};
+    write_page(report_assets(), title() + " · animbus report", data, out);
+    const auto bare = std::count(has_details_.begin(), has_details_.end(), false);
+    if (bare > 0) {
+      omissions_.push_back(fmt::format("the page has no room for the phases and roads of {}",
+                                       counted(bare, "result")));
+    }
+    return std::move(omissions_);
+  }
+
+ private:
+  void make_room_for(const Result& result) {
+    constexpr std::size_t kMostFigures = 400'000;
+    constexpr std::size_t kFiguresOfAny = 100;
+    const Scene& scene = result.scene();
+    if (graph_of_.try_emplace(&scene, scenes_.size()).second) scenes_.push_back(&scene);
+    has_details_[&result - results_.data()] = figures_ < kMostFigures;
+    figures_ +=
+        kFiguresOfAny + 4 * scene.phases.size() + scene.roads.size() + scene.variables.size();
+  }
+
+  std::string title() const {
+    return scenes_.size() == 1 ? scenes_.front()->name : counted(scenes_.size(), "scene");
+  }
+
+  std::string method() const {
+    if (results_.empty()) return "";
+    const Result& first = results_.front();
+    if (first.method == Method::exact) return "Solved exactly";
+    const auto is_alike = [&](const Result& result) {
+      return result.runs == first.runs && result.seed == first.seed;
+    };
+    const bool alike = std::all_of(results_.begin(), results_.end(), is_alike);
+    return alike ? "Simulated: " + method_text(first) : "Simulated";
+  }
+
+  Json::Array graphs_json() {
+    std::vector<Diagram> diagrams;
+    diagrams.reserve(scenes_.size());
+    for (const Scene* scene : scenes_) diagrams.push_back(diagram_of(*scene, kRoomOnPage));
+    const std::vector<Layout> layouts = lay_out(diagrams, jobs_);
+    Json::Array graphs;
+    std::map<std::string_view, std::vector<const Scene*>> undrawn;
+    for (std::size_t i = 0; i < scenes_.size(); ++i) {
+      graphs.push_back(graph_json(*scenes_[i], diagrams[i], layouts[i]));
+      if (!layouts[i].missing.empty()) undrawn[layouts[i].missing].push_back(scenes_[i]);
+    }
+    for (const auto& [why, scenes] : undrawn) {
+      omissions_.push_back(
+          fmt::format("no graph of {}: {}",
+                      scenes.size() == 1 ? scenes[0]->name : counted(scenes.size(), "scene"), why));
+    }
+    return graphs;
+  }
+
+  Json group_json(std::span<const Result> points) const {
+    const Study& study = points.front().study;
+    const Scene& scene = *study.scene;
+    const auto variable = [&](const Setting& of) { return scene.variables[of.variable].name; };
+    const auto point = [&](const Result& result) {
+      return page_result_json(result, has_details_[&result - results_.data()]);
+    };
+    return Json::Object{{"file", scene.file},
+                        {"scene", scene.name},
+                        {"scenario", study.scenario->name},
+                        {"cast", cast_text(scene, study.scenario->cast)},
+                        {"endless", scene.endless},
+                        {"graph", graph_of_.at(&scene)},
+                        {"swept", json_array(study.swept, variable)},
+                        {"results", json_array(points, point)}};
+  }
+
+  std::span<const Result> results_;
+  unsigned jobs_;
+  std::vector<bool> has_details_;
+  std::size_t figures_ = 0;
+  /// Each has one graph, whatever the number of its scenarios.
+  std::vector<const Scene*> scenes_;
+  std::map<const Scene*, std::uint64_t> graph_of_;
+  Omissions omissions_;
+};
+
+class PageResults final : public ResultsReport {
+ public:
+  PageResults(unsigned jobs, Sink out, Omissions& omissions)
+      : jobs_(jobs), out_(std::move(out)), omissions_(omissions) {}
+
+  void add(const Result& result) override { results_.push_back(result); }
+  void finish(const ReportGaps& gaps) override {
+    omissions_ = ReportPage(results_, jobs_).write(gaps, out_);
+  }
+
+ private:
+  unsigned jobs_;
+  Sink out_;
+  Omissions& omissions_;
+  std::vector<Result> results_;
+};
+
+}  // namespace
+
+std::unique_ptr<ResultsReport> page_report(unsigned jobs, Sink out, Omissions& omissions) {
+  return std::make_unique<PageResults>(jobs, std::move(out), omissions);
+}
+
+}  // namespace animbus

@@ -1,0 +1,107 @@
+#include "output/pages/result_data.h"
+
+#include "model/print.h"
+#include "output/pages/page.h"
+#include "output/results/wording.h"
+
+namespace animbus {
+namespace {
+
+Json number_figure(double value) { return Json::Array{value, number_text(value)}; }
+Json percent_figure(double part) { return Json::Array{part, percent_text(part)}; }
+
+Json::Object rate_fields(const Result& result, std::string_view name, const Rate& rate) {
+  Json::Object fields = {{"name", name}, {"rate", percent_figure(rate.rate)}};
+  if (result.method == Method::sim) {
+    fields.emplace_back("interval", Json::Array{rate.low, rate.high, interval_text(rate)});
+  }
+  return fields;
+}
+
+Json::Array outcome_list(const Result& result) {
+  Json::Array outcomes;
+  for (std::size_t i = 0; i < kOutcomeCount; ++i) {
+    Json::Object fields = rate_fields(result, kOutcomeNames[i], result.outcomes[i]);
+    fields.emplace_back("trouble", is_trouble(result, static_cast<Outcome>(i)));
+    if (const auto& example = result.examples[i]) {
+      const std::string command =
+          result.trace_command(example->run) + " --format html -o replay.html";
+      fields.emplace_back("example", Json::Object{{"run", std::to_string(example->run)},
+                                                  {"story", example->story},
+                                                  {"command", command}});
+    }
+    outcomes.emplace_back(std::move(fields));
+  }
+  return outcomes;
+}
+
+Json::Array depot_list(const Result& result) {
+  Json::Array depots;
+  for (CellId id = 0; id < std::ssize(result.depots); ++id) {
+    const Cell& cell = result.scene().cells[id];
+    if (cell.kind != CellKind::depot) continue;
+    Json::Object fields = rate_fields(result, cell.key, result.depots[id]);
+    fields.emplace_back("cell", id);
+    depots.emplace_back(std::move(fields));
+  }
+  return depots;
+}
+
+Json check_entry(const CheckResult& check) {
+  return Json::Object{{"check", check.check},
+                      {"passed", check.passed},
+                      {"inconclusive", check.inconclusive},
+                      {"evidence", check.evidence}};
+}
+
+Json phase_entry(const PhaseFigures& phase) {
+  return Json::Object{{"share", percent_figure(phase.share)},
+                      {"loops", number_figure(phase.loops)},
+                      {"seconds", number_figure(phase.seconds)},
+                      {"reached", percent_figure(phase.reached)}};
+}
+
+Json details_entry(const Result& result) {
+  constexpr std::size_t kMostBins = 36;
+  const auto bin = [](const LoopBin& of) {
+    return Json::Object{{"label", of.label}, {"part", percent_figure(of.part)}};
+  };
+  const auto variable = [&](VarId id) {
+    return Json::Object{{"name", result.scene().variables[id].name},
+                        {"mean", number_figure(result.variables[id])}};
+  };
+  const auto input = [](const UndrivenInput& of) {
+    return Json::Object{{"variable", of.variable}, {"flag", of.flag}};
+  };
+  return Json::Object{{"loops", loops_text(result.loops)},
+                      {"time", time_text(result.time)},
+                      {"bins", json_array(loop_bins(result, kMostBins), bin)},
+                      {"phases", json_array(result.phases, phase_entry)},
+                      {"roads", json_array(result.roads, number_figure)},
+                      {"variables", json_array(reported_variables(result.scene()), variable)},
+                      {"undriven", json_array(result.undriven, input)}};
+}
+
+}  // namespace
+
+Json page_result_json(const Result& result, bool details) {
+  const Scene& scene = result.scene();
+  const auto swept = [&](const Setting& setting) {
+    return Json::Array{to_double(setting.value),
+                       value_text(scene, scene.variables[setting.variable].type, setting.value)};
+  };
+  return Json::Object{{"swept", json_array(result.study.swept, swept)},
+                      {"settings", settings_text(result.study)},
+                      {"method", method_text(result)},
+                      {"failed", result.failed()},
+                      {"outcomes", outcome_list(result)},
+                      {"depots", depot_list(result)},
+                      {"loops", number_figure(result.loops.mean)},
+                      {"seconds", number_figure(result.time.mean)},
+                      {"checks", json_array(result.expect, check_entry)},
+                      {"notes", json_array(result.notes)},
+                      {"command", result.command()},
+                      {"details", details ? details_entry(result) : Json()}};
+}
+
+}  // namespace animbus

@@ -1,0 +1,139 @@
+// The data that the C++ of lib/output/pages puts in a page. Only the type checker reads this file.
+
+/** @typedef {[x: number, y: number]} Point */
+/** @typedef {[x: number, y: number, width: number, height: number]} Box */
+/** @typedef {[value: number | null, text: string]} Figure Null is infinite or unknown. */
+
+/**
+ * @typedef {object} GraphNode
+ * @property {'ticket' | 'phase' | 'ignition' | 'depot' | 'hub'} kind
+ * @property {string} name
+ * @property {string} detail
+ * @property {Box} box
+ */
+
+/**
+ * @typedef {object} GraphEdge
+ * @property {number} from A node, or -1 for a stage's border.
+ * @property {number} to
+ * @property {boolean} immediate
+ * @property {Point[]} curve
+ * @property {Point} tip
+ * @property {string[]} label
+ * @property {Point} labelAt
+ */
+
+/**
+ * @typedef {object} Graph
+ * @property {{key: string, node: number, stage: number}[]} cells `stage` is -1 unless it is one.
+ * @property {string[]} phases
+ * @property {string[]} roads
+ * @property {string[]} conditions By road.
+ * @property {string} missing If not empty, why there is no layout.
+ * @property {Point} size
+ * @property {GraphNode[]} nodes The phases come first.
+ * @property {{name: string, detail: string, box: Box}[]} stages
+ * @property {GraphEdge[]} edges By road.
+ */
+
+/**
+ * @typedef {object} Rate
+ * @property {string} name
+ * @property {[value: number, text: string]} rate
+ * @property {[low: number, high: number, text: string]} [interval]
+ */
+
+/** @typedef {{run: string, story: string, command: string}} Example */
+/** @typedef {Rate & {trouble: boolean, example?: Example}} Outcome */
+/**
+ * @typedef {{check: string, passed: boolean | null, inconclusive: boolean, evidence: string}} Check
+ */
+/** @typedef {{share: Figure, loops: Figure, seconds: Figure, reached: Figure}} PhaseFigures */
+
+/**
+ * @typedef {object} Details
+ * @property {string} loops
+ * @property {string} time
+ * @property {{label: string, part: [value: number, text: string]}[]} bins
+ * @property {PhaseFigures[]} phases
+ * @property {Figure[]} roads
+ * @property {{name: string, mean: Figure}[]} variables
+ * @property {{variable: string, flag: string}[]} undriven
+ */
+
+/**
+ * @typedef {object} Result
+ * @property {[value: number, text: string][]} swept
+ * @property {string} settings
+ * @property {string} method
+ * @property {boolean} failed
+ * @property {Outcome[]} outcomes
+ * @property {(Rate & {cell: number})[]} depots
+ * @property {Figure} loops
+ * @property {Figure} seconds
+ * @property {Check[]} checks
+ * @property {string[]} notes
+ * @property {string} command
+ * @property {Details | null} details
+ */
+
+/**
+ * @typedef {object} Group A scene under a scenario: one result, or the points of a sweep.
+ * @property {string} file
+ * @property {string} scene
+ * @property {string} scenario
+ * @property {string} cast
+ * @property {boolean} endless
+ * @property {number} graph
+ * @property {string[]} swept
+ * @property {Result[]} results
+ */
+
+/**
+ * @typedef {object} ReportData
+ * @property {string} title
+ * @property {string} method
+ * @property {boolean} incomplete
+ * @property {string[]} notRun Each names a scene that has no result, and says why.
+ * @property {string[]} cautions What was passed over, or run otherwise than it was given.
+ * @property {Graph[]} graphs
+ * @property {Group[]} groups
+ */
+
+/** @typedef {[time: number, kind: string, subject: string, detail: string]} RunEvent */
+/**
+ * @typedef {[time: number, kind: 'cell' | 'phase' | 'road', id: number, length: number,
+ *   loops: number]} Visit
+ */
+/**
+ * @typedef {[time: number, clip: number, x: number, y: number, rotation: number, scaleX: number,
+ *   scaleY: number]} PoseKey
+ */
+/** @typedef {{type: string, leftAt: number | null, keys: PoseKey[]}} Track */
+/** @typedef {{name: string, boolean: boolean, actor: number, values: Point[]}} Series */
+
+/**
+ * @typedef {object} ReplayData
+ * @property {string} file
+ * @property {string} scene
+ * @property {string} scenario
+ * @property {string} settings
+ * @property {string} run
+ * @property {string} command
+ * @property {string} outcome
+ * @property {boolean} trouble
+ * @property {string} story
+ * @property {number} length
+ * @property {string} cut If not empty, what was left out.
+ * @property {Graph} graph
+ * @property {string[]} clips
+ * @property {RunEvent[]} events
+ * @property {Visit[]} visits
+ * @property {Series[]} series
+ * @property {Track[]} tracks
+ */
+
+/** @typedef {{group: Group, result: Result, anchor: string}} Entry A row of a report. */
+/** @typedef {{element: HTMLElement, show: (time: number) => void}} Panel A part of a replay. */
+/** @typedef {Node | string | false | null | undefined} Child */
+/** @typedef {Record<string, string | number | boolean | undefined>} Attributes */

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string_view>
+
+#include "base/json.h"
+#include "base/style.h"
+#include "base/text.h"
+#include "run/figures/result.h"
+
+// The reports of `sim`, `solve` and `merge`; each is in a file of its own.
+
+namespace animbus {
+
+/// What a report that is read apart from the command's messages must say besides its results.
+struct ReportGaps {
+  /// Some of the scenes that were asked for have no result.
+  bool is_incomplete = false;
+  /// Those that are known, each with its name and why.
+  std::vector<std::string> not_run;
+  /// What may have been meant as a scene or a part of one.
+  std::vector<std::string> passed_over;
+  /// What was run otherwise than it was given.
+  std::vector<std::string> clamped;
+};
+
+/// Writes each result as soon as its format allows.
+class ResultsReport {
+ public:
+  virtual ~ResultsReport() = default;
+
+  virtual void add(const Result& result) = 0;
+  virtual void finish(const ReportGaps& gaps) = 0;
+};
+
+std::unique_ptr<ResultsReport> text_report(Style style, Sink out);
+std::unique_ptr<ResultsReport> markdown_report(Sink out);
+std::unique_ptr<ResultsReport> json_report(bool as_lines, Sink out);
+/// A scene that was not run is a case in error, so that it does not look like a pass.
+std::unique_ptr<ResultsReport> junit_report(Sink out);
+
+inline constexpr std::array<std::string_view, 7> kCsvTables = {
+    "summary", "phases", "depots", "roads", "vars", "loops", "expect"};
+/// `table` is one of `kCsvTables`.
+std::unique_ptr<ResultsReport> csv_report(std::string_view table, Sink out);
+
+/// The fields `file,scene,scenario,set`.
+std::string csv_identity(const Study& study);
+
+/// Writes objects as one JSON array, or one to a line.
+class JsonList {
+ public:
+  JsonList(bool as_lines, Sink out) : as_lines_(as_lines), out_(std::move(out)) {}
+
+  void add(const Json& object);
+  void finish();
+
+ private:
+  bool as_lines_;
+  Sink out_;
+  /// Its comma is not yet known, and a message or the progress line must find no line half written.
+  std::string last_line_;
+};
+
+}  // namespace animbus

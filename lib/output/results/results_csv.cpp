@@ -1,0 +1,143 @@
+#include <algorithm>
+
+#include "output/results/results.h"
+#include "output/results/table.h"
+#include "output/results/wording.h"
+
+namespace animbus {
+namespace {
+
+/// The rows of one result, without the columns that say which it is.
+using CsvRows = std::vector<Row>;
+
+std::string csv_count(const std::optional<std::uint64_t>& count) {
+  return count ? std::to_string(*count) : "";
+}
+
+std::string if_sampled(const Result& result, std::string field) {
+  return result.method == Method::sim ? std::move(field) : "";
+}
+
+CsvRows summary_rows(const Result& result) {
+  Row row;
+  for (const Rate& rate : result.outcomes) row.push_back(csv_number(rate.rate));
+  const LoopFigures& loops = result.loops;
+  row.insert(row.end(),
+             {csv_number(loops.mean), csv_number(result.time.mean),
+              result.method == Method::sim ? "sim" : "exact",
+              if_sampled(result, std::to_string(result.seed)), csv_number(loops.sd),
+              csv_count(loops.min), csv_count(loops.p50), csv_count(loops.p90),
+              csv_count(loops.p99), csv_count(loops.max), std::to_string(result.failed_checks())});
+  return {row};
+}
+
+CsvRows phase_rows(const Result& result) {
+  CsvRows rows;
+  for (std::size_t id = 0; id < result.phases.size(); ++id) {
+    const PhaseFigures& phase = result.phases[id];
+    rows.push_back({csv_text(result.scene().phases[id].key), csv_number(phase.loops),
+                    csv_number(phase.share), csv_number(phase.seconds), csv_number(phase.entries),
+                    csv_number(phase.reached)});
+  }
+  return rows;
+}
+
+CsvRows depot_rows(const Result& result) {
+  CsvRows rows;
+  for (std::size_t id = 0; id < result.depots.size(); ++id) {
+    const Cell& cell = result.scene().cells[id];
+    const Rate& rate = result.depots[id];
+    if (cell.kind != CellKind::depot) continue;
+    rows.push_back({csv_text(cell.key), if_sampled(result, std::to_string(rate.count)),
+                    csv_number(rate.rate), if_sampled(result, csv_number(rate.low)),
+                    if_sampled(result, csv_number(rate.high))});
+  }
+  return rows;
+}
+
+CsvRows road_rows(const Result& result) {
+  CsvRows rows;
+  for (std::size_t id = 0; id < result.roads.size(); ++id) {
+    rows.push_back({csv_text(result.scene().roads[id].key), csv_number(result.roads[id])});
+  }
+  return rows;
+}
+
+CsvRows variable_rows(const Result& result) {
+  CsvRows rows;
+  for (const VarId id : reported_variables(result.scene())) {
+    rows.push_back({csv_text(result.scene().variables[id].name), csv_number(result.variables[id])});
+  }
+  return rows;
+}
+
+CsvRows loop_rows(const Result& result) {
+  const double whole = result.method == Method::sim ? static_cast<double>(result.runs) : 1;
+  CsvRows rows;
+  for (const auto& [loops, amount] : result.loops.histogram) {
+    rows.push_back({std::to_string(loops), if_sampled(result, csv_number(amount)),
+                    csv_number(amount / whole)});
+  }
+  return rows;
+}
+
+CsvRows check_rows(const Result& result) {
+  const auto word = [](bool yes) { return yes ? "true" : "false"; };
+  CsvRows rows;
+  for (const CheckResult& check : result.expect) {
+    rows.push_back({csv_text(check.check), csv_number(check.value),
+                    check.passed ? word(*check.passed) : "", word(check.inconclusive)});
+  }
+  return rows;
+}
+
+struct CsvTable {
+  std::string_view columns;
+  CsvRows (*rows)(const Result&);
+};
+
+/// In the order of `kCsvTables`.
+constexpr std::array<CsvTable, kCsvTables.size()> kCsvLayouts = {{
+    {"arrived,crashed,interrupted,stranded,timeout,fault,loops_mean,time_mean,method,seed,loops_sd,"
+     "loops_min,loops_p50,loops_p90,loops_p99,loops_max,expect_failed",
+     summary_rows},
+    {"phase,loops,share,seconds,entries,reached", phase_rows},
+    {"depot,count,rate,low,high", depot_rows},
+    {"road,taken", road_rows},
+    {"var,mean", variable_rows},
+    {"loops,count,rate", loop_rows},
+    {"check,value,passed,inconclusive", check_rows},
+}};
+
+class CsvResults final : public ResultsReport {
+ public:
+  CsvResults(const CsvTable& table, Sink out) : table_(table), out_(std::move(out)) {
+    out_(csv_line({"file,scene,scenario,set,runs", std::string(table.columns)}));
+  }
+
+  void add(const Result& result) override {
+    const std::string which =
+        csv_identity(result.study) + "," + if_sampled(result, std::to_string(result.runs)) + ",";
+    for (const Row& row : table_.rows(result)) out_(which + csv_line(row));
+  }
+  void finish(const ReportGaps& /*gaps*/) override {}
+
+ private:
+  const CsvTable& table_;
+  Sink out_;
+};
+
+}  // namespace
+
+std::unique_ptr<ResultsReport> csv_report(std::string_view table, Sink out) {
+  const auto index = std::find(kCsvTables.begin(), kCsvTables.end(), table) - kCsvTables.begin();
+  return std::make_unique<CsvResults>(kCsvLayouts.at(index), std::move(out));
+}
+
+std::string csv_identity(const Study& study) {
+  return join(Row{csv_text(study.scene->file), csv_text(study.scene->name),
+                  csv_text(study.scenario->name), csv_text(settings_text(study))},
+              ",");
+}
+
+}  // namespace animbus

@@ -1,0 +1,120 @@
+#include <fmt/core.h>
+
+#include "output/results/results.h"
+#include "output/results/sweep_table.h"
+#include "output/results/table.h"
+#include "output/results/wording.h"
+
+namespace animbus {
+namespace {
+
+std::string markdown_heading(const Result& result) {
+  const std::string settings = result.study.swept.empty() ? settings_text(result.study) : "";
+  return fmt::format("## {}, scenario {}\n\n{}: {}{}\n\n", markdown_text(result.scene().name),
+                     markdown_text(result.study.scenario->name), markdown_code(result.scene().file),
+                     method_text(result),
+                     settings.empty() ? "" : ", with " + markdown_code(settings));
+}
+
+std::string markdown_outcomes(const Result& result) {
+  const bool sampled = result.method == Method::sim;
+  std::vector<Row> rows = {{"Outcome", "Rate"}};
+  if (sampled) rows[0].emplace_back("95% interval");
+  const auto add = [&](std::string name, const Rate& rate) {
+    if (rate.rate == 0) return;
+    rows.push_back({std::move(name), markdown_text(percent_text(rate.rate))});
+    if (sampled) rows.back().push_back(markdown_text(interval_text(rate)));
+  };
+  for (std::size_t i = 0; i < kOutcomeCount; ++i) {
+    add(std::string(kOutcomeNames[i]), result.outcomes[i]);
+    for (std::size_t id = 0; id < result.depots.size() && i == index_of(Outcome::arrived); ++id) {
+      add("↳ " + markdown_code(result.scene().cells[id].key), result.depots[id]);
+    }
+  }
+  return markdown_table(rows, sampled ? "lrr" : "lr") + fmt::format("\nLoops: {}. Time: {}.\n\n",
+                                                                    loops_text(result.loops),
+                                                                    time_text(result.time));
+}
+
+std::string markdown_phases(const Result& result) {
+  if (result.phases.empty()) return "";
+  std::vector<Row> rows = {{"Phase", "Share of loops", "Loops", "Seconds", "Reached"}};
+  for (std::size_t id = 0; id < result.phases.size(); ++id) {
+    const PhaseFigures& phase = result.phases[id];
+    rows.push_back({markdown_code(result.scene().phases[id].key), percent_text(phase.share),
+                    number_text(phase.loops), number_text(phase.seconds),
+                    percent_text(phase.reached)});
+  }
+  return markdown_table(rows, "lrrrr") + "\n";
+}
+
+std::string markdown_checks(const Result& result) {
+  if (result.expect.empty()) return "";
+  std::vector<Row> rows = {{"Expect", "Verdict", "Value"}};
+  for (const CheckResult& check : result.expect) {
+    const std::string_view stress = check.passed == false ? "**" : "";
+    rows.push_back({markdown_code(check.check),
+                    fmt::format("{0}{1}{0}", stress, verdict_text(check)),
+                    markdown_text(check.evidence)});
+  }
+  return markdown_table(rows, "lll") + "\n";
+}
+
+std::string markdown_notes(const std::vector<std::string>& notes) {
+  std::string out;
+  for (const std::string& note : notes) out += "- Note: " + markdown_text(note) + "\n";
+  return out;
+}
+
+std::string markdown_remarks(const Result& result) {
+  std::string out;
+  std::vector<std::string> untaken;
+  for (const RoadId id : untaken_roads(result))
+    untaken.push_back(markdown_code(result.scene().roads[id].key));
+  if (!untaken.empty()) out += "- Roads never taken: " + join(untaken, ", ") + "\n";
+  for (std::size_t i = 0; i < kOutcomeCount; ++i) {
+    const auto& example = result.examples[i];
+    if (!example || !is_trouble(result, static_cast<Outcome>(i))) continue;
+    out += fmt::format("- **{}** first in run {}: {}. See {}\n", kOutcomeNames[i], example->run,
+                       markdown_text(example->story),
+                       markdown_code(result.trace_command(example->run)));
+  }
+  for (const UndrivenInput& input : result.undriven) {
+    out += fmt::format("- Nothing drives {}; try {}\n", markdown_code(input.variable),
+                       markdown_code(input.flag));
+  }
+  out += markdown_notes(result.notes);
+  return out.empty() ? out : out + "\n";
+}
+
+class MarkdownResults final : public GroupedReport {
+ public:
+  explicit MarkdownResults(Sink out) : out_(std::move(out)) {}
+
+ private:
+  void write_single(const Result& result) override {
+    out_(markdown_heading(result) + markdown_outcomes(result) + markdown_phases(result) +
+         markdown_checks(result) + markdown_remarks(result));
+  }
+
+  void write_sweep(std::span<const Result> points) override {
+    const std::vector<Row> rows = sweep_table(points, markdown_text);
+    const std::string notes = markdown_notes(sweep_notes(points));
+    out_(markdown_heading(points.front()) + markdown_table(rows, std::string(rows[0].size(), 'r')) +
+         "\n" + (notes.empty() ? notes : notes + "\n"));
+  }
+
+  void write_summary(const ResultCounts& counts) override {
+    out_("**" + summary_text(counts) + "**\n");
+  }
+
+  Sink out_;
+};
+
+}  // namespace
+
+std::unique_ptr<ResultsReport> markdown_report(Sink out) {
+  return std::make_unique<MarkdownResults>(std::move(out));
+}
+
+}  // namespace animbus

@@ -1,0 +1,281 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "model/print.h"
+#include "output/results/results.h"
+#include "output/results/sweep_table.h"
+#include "output/results/table.h"
+#include "output/results/wording.h"
+
+namespace animbus {
+namespace {
+
+constexpr std::size_t kBarWidth = 24;
+constexpr std::size_t kMostTextBins = 12;
+constexpr std::size_t kMostTextRows = 30;
+
+/// The ids of the `kMostTextRows` heaviest, in their own order.
+template <class Weight>
+std::vector<std::size_t> heaviest(std::vector<std::size_t> ids, Weight weight) {
+  std::stable_sort(ids.begin(), ids.end(), [&](auto a, auto b) { return weight(a) > weight(b); });
+  ids.resize(std::min(ids.size(), kMostTextRows));
+  std::sort(ids.begin(), ids.end());
+  return ids;
+}
+
+class TextReport {
+ public:
+  TextReport(const Result& result, Style style)
+      : result_(result), scene_(result.scene()), style_(style) {}
+
+  std::string whole() {
+    heading(settings_text(result_.study));
+    outcomes();
+    loops();
+    phases();
+    roads();
+    final_values();
+    checks();
+    troubles();
+    for (const std::string& text : result_.notes) note(text);
+    return std::move(out_);
+  }
+
+  std::string sweep(std::span<const Result> points) {
+    heading("");
+    std::vector<Row> rows = sweep_table(points, printable);
+    for (std::string& title : rows[0]) title = style_.bold(title);
+    out_ += "\n" + text_table(rows, std::string(rows[0].size(), 'r'), 2);
+    double reach = 0;
+    for (const Result& point : points) {
+      for (const Rate& rate : point.outcomes)
+        reach = std::max({reach, rate.high - rate.rate, rate.rate - rate.low});
+    }
+    if (sampled()) {
+      out_ += "\n  " +
+              style_.dim("Each rate's 95% interval is within ±" + percent_text(reach) + ".") + "\n";
+    }
+    for (const std::string& text : sweep_notes(points)) note(text);
+    const auto failed = std::find_if(points.begin(), points.end(),
+                                     [](const Result& point) { return point.failed(); });
+    if (failed != points.end()) {
+      out_ += "\n  To see the first point that failed:\n    " +
+              style_.cyan(printable(failed->command())) + "\n";
+    }
+    return std::move(out_);
+  }
+
+ private:
+  bool sampled() const { return result_.method == Method::sim; }
+
+  void note(const std::string& text) { out_ += "\n  note: " + printable(text) + "\n"; }
+
+  void heading(const std::string& settings) {
+    const Scenario& scenario = *result_.study.scenario;
+    const bool states_vary = !sampled() && !result_.study.swept.empty();
+    std::vector<std::string> facts = {scene_.file, cast_text(scene_, scenario.cast),
+                                      states_vary ? "exact" : method_text(result_)};
+    if (!settings.empty()) facts.insert(facts.begin() + 2, settings);
+    out_ += fmt::format("{}, scenario {}\n{}\n", style_.bold(printable(scene_.name)),
+                        style_.bold(printable(scenario.name)),
+                        style_.dim(printable(join(facts, " · "))));
+  }
+
+  void more(std::size_t all, std::size_t shown) {
+    if (all > shown)
+      out_ += fmt::format("    and {} more; --format csv or json has them all\n",
+                          with_commas(all - shown));
+  }
+
+  Row rate_row(std::string name, const Rate& rate, std::string bar) const {
+    return {std::move(name), std::move(bar), percent_text(rate.rate),
+            sampled() ? style_.dim(interval_text(rate)) : ""};
+  }
+
+  void outcomes() {
+    std::vector<Row> rows = {
+        {style_.bold("Outcomes"), "", "", sampled() ? style_.dim("95% interval") : ""}};
+    for (std::size_t i = 0; i < kOutcomeCount; ++i) {
+      const auto outcome = static_cast<Outcome>(i);
+      const Rate& rate = result_.outcomes[i];
+      const bool is_goal = outcome == Outcome::arrived && !scene_.endless;
+      if (rate.rate == 0 && !is_goal) continue;
+      const std::string bar = bar_text(rate.rate, kBarWidth);
+      const bool trouble = is_trouble(result_, outcome);
+      const std::string_view remark = !trouble && outcome == Outcome::timeout ? " (endless)" : "";
+      rows.push_back(rate_row(fmt::format("  {}{}", name_of(outcome), remark), rate,
+                              trouble ? style_.red(bar) : style_.green(bar)));
+      if (outcome == Outcome::arrived) add_depots(rows);
+    }
+    out_ += "\n" + text_table(rows, "llrl", 2);
+  }
+
+  void add_depots(std::vector<Row>& rows) const {
+    std::vector<std::size_t> depots;
+    for (std::size_t id = 0; id < scene_.cells.size(); ++id) {
+      if (scene_.cells[id].kind == CellKind::depot) depots.push_back(id);
+    }
+    if (depots.size() < 2) return;
+    for (const std::size_t id :
+         heaviest(depots, [&](std::size_t of) { return result_.depots[of].rate; })) {
+      const Rate& rate = result_.depots[id];
+      rows.push_back(rate_row("    at " + printable(scene_.cells[id].key), rate,
+                              style_.dim(bar_text(rate.rate, kBarWidth))));
+    }
+    if (depots.size() > kMostTextRows)
+      rows.push_back({fmt::format("    {} more", depots.size() - kMostTextRows)});
+  }
+
+  void loops() {
+    out_ += fmt::format("\n  {}   {}\n  {}  {}\n", style_.bold("Time"), time_text(result_.time),
+                        style_.bold("Loops"), loops_text(result_.loops));
+    const std::vector<LoopBin> bins = loop_bins(result_, kMostTextBins);
+    if (bins.size() < 2) return;
+    double tallest = 0;
+    for (const LoopBin& bin : bins) tallest = std::max(tallest, bin.part);
+    std::vector<Row> rows;
+    rows.reserve(bins.size());
+    for (const LoopBin& bin : bins) {
+      rows.push_back({bin.label, style_.cyan(bar_text(bin.part / tallest, kBarWidth)),
+                      percent_text(bin.part)});
+    }
+    out_ += text_table(rows, "rlr", 4);
+  }
+
+  void phases() {
+    if (scene_.phases.empty()) return;
+    std::vector<std::size_t> ids(scene_.phases.size());
+    std::iota(ids.begin(), ids.end(), 0);
+    std::vector<Row> rows = {{style_.bold("Phases"), style_.dim("share of loops"), "",
+                              style_.dim("loops"), style_.dim("seconds"), style_.dim("reached")}};
+    for (const std::size_t id :
+         heaviest(ids, [&](std::size_t of) { return result_.phases[of].loops; })) {
+      const PhaseFigures& phase = result_.phases[id];
+      rows.push_back({"  " + printable(scene_.phases[id].key),
+                      style_.cyan(bar_text(phase.share, kBarWidth)), percent_text(phase.share),
+                      number_text(phase.loops), number_text(phase.seconds),
+                      phase.reached == 0 ? style_.yellow("never") : percent_text(phase.reached)});
+    }
+    out_ += "\n" + text_table(rows, "llrrrr", 2);
+    more(ids.size(), kMostTextRows);
+  }
+
+  void roads() {
+    constexpr std::size_t kMostRoads = 12;
+    const std::vector<RoadId> untaken = untaken_roads(result_);
+    if (untaken.empty()) return;
+    std::vector<Row> rows;
+    for (std::size_t i = 0; i < std::min(untaken.size(), kMostRoads); ++i) {
+      const Road& road = scene_.roads[untaken[i]];
+      const std::string when =
+          road.when.empty() ? "" : "when " + conditions_text(scene_, road.when);
+      rows.push_back({printable(road.key), style_.dim(printable(when))});
+    }
+    out_ += "\n  " + style_.bold("Roads never taken") + "\n" + text_table(rows, "ll", 4);
+    more(untaken.size(), kMostRoads);
+  }
+
+  void final_values() {
+    constexpr std::size_t kMostValues = 8;
+    const Fixed full = scene_.integrity_per_actor;
+    std::vector<std::string> changed;
+    for (const VarId id : reported_variables(scene_)) {
+      const double start =
+          id == kIntegrity
+              ? to_double(full) * static_cast<double>(result_.study.scenario->cast.size())
+              : to_double(scene_.variables[id].start);
+      const std::string mean = number_text(result_.variables[id]);
+      if (mean == number_text(start) || mean == number_text(kUnknown)) continue;
+      changed.push_back(printable(scene_.variables[id].name) + " " + mean);
+    }
+    if (changed.empty()) return;
+    if (changed.size() > kMostValues) {
+      changed[kMostValues] = fmt::format("and {} more", changed.size() - kMostValues);
+      changed.resize(kMostValues + 1);
+    }
+    out_ += fmt::format("\n  {}  {}\n", style_.bold("Final means"), join(changed, ", "));
+  }
+
+  void checks() {
+    if (result_.expect.empty()) return;
+    std::vector<Row> rows;
+    for (const CheckResult& check : result_.expect) {
+      const std::string_view verdict = verdict_text(check);
+      rows.push_back({check.passed == false ? style_.red(verdict)
+                      : check.passed        ? style_.green(verdict)
+                                            : style_.dim(verdict),
+                      printable(check.check), style_.dim(check.evidence)});
+    }
+    out_ += "\n  " + style_.bold("Expect") + "\n" + text_table(rows, "lll", 4);
+  }
+
+  void troubles() {
+    for (std::size_t i = 0; i < kOutcomeCount; ++i) {
+      const auto& example = result_.examples[i];
+      if (!example || !is_trouble(result_, static_cast<Outcome>(i))) continue;
+      out_ += fmt::format("\n  {} first in run {}: {}\n    {}\n",
+                          style_.red(fmt::format("{}:", kOutcomeNames[i])), example->run,
+                          printable(example->story),
+                          style_.cyan(printable(result_.trace_command(example->run))));
+    }
+    if (result_.undriven.empty()) return;
+    constexpr std::size_t kMostInputs = 5;
+    std::vector<Row> rows;
+    for (std::size_t i = 0; i < std::min(result_.undriven.size(), kMostInputs); ++i) {
+      const UndrivenInput& input = result_.undriven[i];
+      rows.push_back({printable(input.variable), "try " + style_.cyan(printable(input.flag))});
+    }
+    if (result_.undriven.size() > kMostInputs)
+      rows.push_back({fmt::format("and {} more", result_.undriven.size() - kMostInputs)});
+    out_ += fmt::format("\n  {} {} for inputs that nothing drives in this scenario:\n{}",
+                        style_.yellow("hint:"),
+                        scene_.endless ? "roads wait" : "runs time out while roads wait",
+                        text_table(rows, "ll", 4));
+  }
+
+  const Result& result_;
+  const Scene& scene_;
+  Style style_;
+  std::string out_;
+};
+
+class TextResults final : public GroupedReport {
+ public:
+  TextResults(Style style, Sink out) : style_(style), out_(std::move(out)) {}
+
+ private:
+  void write_single(const Result& result) override {
+    write({&result, 1}, TextReport(result, style_).whole());
+  }
+
+  void write_sweep(std::span<const Result> points) override {
+    write(points, TextReport(points.front(), style_).sweep(points));
+  }
+
+  void write_summary(const ResultCounts& counts) override {
+    if (groups_ > 1) out_("\n" + style_.bold(summary_text(counts)) + "\n" + failed_);
+  }
+
+  void write(std::span<const Result> results, const std::string& text) {
+    out_(groups_++ > 0 ? "\n" + text : text);
+    for (const Result& result : results) {
+      if (result.failed())
+        failed_ += "  " + style_.red("failed: ") + printable(result.study.label()) + "\n";
+    }
+  }
+
+  Style style_;
+  Sink out_;
+  std::size_t groups_ = 0;
+  std::string failed_;
+};
+
+}  // namespace
+
+std::unique_ptr<ResultsReport> text_report(Style style, Sink out) {
+  return std::make_unique<TextResults>(style, std::move(out));
+}
+
+}  // namespace animbus

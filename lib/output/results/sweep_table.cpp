@@ -1,0 +1,95 @@
+#include "output/results/sweep_table.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "model/print.h"
+
+namespace animbus {
+namespace {
+
+std::string checks_cell(const Result& point) {
+  if (point.failed_checks() > 0) return fmt::format("{} FAILED", point.failed_checks());
+  if (std::ranges::any_of(point.expect, &CheckResult::inconclusive)) return "inconclusive";
+  ResultCounts counts;
+  counts.add(point);
+  if (counts.skipped == 0) return "passed";
+  return counts.passed == 0 ? "skipped"
+                            : fmt::format("{} passed, {} skipped", counts.passed, counts.skipped);
+}
+
+}  // namespace
+
+std::vector<Row> sweep_table(std::span<const Result> points,
+                             std::string (*escape)(std::string_view)) {
+  constexpr std::ptrdiff_t kMostDepotColumns = 6;
+  const Scene& scene = points.front().scene();
+  std::vector<Row> rows(points.size() + 1);
+  const auto add_column = [&](std::string_view title,
+                              const std::function<std::string(const Result&)>& cell) {
+    rows[0].push_back(escape(title));
+    for (std::size_t i = 0; i < points.size(); ++i) rows[i + 1].push_back(escape(cell(points[i])));
+  };
+
+  for (std::size_t i = 0; i < points.front().study.swept.size(); ++i) {
+    const Variable& variable = scene.variables[points.front().study.swept[i].variable];
+    add_column(variable.name, [&](const Result& point) {
+      return value_text(scene, variable.type, point.study.swept[i].value);
+    });
+  }
+  for (std::size_t i = 0; i < kOutcomeCount; ++i) {
+    const auto happens = [&](const Result& point) { return point.outcomes[i].rate > 0; };
+    if (std::none_of(points.begin(), points.end(), happens)) continue;
+    add_column(kOutcomeNames[i],
+               [&](const Result& point) { return percent_text(point.outcomes[i].rate); });
+  }
+  const auto is_depot = [](const Cell& cell) { return cell.kind == CellKind::depot; };
+  const auto depots = std::count_if(scene.cells.begin(), scene.cells.end(), is_depot);
+  for (std::size_t id = 0; id < scene.cells.size() && depots > 1 && depots <= kMostDepotColumns;
+       ++id) {
+    if (!is_depot(scene.cells[id])) continue;
+    add_column("at " + scene.cells[id].key,
+               [&](const Result& point) { return percent_text(point.depots[id].rate); });
+  }
+  add_column("loops", [](const Result& point) { return number_text(point.loops.mean); });
+  add_column("seconds", [](const Result& point) { return number_text(point.time.mean); });
+  if (!points.front().expect.empty()) add_column("expect", checks_cell);
+  return rows;
+}
+
+std::vector<std::string> sweep_notes(std::span<const Result> points) {
+  constexpr std::size_t kMostNotes = 5;
+  std::vector<std::string> notes;
+  for (const Result& point : points) {
+    for (const std::string& note : point.notes) {
+      if (notes.size() < kMostNotes && std::ranges::count(notes, note) == 0) notes.push_back(note);
+    }
+  }
+  return notes;
+}
+
+void GroupedReport::add(const Result& result) {
+  counts_.add(result);
+  if (!points_.empty() && !in_one_sweep(points_.front().study, result.study)) end_sweep();
+  if (result.study.swept.empty()) return write_single(result);
+  Result& point = points_.emplace_back(result);
+  point.study.scenario = points_.front().study.scenario;
+  point.phases = std::vector<PhaseFigures>();
+  point.roads = std::vector<double>();
+  point.variables = std::vector<double>();
+  point.loops = {.mean = result.loops.mean};
+}
+
+void GroupedReport::finish(const ReportGaps& /*gaps*/) {
+  if (!points_.empty()) end_sweep();
+  write_summary(counts_);
+}
+
+void GroupedReport::end_sweep() {
+  write_sweep(points_);
+  points_.clear();
+}
+
+}  // namespace animbus

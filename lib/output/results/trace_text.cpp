@@ -1,0 +1,89 @@
+#include "output/results/trace_text.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "model/print.h"
+#include "run/figures/result.h"
+
+namespace animbus {
+
+TraceText::TraceText(Style style, bool full, Sink out)
+    : style_(style),
+      full_(full),
+      out_(std::move(out)),
+      folder_(out_, [style, out = out_](std::uint64_t rounds) {
+        out(style.dim(fmt::format("{:>11}  {} more like these; --full shows them", "...",
+                                  with_commas(rounds))) +
+            "\n");
+      }) {}
+
+void TraceText::begin(const Study& study, std::uint64_t seed, std::uint64_t run) {
+  const Scene& scene = *study.scene;
+  const std::string facts =
+      fmt::format("{} · {} · seed {}", scene.file, cast_text(scene, study.scenario->cast), seed);
+  out_(fmt::format("{}, scenario {}, run {}\n{}\n\n", style_.bold(printable(scene.name)),
+                   style_.bold(printable(study.scenario->name)), run,
+                   style_.dim(printable(facts))));
+}
+
+void TraceText::add(const TraceEvent& event) {
+  // A timeline can do any amount in one moment.
+  constexpr std::size_t kLongestShape = 1 << 20;
+  using Kind = TraceEvent::Kind;
+  const std::string shape = std::string(name_of(event.kind)) + event.subject;
+  const bool is_step = event.kind == Kind::loop || event.kind == Kind::end;
+  const bool is_landmark = event.kind == Kind::road || event.time != shown_time_;
+  if (is_step || (is_landmark && open_.landmarks.contains(shape)) ||
+      open_.shape.size() > kLongestShape)
+    close_passage();
+  const bool shows_time = event.time != shown_time_ || open_.lines.empty();
+  const std::string time = shows_time ? format_fixed(event.time) + " s" : "";
+  shown_time_ = event.time;
+  open_.lines += fmt::format("{}  {}\n", style_.dim(fmt::format("{:>11}", time)), words(event));
+  open_.shape += shape;
+  if (is_landmark) open_.landmarks.insert(shape);
+}
+
+void TraceText::finish() {
+  close_passage();
+  folder_.finish();
+}
+
+std::string TraceText::words(const TraceEvent& event) const {
+  using Kind = TraceEvent::Kind;
+  const std::string subject = printable(event.subject);
+  const std::string detail = printable(event.detail);
+  switch (event.kind) {
+    case Kind::cell: return style_.bold(detail + " " + subject);
+    case Kind::phase: return style_.bold("phase " + subject);
+    case Kind::loop: return fmt::format("loop {} of {} ends", detail, subject);
+    case Kind::look: return style_.dim(fmt::format("  road {} is {}", subject, detail));
+    case Kind::road: return style_.cyan("takes " + subject) + (detail.empty() ? "" : ", " + detail);
+    case Kind::write: return fmt::format("  {} {}", subject, detail);
+    case Kind::join: return fmt::format("  {} queues to join  ({})", subject, detail);
+    case Kind::leave: return fmt::format("  {} queues to leave  ({})", subject, detail);
+    case Kind::cast: return "  aboard now: " + subject;
+    case Kind::end:
+      return (subject == name_of(Outcome::arrived) ? style_.green(subject)
+                                                   : style_.yellow(subject)) +
+             ": " + detail;
+  }
+  return {};
+}
+
+void TraceText::close_passage() {
+  Passage passage = std::exchange(open_, {});
+  if (full_) return out_(passage.lines);
+  folder_.add(std::move(passage.lines), std::hash<std::string>()(passage.shape));
+}
+
+Json to_json(const TraceEvent& event) {
+  Json::Object object = {{"time", value_json(Type::number, event.time)},
+                         {"event", name_of(event.kind)}};
+  object.insert(object.end(), event.fields.begin(), event.fields.end());
+  return object;
+}
+
+}  // namespace animbus

@@ -1,0 +1,70 @@
+#include "output/results/verdicts.h"
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "output/results/wording.h"
+
+namespace animbus {
+namespace {
+
+JunitCase check_case(const Verdicts& verdicts, std::size_t index) {
+  const CheckResult& check = verdicts.checks[index];
+  const Span span = verdicts.study.scenario->expect[index].span;
+  JunitCase one{.name = check.check, .details = check.warning};
+  if (span.source != nullptr && span.source->name() == verdicts.study.scene->file)
+    one.line = span.start().line;
+  if (check.passed == true) return one;
+  one.result = check.passed ? JunitCase::Result::failed : JunitCase::Result::skipped;
+  one.message = check.passed ? failure_text(check) : check.evidence;
+  one.type = "expect";
+  one.details = verdicts.command;
+  return one;
+}
+
+JunitCase fault_case(const Verdicts& verdicts) {
+  JunitCase one{.name = "no run faults", .type = "fault", .details = join(verdicts.notes, "\n")};
+  if (!verdicts.fault.empty()) {
+    one.result = JunitCase::Result::failed;
+    one.message = verdicts.fault;
+    one.details += (one.details.empty() ? "" : "\n") + verdicts.fault_command;
+  } else if (verdicts.doubts_faults) {
+    one.result = JunitCase::Result::skipped;
+    one.message = join(verdicts.notes, "; ");
+  }
+  return one;
+}
+
+}  // namespace
+
+Verdicts verdicts_of(const Result& result) {
+  Verdicts verdicts{.study = result.study,
+                    .checks = result.expect,
+                    .command = result.command(),
+                    .doubts_faults = result.fault_doubt > 0,
+                    .notes = result.notes};
+  const double rate = result.outcome(Outcome::fault).rate;
+  if (rate == 0) return verdicts;
+  const auto& example = result.examples[index_of(Outcome::fault)];
+  verdicts.fault = percent_text(rate) + " of the runs fault";
+  if (example) verdicts.fault += fmt::format("; in run {}, {}", example->run, example->story);
+  verdicts.fault_command = example ? result.trace_command(example->run) : verdicts.command;
+  return verdicts;
+}
+
+std::string failure_text(const CheckResult& check) {
+  return fmt::format("expected {}, but it {}", check.check, check.evidence);
+}
+
+JunitSuite junit_suite(const Verdicts& verdicts) {
+  JunitSuite suite{verdicts.study.label(), {fault_case(verdicts)}};
+  for (std::size_t i = 0; i < verdicts.checks.size(); ++i)
+    suite.cases.push_back(check_case(verdicts, i));
+  for (JunitCase& one : suite.cases) {
+    one.class_name = suite.name;
+    one.file = verdicts.study.scene->file;
+  }
+  return suite;
+}
+
+}  // namespace animbus

@@ -1,1 +1,0 @@
-animbus_layer(USES scene)

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/expr.h"
+#include "model/symbols.h"
+#include "read/expr/complaints.h"
+#include "read/expr/lexer.h"
+
+namespace animbus::reading {
+
+inline constexpr int kMaxExprNesting = 100;
+
+/// What the names in a scene's expressions mean, and where their trees and findings go.
+struct ExprContext {
+  std::vector<Expr>& exprs;
+  Symbols& symbols;
+  std::vector<Variable>& variables;
+  std::vector<Variable>& actor_variables;
+  Complaints& complaints;
+  NameTable variable_names;
+  NameTable actor_variable_names;
+  /// What `current_cell` and `current_phase` can be.
+  NameTable cell_names;
+  NameTable phase_names;
+};
+
+/// What an expression may use where it stands.
+struct Liberties {
+  bool random = false;
+  bool actor_at_hand = false;
+};
+
+/// `role` is what messages call the whole: "a condition". Returns `kNone` after an error, and
+/// throws `Failure` past a limit.
+ExprId parse_expr(ExprContext& context, const ExprText& text, Type type, std::string_view role,
+                  Liberties liberties = {});
+
+/// An effect that is written as text. Errors are as for `parse_expr`.
+std::optional<Effect> parse_effect(ExprContext& context, const ExprText& text, bool actor_at_hand);
+
+/// Finds a variable of the bus and marks it as used, or reports it and returns `kNone`.
+VarId use_variable(ExprContext& context, const std::string& name, Span span);
+
+/// Whether `variable` can be written; reports it if not.
+bool check_writable(ExprContext& context, VarId variable, Span span);
+
+/// The value of an expression of constants alone, or nothing after reporting why it has none.
+std::optional<Fixed> fold(ExprContext& context, ExprId expr, std::string_view role);
+
+/// Reports a number that is too large or too small, and returns whether it is fine.
+bool check_literal(Complaints& complaints, const ParsedFixed& parsed, Span span);
+
+/// `true`, `yes`, `on` and their opposites, in any letter case.
+std::optional<bool> parse_boolean(std::string_view text);
+
+/// `a number`, `a boolean` or `text`.
+std::string_view type_noun(Type type);
+
+}  // namespace animbus::reading

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/diagnostic.h"
+#include "model/scene.h"
+
+namespace animbus {
+
+/// What flags change in every scenario, as the user typed them.
+struct ScenarioFlags {
+  /// `--scenarios`: the decoded file whose `scenarios` replace each scene's.
+  std::shared_ptr<const Source> scenarios;
+  std::optional<std::string> actors;
+  std::optional<std::string> max_loops;
+  std::optional<std::string> max_time;
+  std::vector<std::string> set;
+  std::vector<std::string> each_loop;
+  std::vector<std::string> expect;
+};
+
+struct LoadOptions {
+  ScenarioFlags flags;
+  /// The file was found in a folder, so a document that is plainly no scene is passed over.
+  bool skip_other_yaml = false;
+};
+
+/// One document of a file, or the whole file where it is not YAML.
+struct Document {
+  /// If the document does not load, only its name, file, sources and scopes are meaningful.
+  Scene scene;
+  /// False after an error that leaves no scene to run.
+  bool loads = false;
+  /// It was not taken for a scene. If it may well be one, or a part of one, a warning says so.
+  bool passed_over = false;
+  std::vector<Diagnostic> diagnostics;
+  /// Errors in `ScenarioFlags` against this scene, in sources named after the flags. With any, the
+  /// scene must not be run.
+  std::vector<Diagnostic> flag_errors;
+  /// What the reader had to assume or leave out.
+  std::vector<std::string> remarks;
+
+  /// So broken that not even its name could be read.
+  bool is_nameless() const { return !loads && scene.span.end == 0; }
+};
+
+/// Reads the scenes in the bytes of a file; `path` only names it. Empty for another tool's file.
+/// Throws `Failure` past a limit.
+std::vector<Document> load_scenes(const std::string& path, std::string_view bytes,
+                                  const LoadOptions& options = {});
+
+/// Reads and decodes the file of `--scenarios`. Throws `Failure`.
+std::shared_ptr<const Source> read_scenarios_file(const std::string& path);
+
+}  // namespace animbus

@@ -1,0 +1,206 @@
+#include "read/scene/checks.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "model/print.h"
+
+namespace animbus::reading {
+namespace {
+
+constexpr const char* kCheckForm =
+    "a check is `METRIC OP NUMBER`, as in `crashed <= 0.2`; OP is one of `< <= > >= ==`";
+
+std::string_view row_noun(MetricRows rows) {
+  switch (rows) {
+    case MetricRows::depots: return "depot";
+    case MetricRows::phases: return "phase";
+    case MetricRows::roads: return "road";
+    default: return "variable in the results";
+  }
+}
+
+std::string_view row_help(MetricRows rows) {
+  switch (rows) {
+    case MetricRows::depots: return "add it to `depots`";
+    case MetricRows::phases: return "name a phase as `STAGE/PHASE`";
+    case MetricRows::roads: return "name a road by its `name`, else as `FROM->TO`";
+    default: return "declare it under `vars`";
+  }
+}
+
+}  // namespace
+
+Span CheckReader::Piece::span() const {
+  const auto begin = static_cast<std::size_t>(text.data() - whole.text.data());
+  return whole.span(begin, begin + text.size());
+}
+
+CheckReader::Piece CheckReader::Piece::part(std::size_t begin, std::size_t count) const {
+  return {whole, trim(text.substr(std::min(begin, text.size()), count))};
+}
+
+std::optional<Check> CheckReader::read(const YamlNode& node) {
+  if (!node.is_scalar()) {
+    reader_.wrong_kind(node, "a check", "`METRIC OP NUMBER`, as in `crashed <= 0.2`");
+    return std::nullopt;
+  }
+  const ExprText whole = expr_text_of(node);
+  const Piece all{whole, trim(whole.text)};
+  // From the right, since a road's key holds `->`.
+  const std::size_t last = all.text.find_last_of("<>=");
+  const std::size_t first = all.text.find_last_not_of("<>=!~", last) + 1;
+  if (last == std::string_view::npos || first == 0 || all.text[first - 1] == '-' ||
+      last + 1 == all.text.size()) {
+    Diagnostic& error = reader_.complaints.error(
+        "syntax", node.span, fmt::format("{} is not a check", ticked(all.text)), kCheckForm);
+    if (const std::string plain = without_lookalikes(all.text); plain != all.text) {
+      error.mended_line = line_with(all.span(), plain);
+    }
+    return std::nullopt;
+  }
+  const std::optional<Op> op = comparison(all.part(first, last + 1 - first));
+  const std::optional<double> number = bound(all.part(last + 1));
+  if (!op || !number) return std::nullopt;
+  std::vector<std::string> path = metric(all.part(0, first));
+  if (path.empty()) return std::nullopt;
+  Check check{composed(all.text), std::move(path), *op, *number, all.span()};
+  if (auto warning = constant_check_warning(reader_.scene, check)) {
+    reader_.complaints.warning(std::move(*warning));
+  }
+  return check;
+}
+
+std::optional<Op> CheckReader::comparison(const Piece& sign) {
+  for (const Op op : {Op::less, Op::less_equal, Op::greater, Op::greater_equal, Op::equal}) {
+    if (sign.text == comparison_text(op)) return op;
+  }
+  Diagnostic& error = reader_.complaints.error(
+      "syntax", sign.span(), fmt::format("a check cannot compare with {}", ticked(sign.text)),
+      "use one of `< <= > >= ==`");
+  if (sign.text == "=") error.mended_line = line_with(sign.span(), "==");
+  return std::nullopt;
+}
+
+std::optional<double> CheckReader::bound(const Piece& number) {
+  const bool is_percentage = number.text.ends_with('%');
+  const std::string digits(
+      trim(number.text.substr(0, number.text.size() - (is_percentage ? 1 : 0))));
+  if (const std::optional<double> value = parse_double(digits)) {
+    // Moving the point rounds once, so that 0.7% is exactly what 0.007 is.
+    return is_percentage ? parse_double(digits + "e-2").value_or(*value / 100) : *value;
+  }
+  const bool has_comma = parse_double(replace_all(digits, ",", ".")).has_value();
+  Diagnostic& error = reader_.complaints.error(
+      "syntax", number.span(), fmt::format("{} is not a number", ticked(number.text)),
+      has_comma ? "write a decimal point, and no separator between thousands" : kCheckForm);
+  if (has_comma) error.mended_line = line_with(number.span(), replace_all(number.text, ",", "."));
+  return std::nullopt;
+}
+
+/// Empty after an error.
+std::vector<std::string> CheckReader::metric(const Piece& path) {
+  const std::size_t dot = path.text.find('.');
+  std::vector<std::string_view> heads = outcome_metrics();
+  for (const MetricGroup& group : metric_groups()) heads.push_back(group.name);
+  const std::optional<std::string> head =
+      word(path.part(0, dot), heads, "metric",
+           "name an outcome, or a figure such as `loops.mean` or `depots.NAME.rate`");
+  if (!head) return {};
+  const auto group = std::find_if(metric_groups().begin(), metric_groups().end(),
+                                  [&](const MetricGroup& known) { return known.name == *head; });
+  const bool is_outcome = group == metric_groups().end();
+  const bool is_bare = is_outcome || group->figures.front().name.empty();
+  std::vector<std::string_view> figures;
+  for (std::size_t i = 0; !is_bare && i < group->figures.size(); ++i) {
+    figures.push_back(group->figures[i].name);
+  }
+  if (is_bare && dot == std::string_view::npos) {
+    return is_outcome ? std::vector<std::string>{"outcomes", *head, "rate"} : std::vector{*head};
+  }
+  const std::size_t last_dot = path.text.rfind('.');
+  const bool has_rows = !is_bare && group->rows != MetricRows::none;
+  if (is_bare || dot == std::string_view::npos || has_rows == (dot == last_dot)) {
+    std::string form = is_outcome
+                           ? fmt::format("`{0}`, or `outcomes.{0}.count` and the like", *head)
+                           : ticked(*head);
+    if (!is_bare) {
+      form = fmt::format("`{}.{}FIGURE`, with {}", *head, has_rows ? "NAME." : "",
+                         listed(figures, "or"));
+    }
+    reader_.complaints.error("unknown-name", path.span(),
+                             fmt::format("no metric is named {}", ticked(path.text)),
+                             "write " + form);
+    return {};
+  }
+  const auto name = has_rows ? row(path.part(dot + 1, last_dot - dot - 1), group->rows) : "";
+  const auto figure = word(path.part(last_dot + 1), figures, "figure of " + ticked(*head));
+  if (!name || !figure) return {};
+  return has_rows ? std::vector{*head, *name, *figure} : std::vector{*head, *figure};
+}
+
+std::optional<std::string> CheckReader::word(const Piece& piece,
+                                             std::span<const std::string_view> words,
+                                             std::string_view noun, std::string_view help) {
+  for (const std::string_view known : words) {
+    if (!same_letters(piece.text, known)) continue;
+    if (piece.text != known) reader_.complaints.key_case(piece.span(), known);
+    return std::string(known);
+  }
+  reader_.complaints.unknown_name(piece.span(), std::string(piece.text), noun, words, help);
+  return std::nullopt;
+}
+
+std::optional<std::string> CheckReader::row(const Piece& piece, MetricRows rows) {
+  if (rows == MetricRows::outcomes) return word(piece, outcome_metrics(), "outcome");
+  const NameTable& keys = keys_of(rows);
+  std::string key = composed(piece.text);
+  if (!keys.has(key) && key.size() > 2 && key.starts_with('`') && key.ends_with('`')) {
+    std::string bare = replace_all(key.substr(1, key.size() - 2), "``", "`");
+    if (keys.has(bare)) key = std::move(bare);
+  }
+  if (const std::int32_t id = keys.find(key); id != kNone) {
+    if (rows == MetricRows::variables) reader_.scene.variables[id].used = true;
+    return key;
+  }
+  // The key may be missing only because of another error.
+  if (rows == MetricRows::roads && reader_.roads_in_doubt) return std::nullopt;
+  for (const std::string_view part : split(key, '/')) {
+    if (reader_.complaints.is_excused(std::string(part))) return std::nullopt;
+  }
+  Diagnostic* error = reader_.complaints.unknown_name(piece.span(), key, row_noun(rows),
+                                                      keys.names(), row_help(rows));
+  const PhaseId phase = reader_.context.phase_names.find(key);
+  if (error != nullptr && rows == MetricRows::phases && phase != kNone) {
+    error->message = fmt::format("the phase {} is named without its stage", ticked(key));
+    error->help = fmt::format("did you mean {}?", ticked(reader_.scene.phases[phase].key));
+    error->mended_line = line_with(piece.span(), reader_.scene.phases[phase].key);
+  }
+  return std::nullopt;
+}
+
+const NameTable& CheckReader::keys_of(MetricRows rows) {
+  const auto [entry, is_new] = keys_.try_emplace(rows);
+  NameTable& keys = entry->second;
+  if (!is_new) return keys;
+  const Scene& scene = reader_.scene;
+  if (rows == MetricRows::depots) {
+    for (const Cell& cell : scene.cells) {
+      if (cell.kind == CellKind::depot) keys.add(cell.key, 0);
+    }
+  } else if (rows == MetricRows::phases) {
+    for (const Phase& phase : scene.phases) keys.add(phase.key, 0);
+  } else if (rows == MetricRows::roads) {
+    for (const Road& road : scene.roads) keys.add(road.key, 0);
+  } else {
+    for (VarId id = 0; id < std::ssize(scene.variables); ++id) {
+      const bool is_reported = id == kCurrentSpeed || id == kIntegrity || id >= kBuiltinCount;
+      if (is_reported) keys.add(scene.variables[id].name, id);
+    }
+  }
+  return keys;
+}
+
+}  // namespace animbus::reading

@@ -1,0 +1,106 @@
+#include "read/scene/document.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "read/scene/parts.h"
+
+namespace animbus {
+namespace reading {
+namespace {
+
+std::string stem_of(std::string_view path) {
+  path.remove_prefix(path.rfind('/') + 1);
+  const std::size_t dot = path.rfind('.');
+  return std::string(dot == 0 ? path : path.substr(0, dot));
+}
+
+Scene blank_scene(const std::shared_ptr<const Source>& source, Span span) {
+  return {
+      .name = stem_of(source->name()), .file = source->name(), .span = span, .sources = {source}};
+}
+
+/// A later format may have any keys, so it is refused before they are looked at.
+bool check_format(Reader& reader, const YamlNode& root) {
+  for (const auto& [key, value] : root.entries()) {
+    if (!same_letters(key.text(), "format") || reader.is_spoilt(value)) continue;
+    const std::int64_t format = reader.whole_number(value, "`format`", Sign::positive).value_or(1);
+    if (format == 1) continue;
+    reader.bad_value(
+        value.span,
+        fmt::format("this scene is in format {}, and this animbus reads format 1", format),
+        "install a newer animbus");
+    return false;
+  }
+  return true;
+}
+
+void read_scene(Reader& reader, const YamlNode& root) {
+  if (!report_typos(reader, root) || !check_format(reader, root)) return;
+  if (!root.is_map()) {
+    reader.wrong_kind(root, "a scene",
+                      "a mapping with keys such as `tickets`, `stages` and `depots`");
+    return;
+  }
+  Scene& scene = reader.scene;
+  const Fields fields(reader, root, kSceneShape);
+  if (fields.has("scene")) {
+    scene.name = reader.name(fields["scene"], "a scene's name").value_or(scene.name);
+  }
+  scene.cast = read_cast(reader, fields["actors"]);
+  scene.own_cast = !scene.cast.empty();
+  if (scene.own_cast) scene.cast_span = fields["actors"].span;
+  scene.integrity_per_actor =
+      reader.number(fields["integrity_per_actor"], "`integrity_per_actor`", Sign::positive)
+          .value_or(scene.integrity_per_actor);
+  scene.endless = reader.flag(fields["endless"], "`endless`");
+  read_variables(reader, fields);
+  read_clips(reader, fields["clips"]);
+  read_cells(reader, fields);
+  reader.roads_in_doubt = reader.complaints.has_errors();
+  if (scene.cast.empty()) scene.cast = {scene.symbols.intern("player")};
+  scene.always = read_conditions(reader, fields["always"]);
+  for (const YamlNode* item : reader.items(fields["remote"])) {
+    const VarId variable = reader.variable(*item);
+    if (variable != kNone) scene.remote.push_back(variable);
+  }
+  scene.scenarios = read_scenarios(reader, fields["scenarios"]);
+}
+
+}  // namespace
+}  // namespace reading
+
+Document read_document(const YamlNode& root, const std::shared_ptr<const Source>& source) {
+  Span start = root.entries().empty() ? root.span : root.entries()[0].key.span;
+  if (start.source == nullptr) start.source = source.get();
+  Document document{.scene = reading::blank_scene(source, start)};
+  reading::Reader reader(document.scene, document.diagnostics, root.span.end - root.span.begin);
+  reading::read_scene(reader, root);
+  document.loads = !reader.complaints.has_errors();
+  tidy_findings(document.diagnostics);
+  return document;
+}
+
+Document unreadable_document(const std::shared_ptr<const Source>& source,
+                             std::vector<Diagnostic> errors) {
+  return {.scene = reading::blank_scene(source, {source.get(), 0, 0}),
+          .diagnostics = std::move(errors)};
+}
+
+void tidy_findings(std::vector<Diagnostic>& diagnostics) {
+  const auto identity = [](const Diagnostic& d) {
+    return std::tie(d.span.begin, d.span.end, d.rule, d.message);
+  };
+  std::stable_sort(
+      diagnostics.begin(), diagnostics.end(),
+      [&](const Diagnostic& a, const Diagnostic& b) { return identity(a) < identity(b); });
+  diagnostics.erase(std::unique(diagnostics.begin(), diagnostics.end(),
+                                [&](const Diagnostic& a, const Diagnostic& b) {
+                                  return identity(a) == identity(b);
+                                }),
+                    diagnostics.end());
+}
+
+}  // namespace animbus

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "read/scene/fields.h"
+
+// The readers of a scene's parts. Each is defined in the file that its comment names.
+
+namespace animbus::reading {
+
+// typos.cpp
+/// Reports and spoils what YAML has read otherwise than it was meant: tags, values split at a
+/// comma, a word processor's characters. False if the tree's very structure cannot be trusted.
+bool report_typos(Reader& reader, const YamlNode& root);
+
+// misreadings.cpp
+/// For a name that is a clip only since the scene declares none: warns if it was meant as a length.
+void warn_of_false_clip(Reader& reader, const std::string& name, Span span);
+/// Warns of a constant outside 0 to 1.
+ExprId read_chance(Reader& reader, const YamlNode& node, Liberties liberties = {});
+
+// variables.cpp
+void read_variables(Reader& reader, const Fields& scene);
+
+// clips.cpp
+void read_clips(Reader& reader, const YamlNode& table);
+ClipId use_clip(Reader& reader, const std::string& name, Span span);
+Playback read_playback(Reader& reader, const YamlNode& node, Fixed default_seconds);
+
+// effects.cpp
+Conditions read_conditions(Reader& reader, const YamlNode& node, bool actor_at_hand = false);
+/// Unlike other keys, a `when` must not be empty.
+Conditions read_when(Reader& reader, const Fields& fields, bool actor_at_hand = false);
+Effects read_effects(Reader& reader, const YamlNode& node, bool actor_at_hand = false);
+
+// actions.cpp
+enum class ActionHome : std::uint8_t { timeline, clip };
+Action read_action(Reader& reader, const YamlNode& node, ActionHome home);
+
+// cells.cpp
+/// The cells, phases and roads, and the cast that the first `requires` implies.
+void read_cells(Reader& reader, const Fields& scene);
+/// Throws `Failure` if a list of actors is too long.
+void check_cast_size(std::size_t size, Span span);
+Cast read_cast(Reader& reader, const YamlNode& node);
+
+// roads.cpp
+/// Where a list of roads starts.
+struct RoadOrigin {
+  CellId cell = kNone;
+  PhaseId phase = kNone;
+  bool from_any = false;
+  /// The phases of `cell`, if it is a stage.
+  const NameTable* phases = nullptr;
+};
+std::vector<RoadId> read_roads(Reader& reader, const YamlNode& node, const RoadOrigin& origin);
+
+// scenarios.cpp
+/// Never empty.
+std::vector<Scenario> read_scenarios(Reader& reader, const YamlNode& table);
+std::optional<Setting> read_setting(Reader& reader, const YamlNode& name, const YamlNode& value);
+
+}  // namespace animbus::reading

@@ -1,0 +1,122 @@
+#include <fmt/core.h>
+
+#include "read/scene/checks.h"
+#include "read/scene/parts.h"
+
+namespace animbus::reading {
+namespace {
+
+CellId read_start_ticket(Reader& reader, const YamlNode& node) {
+  const std::optional<std::string> name =
+      is_absent(node) ? std::nullopt : reader.name(node, "a scenario's `ticket`");
+  if (!name) return kNone;
+  const std::vector<Cell>& cells = reader.scene.cells;
+  const CellId cell = reader.context.cell_names.find(*name);
+  if (cell != kNone && cells[cell].kind == CellKind::ticket) return cell;
+  reader.complaints.unknown_name(node.span, *name, "ticket",
+                                 reader.context.cell_names.names().first(reader.ticket_count()),
+                                 "add it to `tickets`");
+  return kNone;
+}
+
+std::vector<Override> read_overrides(Reader& reader, const YamlNode& table) {
+  std::vector<Override> overrides;
+  for (const Named& entry : reader.table(table, "clip")) {
+    const ClipId from = use_clip(reader, entry.name, entry.key.span);
+    if (is_absent(entry.value)) continue;
+    const std::optional<std::string> name = reader.name(entry.value, "the clip that plays instead");
+    if (!name) continue;
+    if (is_digit((*name)[0]) && !reader.clip_names.has(*name) &&
+        !reader.complaints.is_excused(*name)) {
+      reader.bad_value(entry.value.span, fmt::format("{} is not a clip", ticked(*name)),
+                       "an override names another clip; declare one of that length under `clips`");
+      continue;
+    }
+    overrides.push_back({from, use_clip(reader, *name, entry.value.span)});
+  }
+  return overrides;
+}
+
+Anchor read_anchor(Reader& reader, const YamlNode& node) {
+  const Fields fields(reader, node, kAnchorShape);
+  const InScope in_scope(reader, fields.scope());
+  Anchor anchor{.x = reader.number(fields["x"], "`x`").value_or(0),
+                .y = reader.number(fields["y"], "`y`").value_or(0),
+                .angle = reader.number(fields["angle"], "`angle`").value_or(0)};
+  const std::optional<std::int64_t> actor =
+      reader.whole_number(fields["actor"], "an anchor's `actor`", Sign::positive);
+  if (!actor) return anchor;
+  if (fields.has("x") || fields.has("y") || fields.has("angle")) {
+    reader.bad_value(node.span, "an anchor is either a place or an actor",
+                     "write `{x, y, angle}` or `{actor: N}`");
+  } else if (*actor > static_cast<std::int64_t>(kMaxActors)) {
+    reader.bad_value(fields["actor"].span, "no cast has so many actors",
+                     "write the actor's place in the cast, from 1");
+  } else {
+    anchor.actor = static_cast<std::int32_t>(*actor);
+  }
+  return anchor;
+}
+
+Scenario empty_scenario(const Scene& scene, std::string name, Span span) {
+  return {.name = std::move(name), .cast = scene.cast, .cast_span = scene.cast_span, .span = span};
+}
+
+Scenario read_scenario(Reader& reader, const Named& entry, CheckReader& checks) {
+  const Fields fields(reader, entry.value, kScenarioShape);
+  const InScope in_scope(reader, fields.scope());
+  Scenario scenario = empty_scenario(reader.scene, entry.name, entry.key.span);
+  scenario.scope = fields.scope();
+  if (Cast cast = read_cast(reader, fields["actors"]); !cast.empty()) {
+    scenario.cast = std::move(cast);
+    scenario.own_cast = true;
+    scenario.cast_span = fields["actors"].span;
+  }
+  scenario.ticket = read_start_ticket(reader, fields["ticket"]);
+  for (const Named& set : reader.table(fields["set"], "variable")) {
+    if (const auto setting = read_setting(reader, set.key, set.value))
+      scenario.set.push_back(*setting);
+  }
+  scenario.overrides = read_overrides(reader, fields["overrides"]);
+  scenario.each_loop = read_effects(reader, fields["each_loop"]);
+  if (fields.has("timeline")) {
+    scenario.timeline = read_action(reader, fields["timeline"], ActionHome::timeline);
+  }
+  scenario.max_loops = reader.whole_number(fields["max_loops"], "`max_loops`", Sign::not_negative);
+  scenario.max_time =
+      reader.number(fields["max_time"], "`max_time`", Sign::not_negative, Unit::seconds);
+  scenario.anchor = read_anchor(reader, fields["anchor"]);
+  for (const YamlNode* item : reader.items(fields["expect"])) {
+    if (std::optional<Check> check = checks.read(*item))
+      scenario.expect.push_back(std::move(*check));
+  }
+  return scenario;
+}
+
+}  // namespace
+
+std::optional<Setting> read_setting(Reader& reader, const YamlNode& name, const YamlNode& value) {
+  const VarId id = reader.variable(name);
+  if (id == kNone || (id != kRcActive && !check_writable(reader.context, id, name.span))) {
+    return std::nullopt;
+  }
+  const Variable& variable = reader.scene.variables[id];
+  const std::string role = "a value for " + ticked(variable.name);
+  const std::optional<Fixed> constant =
+      fold(reader.context, reader.expression(value, variable.type, role), role);
+  if (!constant) return std::nullopt;
+  return Setting{id, *constant, name.span};
+}
+
+std::vector<Scenario> read_scenarios(Reader& reader, const YamlNode& table) {
+  CheckReader checks(reader);
+  std::vector<Scenario> scenarios;
+  for (const Named& entry : reader.table(table, "scenario")) {
+    scenarios.push_back(read_scenario(reader, entry, checks));
+  }
+  if (scenarios.empty())
+    scenarios.push_back(empty_scenario(reader.scene, "default", reader.scene.span));
+  return scenarios;
+}
+
+}  // namespace animbus::reading

@@ -1,0 +1,107 @@
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "read/scene/parts.h"
+
+namespace animbus::reading {
+namespace {
+
+/// Sets the type and start. False if the type is unknown.
+bool read_start(Reader& reader, const YamlNode& node, Variable& variable, bool may_be_trigger) {
+  if (is_absent(node)) return true;
+  const std::optional<bool> truth = parse_boolean(trim(node.text()));
+  variable.trigger = reader.is_keyword(node, "trigger");
+  if (truth || variable.trigger) {
+    variable.type = Type::boolean;
+    variable.start = from_bool(truth.value_or(false));
+    variable.min = 0;
+    variable.max = kOne;
+    if (!variable.trigger || may_be_trigger) return true;
+    reader.bad_value(node.span, "a trigger cannot be declared here",
+                     "write it as `NAME: trigger`, under `vars`");
+    return false;
+  }
+  if (node.text().find_first_of("0123456789") == std::string_view::npos) {
+    reader.wrong_kind(node, "a variable's start",
+                      may_be_trigger
+                          ? "a number, `true`, `false` or `trigger`; no variable holds text"
+                          : "a number, `true` or `false`; no variable holds text");
+    return false;
+  }
+  const std::optional<Fixed> start = reader.number(node, "a variable's start");
+  variable.start = start.value_or(0);
+  return start.has_value();
+}
+
+void read_range(Reader& reader, const Fields& fields, Variable& variable) {
+  if (variable.type == Type::boolean) {
+    for (const std::string_view key : {"min", "max", "whole"}) {
+      if (!fields.has(key) || (key == "whole" && !variable.whole)) continue;
+      reader.bad_value(fields.entry(key)->key.span, fmt::format("a boolean has no `{}`", key),
+                       "delete it, or start the variable at a number");
+      return;
+    }
+    return;
+  }
+  variable.min = reader.number(fields["min"], "`min`").value_or(-kMaxFixed);
+  variable.max = reader.number(fields["max"], "`max`").value_or(kMaxFixed);
+  const bool too_low = variable.start < variable.min;
+  if (variable.min > variable.max) {
+    reader.bad_value(fields["max"].span,
+                     fmt::format("`max` is {}, below the `min` of {}", format_fixed(variable.max),
+                                 format_fixed(variable.min)),
+                     "swap them");
+  } else if ((too_low || variable.start > variable.max) &&
+             (fields.has("start") || !fields.is_damaged())) {
+    reader.bad_value(
+        fields.has("start") ? fields["start"].span : variable.span,
+        fmt::format("{} starts at {}, {} of {}", ticked(variable.name),
+                    format_fixed(variable.start), too_low ? "below its `min`" : "above its `max`",
+                    format_fixed(too_low ? variable.min : variable.max)),
+        "give it a `start` within its range, or widen the range");
+  }
+}
+
+std::optional<Variable> read_variable(Reader& reader, const Named& entry, bool of_bus) {
+  Variable variable{.name = entry.name, .span = entry.key.span, .scope = reader.complaints.scope};
+  if (!entry.value.is_map()) {
+    return read_start(reader, entry.value, variable, of_bus) ? std::optional(variable)
+                                                             : std::nullopt;
+  }
+  const Fields fields(reader, entry.value, kVariableShape);
+  const InScope in_scope(reader, fields.scope());
+  variable.scope = fields.scope();
+  variable.input = reader.flag(fields["input"], "`input`");
+  variable.whole = reader.flag(fields["whole"], "`whole`");
+  if (!read_start(reader, fields["start"], variable, false)) return std::nullopt;
+  read_range(reader, fields, variable);
+  if (fields.is_damaged() && !fields.has("start")) return std::nullopt;
+  return variable;
+}
+
+void read_variable_table(Reader& reader, const YamlNode& table, bool of_bus) {
+  std::vector<Variable>& all = of_bus ? reader.scene.variables : reader.scene.actor_variables;
+  NameTable& names = of_bus ? reader.context.variable_names : reader.context.actor_variable_names;
+  for (const Named& entry : reader.table(table, "variable")) {
+    if (of_bus ? names.has(entry.name) : entry.name == "type") {
+      reader.bad_value(entry.key.span, fmt::format("`{}` is built in", entry.name),
+                       of_bus ? "delete this, or choose another name; a scenario's `set` gives a "
+                                "built-in variable its first value"
+                              : "choose another name");
+    } else if (std::optional<Variable> variable = read_variable(reader, entry, of_bus)) {
+      names.add(entry.name, static_cast<VarId>(all.size()));
+      all.push_back(std::move(*variable));
+    } else {
+      reader.complaints.excuse(entry.name);
+    }
+  }
+}
+
+}  // namespace
+
+void read_variables(Reader& reader, const Fields& scene) {
+  read_variable_table(reader, scene["vars"], true);
+  read_variable_table(reader, scene["actor_vars"], false);
+}
+
+}  // namespace animbus::reading

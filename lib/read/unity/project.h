@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "read/unity/clip.h"
+
+namespace animbus::unity {
+
+/// The assets around a controller, by GUID. Nothing is read before it is asked for, nor twice.
+/// Safe from any thread.
+class Project {
+ public:
+  /// What an asset file holds, as far as motions go.
+  struct Contents {
+    std::map<std::int64_t, ClipFacts> clips;
+    /// And it is small enough to parse.
+    bool has_blend_trees = false;
+  };
+
+  /// Without `marked`, nothing says that `folders` are a project, so the search is kept small.
+  Project(std::vector<std::string> folders, bool marked);
+
+  /// The path of a clip, controller or `.asset` file.
+  std::optional<std::string> path_of(const std::string& guid);
+  /// Empty if the file is missing or cannot be read.
+  const Contents& contents_of(const std::string& guid);
+
+ private:
+  struct Entry {
+    std::string path;
+    std::once_flag read;
+    Contents contents;
+  };
+
+  Entry* find(const std::string& guid);
+
+  std::vector<std::string> folders_;
+  bool marked_;
+  std::once_flag indexed_;
+  std::unordered_map<std::string, Entry> entries_;
+};
+
+/// Lets the controllers of one project share its index. Safe from any thread.
+class Projects {
+ public:
+  /// The project that the file at `path` lies in; the file need not exist.
+  Project& around(const std::string& path);
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string, Project> by_root_;
+};
+
+/// The absolute `path`, spelt from where `model` is spelt: relative if that is.
+std::string path_like(const std::string& path, const std::string& model);
+
+}  // namespace animbus::unity

@@ -1,0 +1,158 @@
+#include "read/unity/read_controller.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "read/unity/names.h"
+#include "read/unity/read_layer.h"
+
+namespace animbus::unity {
+namespace {
+
+/// The controller at the end of a chain of override controllers.
+struct Base {
+  const Asset* asset = nullptr;
+  std::string guid;
+  const Object* object = nullptr;
+  /// The one nearest to the base comes first.
+  std::vector<ClipOverrides> overrides;
+};
+
+const Object* main_object(const Asset& asset) {
+  const Object* object = asset.first(ClassId::override_controller);
+  if (object == nullptr) object = asset.first(ClassId::controller);
+  if (object == nullptr) {
+    asset.refuse("the file holds no animator controller",
+                 "a merge may have lost it; restore the file from version control");
+  }
+  return object;
+}
+
+ClipOverrides read_overrides(const Base& file) {
+  ClipOverrides overrides;
+  for (const YamlNode& pair : file.object->fields["m_Clips"].items()) {
+    const Reference original = reference_from(file.guid, pair["m_OriginalClip"]);
+    const Reference replacement = reference_from(file.guid, pair["m_OverrideClip"]);
+    if (original.id != 0 && replacement.id != 0) overrides.emplace(original, replacement);
+  }
+  return overrides;
+}
+
+/// Only a warning: the base may be in a package that is not checked out.
+[[noreturn]] void refuse_without_base(const Reference& base, Span span) {
+  Diagnostic error{.rule = "unknown-name", .severity = Severity::warning, .span = span};
+  if (base.id == 0) {
+    error.message = "this override controller has no base controller, so it plays nothing";
+    error.help = "set its Controller in Unity";
+  } else {
+    error.message = fmt::format("the base controller, with the GUID {}, was not found", base.guid);
+    error.help = "run animbus on the file inside its project, with the `.meta` files checked out";
+  }
+  throw Refusal{error};
+}
+
+Base find_base(const Asset& first, OpenAssets& assets) {
+  Base base{.asset = &first, .object = main_object(first)};
+  std::set<const Object*> seen;
+  while (base.object->type == ClassId::override_controller) {
+    const YamlNode& field = base.object->fields["m_Controller"];
+    const Span span = span_or(field, base.object->header);
+    if (!seen.insert(base.object).second) {
+      throw Refusal{{.rule = "bad-value",
+                     .span = span,
+                     .message = "this override controller is based on itself",
+                     .help = "set its Controller to an animator controller in Unity"}};
+    }
+    base.overrides.insert(base.overrides.begin(), read_overrides(base));
+    const Reference next = reference_from(base.guid, field);
+    base.guid = next.guid;
+    base.asset = next.id != 0 ? assets.open(next.guid) : nullptr;
+    if (base.asset == nullptr) refuse_without_base(next, span);
+    base.object = base.asset->find(next.id);
+    if (base.object == nullptr || base.object->type != ClassId::controller) {
+      base.object = main_object(*base.asset);
+    }
+  }
+  return base;
+}
+
+void refuse_unity_4(const Object& machine) {
+  if (machine.class_name != "StateMachine") return;
+  throw Refusal{{.rule = "syntax",
+                 .span = machine.header,
+                 .message = "this controller is in the format of Unity 4, which is not read",
+                 .help = "open the project in Unity 5 or later and save the controller again, for "
+                         "instance with AssetDatabase.ForceReserializeAssets"}};
+}
+
+/// A synced layer has no states of its own, only other motions and behaviours for its source's.
+void read_synced_layer(const LayerContext& context, const YamlNode& fields) {
+  for (const YamlNode& pair : fields["m_Motions"].items()) context.motions.read(pair["m_Motion"]);
+  for (const YamlNode& pair : fields["m_Behaviours"].items()) {
+    read_behaviours(context, pair["m_StateMachineBehaviours"]);
+  }
+}
+
+void read_layers(const LayerContext& context, const YamlNode& list, Controller& controller) {
+  UniqueNames names;
+  std::vector<std::string> synced;
+  for (const YamlNode& fields : list.items()) {
+    const YamlNode& written = fields["m_Name"];
+    const YamlNode& machine = fields["m_StateMachine"];
+    const std::string name = names.claim(written.text());
+    const Object* root = context.asset.find(machine, ClassId::state_machine);
+    if (root != nullptr) refuse_unity_4(*root);
+    if (number_in(fields["m_SyncedLayerIndex"], -1) >= 0) {
+      read_synced_layer(context, fields);
+      synced.push_back(name);
+    } else if (root != nullptr) {
+      auto layer = read_layer(context, *root, name, span_or(written, fields.span));
+      if (layer) controller.layers.push_back(std::move(*layer));
+    } else if (reference_in(machine).id != 0 && reference_in(machine).guid.empty()) {
+      controller.diagnostics.push_back(
+          {.rule = "missing-destination",
+           .span = machine.span,
+           .message = fmt::format("the state machine of layer `{}` is missing from the file", name),
+           .help = "a merge may have lost it; restore the file from version control"});
+    } else if (reference_in(machine).id != 0) {
+      controller.remarks.push_back(
+          fmt::format("layer `{}` gives no scene, since its states are in another file", name));
+    }
+  }
+  if (!synced.empty()) {
+    controller.remarks.push_back("a synced layer follows its source, and gives no scene: " +
+                                 some_of(synced));
+  }
+}
+
+void report_unused(bool all_motions_read, Controller& controller) {
+  for (const Parameter& parameter : controller.parameters) {
+    if (parameter.used || (parameter.kind == Parameter::Kind::real && !all_motions_read)) continue;
+    controller.diagnostics.push_back(
+        {.rule = "unused-var",
+         .severity = Severity::warning,
+         .span = parameter.span,
+         .message = fmt::format("no transition, state, blend tree or behaviour uses the parameter "
+                                "`{}`",
+                                parameter.name),
+         .help = "delete it, unless a script needs it"});
+  }
+}
+
+}  // namespace
+
+Controller read_controller(std::string_view bytes, OpenAssets& assets, SizeLimit& budget) {
+  Base base = find_base(assets.open_first(bytes), assets);
+  const YamlNode& fields = base.object->fields;
+  Parameters parameters(fields["m_AnimatorParameters"]);
+  Motions motions(assets, base.guid, std::move(base.overrides), parameters, budget);
+
+  Controller controller{.remarks = parameters.remarks()};
+  read_layers({*base.asset, parameters, motions, budget}, fields["m_AnimatorLayers"], controller);
+  controller.parameters = parameters.all();
+  if (!controller.layers.empty()) report_unused(motions.all_read(), controller);
+  return controller;
+}
+
+}  // namespace animbus::unity

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "read/unity/asset.h"
+#include "read/unity/controller.h"
+#include "read/unity/motions.h"
+#include "read/unity/parameters.h"
+
+namespace animbus::unity {
+
+/// What the layers of a controller share.
+struct LayerContext {
+  const Asset& asset;
+  Parameters& parameters;
+  Motions& motions;
+  SizeLimit& budget;
+};
+
+/// Reads the state machine `root` and reports its faults. Nothing if it has no states.
+std::optional<Layer> read_layer(const LayerContext& context, const Object& root, std::string name,
+                                Span span);
+
+/// Marks the parameters that a list of behaviours names as used, and counts the behaviours.
+std::size_t read_behaviours(const LayerContext& context, const YamlNode& list);
+
+}  // namespace animbus::unity

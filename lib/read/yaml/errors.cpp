@@ -1,0 +1,101 @@
+#include "read/yaml/errors.h"
+
+#include <algorithm>
+#include <array>
+
+#include "read/expr/complaints.h"
+#include "read/yaml/syntax_hints.h"
+
+namespace animbus::reading {
+namespace {
+
+/// One of the parser's messages, in words that help.
+struct YamlMessage {
+  std::string_view fragment;
+  const char* message;
+  const char* help;
+  /// The parser's place is that of the cause.
+  bool is_exact = false;
+};
+
+constexpr const char* kLineUp = "indent it as far as the keys or entries beside it";
+
+constexpr std::array<YamlMessage, 9> kYamlMessages = {{
+    {"anchor is not defined", "this alias names no anchor before it",
+     "write `&name` before the node to be reused; quote a value that begins with `*`", true},
+    {"alias stands inside", "this alias stands inside the node that it names",
+     "a node cannot hold itself; alias another", true},
+    {"escape character", "YAML knows no such escape in double quotes",
+     "use single quotes, in which a backslash is plain"},
+    {"belongs to nothing", "this text stands outside the document before it",
+     "line it up with the first key, or begin another document with `---`"},
+    {"end of map not found", "this line does not fit the mapping above it", kLineUp},
+    {"end of sequence not found", "this line does not fit the list above it",
+     "begin it with `-`, or indent it as far as the keys beside it"},
+    {"illegal map value", "a key cannot begin here", kLineUp},
+    {"illegal block entry", "a list's entry cannot begin here", kLineUp},
+    {"flow not found", "a comma or a closing bracket is missing before this",
+     "add it; quote a value that holds `,`, `[`, `{` or `: `"},
+}};
+
+}  // namespace
+
+bool is_lfs_pointer(std::string_view text) {
+  return text.starts_with("version https://git-lfs.github.com/spec/");
+}
+
+std::optional<Diagnostic> foreign_text_error(const Source& source) {
+  const std::string_view text = source.text();
+  const auto on_line = [&](std::size_t at, const char* message, const char* help) {
+    const std::size_t end = text.find('\n', at);
+    const Span span = span_in(source, at, end);
+    return Diagnostic{.rule = "syntax", .span = span, .message = message, .help = help};
+  };
+  if (is_lfs_pointer(text)) {
+    return on_line(0, "this is a Git LFS pointer, not the file that it stands for",
+                   "fetch the file with `git lfs pull`");
+  }
+  for (std::size_t at = 0; at < text.size(); at = std::min(text.find('\n', at), text.size()) + 1) {
+    const std::string_view line = text.substr(at);
+    if (line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>") ||
+        line.starts_with("=======\n")) {
+      return on_line(at, "the file holds a merge conflict marker",
+                     "keep one side of the conflict, and delete the `<<<<<<<`, `=======` and "
+                     "`>>>>>>>` lines");
+    }
+    if (line.starts_with("```") || line.starts_with("~~~")) {
+      return on_line(at, "this Markdown code fence is not YAML",
+                     "delete the fence lines, and any text outside them");
+    }
+  }
+  return std::nullopt;
+}
+
+Diagnostic explain_yaml_error(const Diagnostic& error) {
+  const Source& source = *error.span.source;
+  return explain_yaml_error(error, span_in(source, 0, source.text().size()));
+}
+
+Diagnostic explain_yaml_error(const Diagnostic& error, Span document) {
+  const Source& source = *document.source;
+  const std::string_view text(source.text().data(), document.end);
+  const std::size_t line_end = std::min(text.find('\n', error.span.begin), text.size());
+  Diagnostic explained = error;
+  const auto* const known = std::find_if(
+      kYamlMessages.begin(), kYamlMessages.end(),
+      [&](const YamlMessage& m) { return error.message.find(m.fragment) != std::string::npos; });
+  if (known == kYamlMessages.end() || !known->is_exact) {
+    if (auto slip = first_yaml_slip(document, line_end + 1)) return std::move(*slip);
+  }
+  const bool is_known = known != kYamlMessages.end();
+  explained.message = is_known ? known->message : "this is not YAML: " + error.message;
+  explained.help =
+      is_known ? known->help : "check the indentation, and that quotes and brackets are closed";
+  // An error at the very end is shown on the last line that has text.
+  const std::size_t at =
+      error.span.begin < text.size() ? error.span.begin : text.find_last_not_of(" \t\n");
+  explained.span = span_in(source, at, text.find_first_of(" \t\n", at));
+  return explained;
+}
+
+}  // namespace animbus::reading

@@ -1,0 +1,148 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "base/text.h"
+#include "run/figures/exact_ranges.h"
+#include "run/figures/intervals.h"
+#include "run/figures/result.h"
+#include "run/figures/result_json.h"
+#include "run/figures/undriven.h"
+
+namespace animbus {
+namespace {
+
+/// Exact figures are good to nine digits, so `== 0.7` must not hang on the sixteenth.
+constexpr double kExactTolerance = 1e-9;
+
+using IntervalAt = std::function<Confidence(double runs)>;
+
+/// Empty for a figure that has no interval.
+IntervalAt interval_of(const Check& check, double value, const Result& result) {
+  if (check.metric.back() == "rate" || check.metric.back() == "reached") {
+    return [value](double runs) { return rate_interval(value * runs, runs); };
+  }
+  if (check.metric == std::vector<std::string>{"loops", "mean"}) {
+    return [value, sd = result.loops.sd](double runs) { return mean_interval(value, sd, runs); };
+  }
+  return {};
+}
+
+/// The first of 1, 1.5, 2, 3, 5 and 7 times a power of ten that would do.
+std::optional<std::uint64_t> runs_to_settle(const IntervalAt& interval, double bound, double runs) {
+  for (std::uint64_t scale = 1; scale <= 100'000'000'000; scale *= 10) {
+    for (const std::uint64_t digits : {10, 15, 20, 30, 50, 70}) {
+      const auto more = static_cast<double>(digits * scale);
+      if (more > runs && !interval(more).straddles(bound)) return digits * scale;
+    }
+  }
+  return std::nullopt;
+}
+
+void weigh_evidence(const Check& check, const Result& result, CheckResult& judged) {
+  const IntervalAt interval = interval_of(check, judged.value, result);
+  const auto runs = static_cast<double>(result.runs);
+  judged.inconclusive = interval && interval(runs).straddles(check.bound);
+  if (!judged.inconclusive) return;
+  if (judged.value != check.bound) judged.runs_needed = runs_to_settle(interval, check.bound, runs);
+  judged.evidence +=
+      judged.runs_needed
+          ? fmt::format("; inconclusive, but --runs {} should settle it", *judged.runs_needed)
+          : "; inconclusive, and too close for more runs to settle";
+}
+
+/// Unknown if `figures` has no number for it.
+double value_in(const Json& figures, const Check& check) {
+  const Json* figure = &figures;
+  for (const std::string& key : check.metric)
+    figure = figure != nullptr ? figure->find(key) : nullptr;
+  if (figure == nullptr || !figure->is_number()) return kUnknown;
+  const double value = figure->as_double();
+  return value == std::numeric_limits<double>::max() ? FigureRange::kEndless : value;
+}
+
+std::string range_text(const Check& check, FigureRange range) {
+  const std::string low = in_unit_of(check, range.low);
+  const std::string high = in_unit_of(check, range.high);
+  if (range.low == range.high) return low;
+  if (std::isinf(range.low)) return std::isinf(range.high) ? "unknown" : "at most " + high;
+  return std::isinf(range.high) ? "at least " + low : fmt::format("between {} and {}", low, high);
+}
+
+/// Whether `command` has the check's figure at all. If not, `judged` says which command has.
+bool is_measured(const Check& check, std::string_view command, CheckResult& judged) {
+  const std::vector<std::string_view>& commands = figure_of(check).commands;
+  if (std::ranges::count(commands, command) > 0) return true;
+  judged.evidence =
+      fmt::format("only {} measure{} it", listed(commands, "and"), commands.size() == 1 ? "s" : "");
+  if (check.is_typed()) {
+    judged.warning = fmt::format("`{}` is not judged: {}", check.text, judged.evidence);
+  }
+  return false;
+}
+
+CheckResult unjudged(const Scene& scene, const Check& check) {
+  CheckResult judged{check.text};
+  if (const std::optional<Diagnostic> constant = constant_check_warning(scene, check)) {
+    judged.warning = constant->message + "; " + constant->help;
+  }
+  return judged;
+}
+
+CheckResult judge_exactly(const Check& check, const Result& result, const Json& figures) {
+  CheckResult judged = unjudged(result.scene(), check);
+  if (!is_measured(check, "solve", judged)) return judged;
+  const double value = value_in(figures, check);
+  FigureRange range =
+      std::isnan(value) ? range_of_missing(check, result) : FigureRange{value, value};
+  const bool is_on_faults = check.metric == std::vector<std::string>{"outcomes", "fault", "rate"};
+  if (is_on_faults) range.high = std::min(1.0, range.high + result.fault_doubt);
+  judged.value = range.low == range.high ? range.low : value;
+  judged.passed = verdict_within(check, range, kExactTolerance);
+  judged.evidence = "is " + range_text(check, range);
+  if (!judged.passed) {
+    judged.evidence = fmt::format(
+        "{}, so the figure {}; `sim` estimates it",
+        is_on_faults ? "not every overflow was followed" : "working it out would take too long",
+        judged.evidence);
+  }
+  return judged;
+}
+
+}  // namespace
+
+CheckResult judge_check(const Scene& scene, const Check& check, std::string_view command,
+                        const Json& figures) {
+  CheckResult judged = unjudged(scene, check);
+  if (!is_measured(check, command, judged)) return judged;
+  judged.value = value_in(figures, check);
+  if (std::isnan(judged.value)) {
+    // Of the sampled figures, only a `first_run` can be missing.
+    judged.evidence = "no run ended that way";
+  } else {
+    judged.passed = verdict_within(check, {judged.value, judged.value});
+    judged.evidence = "is " + in_unit_of(check, judged.value);
+  }
+  return judged;
+}
+
+void conclude(Result& result) {
+  const std::vector<Check>& checks = result.study.scenario->expect;
+  const Json figures = checks.empty() ? Json() : comparable_json(result);
+  const bool sampled = result.method == Method::sim;
+  for (const Check& check : checks) {
+    CheckResult judged = sampled ? judge_check(result.scene(), check, "sim", figures)
+                                 : judge_exactly(check, result, figures);
+    if (sampled && judged.passed) weigh_evidence(check, result, judged);
+    result.expect.push_back(std::move(judged));
+  }
+  // An endless scene should time out, so there a hint is due only if the scenario does nothing.
+  const Scenario& scenario = *result.study.scenario;
+  const bool is_idle = scenario.set.empty() && scenario.each_loop.empty() && !scenario.timeline;
+  if (result.outcome(Outcome::timeout).rate > 0 && (is_idle || !result.scene().endless))
+    result.undriven = find_undriven_inputs(result);
+}
+
+}  // namespace animbus

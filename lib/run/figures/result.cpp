@@ -1,0 +1,32 @@
+#include "run/figures/result.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace animbus {
+
+Result::Result(Study subject)
+    : study(std::move(subject)),
+      depots(study.scene->cells.size()),
+      phases(study.scene->phases.size()),
+      roads(study.scene->roads.size()),
+      variables(study.scene->variables.size(), kUnknown) {}
+
+std::size_t Result::failed_checks() const {
+  return std::count_if(expect.begin(), expect.end(),
+                       [](const CheckResult& check) { return check.passed == false; });
+}
+
+std::string Result::command() const {
+  if (method == Method::exact) return "animbus solve " + study.arguments + study.check_arguments;
+  return fmt::format("animbus sim {}{} --seed {} --runs {}", study.arguments, study.check_arguments,
+                     seed, runs);
+}
+
+std::string Result::trace_command(std::uint64_t run) const {
+  const std::string seed_flag = seed == 0 ? "" : fmt::format(" --seed {}", seed);
+  return fmt::format("animbus trace {}{} --run {}", study.arguments, seed_flag, run);
+}
+
+}  // namespace animbus

@@ -1,0 +1,167 @@
+#include "run/figures/result_json.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace animbus {
+namespace {
+
+class ResultWriter {
+ public:
+  ResultWriter(const Result& result, double infinity)
+      : result_(result), scene_(result.scene()), infinity_(infinity) {}
+
+  Json::Object figures() const {
+    Json::Object out = identity_json(result_.study);
+    Json::Object method = {{"method", sampled() ? "sim" : "exact"}};
+    if (sampled()) {
+      method.insert(method.end(), {{"seed", result_.seed}, {"runs", result_.runs}});
+    } else {
+      method.emplace_back("states", result_.states);
+    }
+    out.insert(out.begin() + 3, method.begin(), method.end());
+    out.emplace(out.begin(), "format", kResultFormat);
+    out.emplace_back("outcomes", outcomes());
+    if (!sampled()) out.emplace_back("never_ends", result_.never_ends);
+    out.emplace_back("depots", depots());
+    out.emplace_back("loops", loops());
+    out.emplace_back("time", time());
+    out.emplace_back("phases", phases());
+    out.emplace_back("roads", roads());
+    out.emplace_back("vars", variables());
+    return out;
+  }
+
+ private:
+  bool sampled() const { return result_.method == Method::sim; }
+  Json mean(double value) const { return std::isinf(value) ? infinity_ : value; }
+
+  Json::Object rate(const Rate& of) const {
+    if (!sampled()) return {{"rate", of.rate}};
+    return {{"count", of.count}, {"rate", of.rate}, {"low", of.low}, {"high", of.high}};
+  }
+
+  Json::Object outcomes() const {
+    Json::Object out;
+    for (std::size_t i = 0; i < kOutcomeCount; ++i) {
+      Json::Object figures = rate(result_.outcomes[i]);
+      const auto& example = result_.examples[i];
+      if (sampled()) figures.emplace_back("first_run", example ? Json(example->run) : Json());
+      out.emplace_back(kOutcomeNames[i], std::move(figures));
+    }
+    return out;
+  }
+
+  Json::Object depots() const {
+    Json::Object out;
+    for (std::size_t id = 0; id < scene_.cells.size(); ++id) {
+      const Cell& cell = scene_.cells[id];
+      if (cell.kind == CellKind::depot) out.emplace_back(cell.key, rate(result_.depots[id]));
+    }
+    return out;
+  }
+
+  Json::Object loops() const {
+    const LoopFigures& of = result_.loops;
+    Json::Array histogram;
+    for (const auto& [count, amount] : of.histogram) {
+      histogram.emplace_back(
+          Json::Array{count, sampled() ? Json(static_cast<std::uint64_t>(amount)) : Json(amount)});
+    }
+    return {{"mean", mean(of.mean)}, {"sd", mean(of.sd)},
+            {"min", of.min},         {"p50", of.p50},
+            {"p90", of.p90},         {"p99", of.p99},
+            {"max", of.max},         {"histogram", std::move(histogram)}};
+  }
+
+  Json::Object time() const {
+    const TimeFigures& of = result_.time;
+    Json::Object out = {{"mean", mean(of.mean)}, {"min", of.min}, {"max", mean(of.max)}};
+    if (!sampled()) out.emplace_back("sd", mean(of.sd));
+    return out;
+  }
+
+  Json::Object phases() const {
+    Json::Object out;
+    for (std::size_t id = 0; id < scene_.phases.size(); ++id) {
+      const PhaseFigures& of = result_.phases[id];
+      out.emplace_back(scene_.phases[id].key, Json::Object{{"loops", mean(of.loops)},
+                                                           {"share", of.share},
+                                                           {"seconds", mean(of.seconds)},
+                                                           {"entries", mean(of.entries)},
+                                                           {"reached", of.reached}});
+    }
+    return out;
+  }
+
+  Json::Object roads() const {
+    Json::Object out;
+    for (std::size_t id = 0; id < scene_.roads.size(); ++id) {
+      out.emplace_back(scene_.roads[id].key, Json::Object{{"taken", mean(result_.roads[id])}});
+    }
+    return out;
+  }
+
+  Json::Object variables() const {
+    Json::Object out;
+    for (const VarId id : reported_variables(scene_)) {
+      out.emplace_back(scene_.variables[id].name, Json::Object{{"mean", result_.variables[id]}});
+    }
+    return out;
+  }
+
+  const Result& result_;
+  const Scene& scene_;
+  double infinity_;
+};
+
+}  // namespace
+
+Json value_json(Type type, Fixed value) {
+  if (type == Type::boolean) return value != 0;
+  return is_whole(value) ? Json(value / kOne) : Json(to_double(value));
+}
+
+Json::Object identity_json(const Study& study) {
+  const Scene& scene = *study.scene;
+  Json::Array actors;
+  for (const Symbol type : study.scenario->cast) actors.emplace_back(scene.symbols.text(type));
+  Json::Object set;
+  for (const Setting& setting : study.scenario->set) {
+    const Variable& variable = scene.variables[setting.variable];
+    std::erase_if(set, [&](const auto& member) { return member.first == variable.name; });
+    set.emplace_back(variable.name, value_json(variable.type, setting.value));
+  }
+  return {{"file", scene.file},
+          {"scene", scene.name},
+          {"scenario", study.scenario->name},
+          {"actors", std::move(actors)},
+          {"set", std::move(set)}};
+}
+
+Json comparable_json(const Result& result) {
+  return ResultWriter(result, std::numeric_limits<double>::max()).figures();
+}
+
+Json to_json(const CheckResult& check) {
+  Json::Object out = {{"check", check.check}, {"value", check.value}, {"passed", check.passed}};
+  if (check.inconclusive) {
+    out.insert(out.end(), {{"inconclusive", true}, {"runs_needed", check.runs_needed}});
+  }
+  if (!check.passed) out.emplace_back("reason", check.evidence);
+  if (!check.warning.empty()) out.emplace_back("warning", check.warning);
+  return out;
+}
+
+Json to_json(const Result& result) {
+  Json::Object out = ResultWriter(result, kUnknown).figures();
+  Json::Array checks;
+  for (const CheckResult& check : result.expect) checks.push_back(to_json(check));
+  out.emplace_back("expect", std::move(checks));
+  if (!result.notes.empty()) {
+    out.emplace_back("notes", Json::Array(result.notes.begin(), result.notes.end()));
+  }
+  return out;
+}
+
+}  // namespace animbus

@@ -1,0 +1,173 @@
+#include "run/replay/actor_poses.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "base/failure.h"
+#include "base/text.h"
+
+namespace animbus {
+
+struct Troupe::Puppet {
+  std::int32_t id = 0;
+  Symbol type = kEmptyText;
+  ClipId clip = kNone;
+  bool leaving = false;
+  bool moving = false;
+  /// `pose` and `memory` are as they were `played` seconds into the clip.
+  Pose pose = kRestPose;
+  std::vector<Fixed> memory;
+  Fixed played = 0;
+};
+
+/// The host through which a clip's action moves a pose, for one moment in time.
+class Troupe::Strings {
+ public:
+  Strings(Troupe& troupe, ClipId clip, Pose& pose)
+      : troupe_(troupe), scene_(*troupe.program_.scene), clip_(scene_.clips[clip]), pose_(pose) {}
+
+  bool begin_step(const Timeline::Step& step) {
+    if (++steps_ > troupe_.program_.limits.max_instant_steps) {
+      refuse(step.span, "repeats with no time passing; give it a `wait` or an `over`");
+    }
+    troupe_.spend(1);
+    return true;
+  }
+  Fixed evaluate(ExprId expr) const { return scene_.exprs[expr].value; }
+  Fixed read(const Move& move) const { return pose_[move.target]; }
+  bool write(const Move& move, Int128 value) {
+    if (!in_bounds(value)) refuse(move.span, "moves its actor past 10^12; use smaller amounts");
+    pose_[move.target] = static_cast<Fixed>(value);
+    troupe_.spend(1);
+    return true;
+  }
+  // The loader refuses effects and negative lengths in a clip.
+  static bool run(Block /*effects*/) { return true; }
+  static bool check_length(Fixed /*seconds*/, ExprId /*expr*/) { return true; }
+
+ private:
+  [[noreturn]] void refuse(const Span& span, std::string_view fault) const {
+    throw Failure(fmt::format("{}: the action of clip `{}` {}", span.place(), clip_.name, fault));
+  }
+
+  Troupe& troupe_;
+  const Scene& scene_;
+  const Clip& clip_;
+  Pose& pose_;
+  std::int64_t steps_ = 0;
+};
+
+Troupe::Troupe(const Program& program) : program_(program) {
+  const auto no_effects = [](const Effects&) { return Block{}; };
+  for (const Clip& clip : program.scene->clips) {
+    stand_ins_.push_back(static_cast<ClipId>(stand_ins_.size()));
+    actions_.push_back(clip.action ? compile_timeline(*clip.action, no_effects) : Timeline{});
+  }
+  for (const Override& change : program.scenario->overrides) stand_ins_[change.from] = change.to;
+  for (const Symbol type : program.scenario->cast) board(type);
+}
+
+Troupe::~Troupe() = default;
+
+void Troupe::board(Symbol type) { puppets_.push_back({boarded_++, type}); }
+
+void Troupe::play(const Playback& playback, Fixed speed, Fixed now) {
+  spend(std::ssize(puppets_));
+  for (std::size_t i = 0; i < puppets_.size(); ++i) {
+    Puppet& puppet = puppets_[i];
+    puppet.pose = pose_at(puppet, now);
+    const std::size_t entry = playback.per_actor ? i : 0;
+    const ClipId named = entry < playback.entries.size() ? playback.entries[entry].clip : kNone;
+    puppet.clip = named == kNone ? kNone : stand_ins_[named];
+    puppet.played = 0;
+    puppet.moving = puppet.clip != kNone && !actions_[puppet.clip].strands.empty();
+    if (!puppet.moving) continue;
+    puppet.memory.assign(actions_[puppet.clip].memory_size, 0);
+    Strings strings(*this, puppet.clip, puppet.pose);
+    TimelinePlayer(actions_[puppet.clip], puppet.memory.data(), strings).start();
+  }
+  began_ = now;
+  speed_ = speed;
+}
+
+Pose Troupe::pose_at(Puppet& puppet, Fixed now) {
+  if (!puppet.moving) return puppet.pose;
+  const Timeline& action = actions_[puppet.clip];
+  const Fixed length = program_.scene->clips[puppet.clip].length;
+  const bool is_over = now - began_ >= divide(length, speed_);
+  const Fixed target =
+      is_over ? length : std::min(length, static_cast<Fixed>(multiply(now - began_, speed_)));
+  const auto advance = [&](Puppet& which, Fixed seconds) {
+    Strings strings(*this, which.clip, which.pose);
+    TimelinePlayer(action, which.memory.data(), strings).advance(seconds);
+    which.played += seconds;
+  };
+  Fixed next = 0;
+  while ((next = time_to_next_end(action, puppet.memory.data())) <= target - puppet.played) {
+    advance(puppet, next);
+  }
+  puppet.moving = next != kNever && !is_over;
+  if (next == kNever || target == puppet.played) return puppet.pose;
+  // A `to` and a `by` on one channel make the result depend on the stops, so a look is no stop.
+  Puppet glimpse = puppet;
+  advance(glimpse, target - puppet.played);
+  if (is_over) puppet.pose = glimpse.pose;
+  return glimpse.pose;
+}
+
+void Troupe::note_leaving(std::int32_t actor) { puppets_[actor].leaving = true; }
+
+void Troupe::change_cast(const State& state) {
+  std::erase_if(puppets_, [](const Puppet& puppet) { return puppet.leaving; });
+  const Cast cast = cast_of(state);
+  while (puppets_.size() < cast.size()) board(cast[puppets_.size()]);
+}
+
+std::vector<PosedActor> Troupe::at(Fixed now) {
+  std::vector<PosedActor> actors;
+  actors.reserve(puppets_.size());
+  for (Puppet& puppet : puppets_) {
+    actors.push_back({puppet.id, puppet.type, puppet.clip, pose_at(puppet, now)});
+  }
+  const Anchor& place = program_.scenario->anchor;
+  const std::int32_t leader = place.actor <= std::ssize(actors) ? place.actor - 1 : kNone;
+  const Pose anchor = leader == kNone ? Pose{place.x, place.y, place.angle} : actors[leader].pose;
+  for (std::int32_t i = 0; i < std::ssize(actors); ++i) {
+    if (i != leader) actors[i].pose = anchored(actors[i].pose, anchor);
+  }
+  return actors;
+}
+
+bool Troupe::is_moving() const {
+  return std::any_of(puppets_.begin(), puppets_.end(),
+                     [](const Puppet& puppet) { return puppet.moving; });
+}
+
+std::int32_t Troupe::id_of(std::int32_t actor) const { return puppets_[actor].id; }
+
+void Troupe::spend(Int128 work) {
+  work_ += work;
+  if (work_ <= program_.limits.max_work) return;
+  throw Failure(fmt::format(
+      "the poses of this run need more than the limit of {} units of work; shorten it with "
+      "--max-time, lower --fps or raise --max-work",
+      with_commas(program_.limits.max_work)));
+}
+
+Pose anchored(const Pose& pose, const Pose& anchor) {
+  constexpr double kRadiansPerDegree = std::numbers::pi / 180;
+  const double angle = to_double(modulo(anchor[kRotation], 360 * kOne)) * kRadiansPerDegree;
+  // Rounded at once, so that the last bits of a sine, which differ by machine, do not count.
+  constexpr Int128 kFine = Int128{kOne} * 1000;
+  const Int128 cosine = std::llround(std::cos(angle) * static_cast<double>(kFine));
+  const Int128 sine = std::llround(std::sin(angle) * static_cast<double>(kFine));
+  const auto coarse = [&](Int128 fine) { return static_cast<Fixed>(divide_rounded(fine, kFine)); };
+  return {anchor[kPoseX] + coarse(pose[kPoseX] * cosine - pose[kPoseY] * sine),
+          anchor[kPoseY] + coarse(pose[kPoseX] * sine + pose[kPoseY] * cosine),
+          anchor[kRotation] + pose[kRotation], pose[kScaleX], pose[kScaleY]};
+}
+
+}  // namespace animbus

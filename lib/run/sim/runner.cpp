@@ -1,0 +1,144 @@
+#include "run/sim/runner.h"
+
+#include "engine/scenario_world.h"
+#include "engine/stepper.h"
+#include "engine/writes.h"
+#include "run/figures/study.h"
+#include "run/sim/ending.h"
+#include "run/sim/seeded_chance.h"
+
+namespace animbus {
+namespace {
+
+struct Tallying : Unobserved {
+  explicit Tallying(const Scene& scene)
+      : tally(scene),
+        last_visitor(scene.phases.size(), Tally::kNoRun),
+        listed(scene.variables.size()) {}
+
+  void reach(PhaseId phase) {
+    tally.phases[phase].reached += std::exchange(last_visitor[phase], run) != run ? 1 : 0;
+  }
+  void list(VarId variable) {
+    if (listed[variable] == 0) [[unlikely]]
+      add_to_list(variable);
+  }
+  [[gnu::noinline]] void add_to_list(VarId variable) {
+    listed[variable] = 1;
+    changed.push_back(variable);
+  }
+
+  void entered_phase(const State& state) {
+    ++tally.phases[state.phase].entries;
+    reach(state.phase);
+  }
+  void finished_loop(const State& state) { ++tally.phases[state.phase].loops; }
+  void time_passed(const State& state, Fixed seconds) {
+    if (state.rest == Rest::loop) tally.phases[state.phase].seconds += seconds;
+  }
+  void took(const State& /*state*/, RoadId road) { ++tally.roads[road]; }
+  void wrote(const State& /*state*/, VarId variable, Fixed /*before*/, const Effect* /*cause*/) {
+    list(variable);
+  }
+
+  Tally tally;
+  std::uint64_t run = 0;
+  /// By phase: the last run that entered it.
+  std::vector<std::uint64_t> last_visitor;
+  /// The variables that may differ from the start, so that a run pays for no others.
+  std::vector<VarId> changed;
+  std::vector<std::int32_t> listed;
+};
+
+}  // namespace
+
+class Runner::Bus {
+ public:
+  Bus(const Program& program, std::uint64_t seed)
+      : stepper(program, initial_state(program, program.scenario->cast), SeededChance(seed, 0), {},
+                Tallying(*program.scene)),
+        seed_(seed),
+        start_(stepper.state) {
+    // Listing a variable costs more than copying it, so the first few stay on the list.
+    constexpr std::size_t kMostAlwaysListed = 16;
+    const std::vector<bool> written = written_variables(program);
+    stepper.observer.list(kIntegrity);
+    for (VarId variable = 0; variable < std::ssize(written); ++variable) {
+      if (written[variable] && stepper.observer.changed.size() < kMostAlwaysListed)
+        stepper.observer.list(variable);
+    }
+    always_listed_ = stepper.observer.changed.size();
+  }
+
+  void rewind(std::uint64_t number) {
+    Tallying& observer = stepper.observer;
+    stepper.state.rewind_to(start_, observer.changed);
+    for (; observer.changed.size() > always_listed_; observer.changed.pop_back()) {
+      observer.listed[observer.changed.back()] = 0;
+    }
+    stepper.chance = SeededChance(seed_, number);
+  }
+
+  void jump_to(const State& state, const SeededChance& chance) {
+    stepper.state = state;
+    stepper.chance = chance;
+    for (VarId variable = 0; variable < std::ssize(state.slots); ++variable) {
+      if (state.slots[variable] != start_.slots[variable] && is_reported(variable))
+        stepper.observer.list(variable);
+    }
+  }
+
+  const State& finish(std::uint64_t number) {
+    stepper.observer.run = number;
+    stepper.finish();
+    const State& end = stepper.state;
+    refuse_too_much_work(stepper.program, end, number);
+    Tally& tally = stepper.observer.tally;
+    tally.add_run(number, end.ending, end.cell, end.slots[kTotalLoops] / kOne, end.slots[kTime]);
+    for (const VarId variable : stepper.observer.changed) {
+      tally.variables[variable] += end.slots[variable] - start_.slots[variable];
+    }
+    return end;
+  }
+
+  Tally completed(Tally whole) const {
+    const Int128 runs = whole.runs();
+    for (VarId variable = 0; variable < std::ssize(whole.variables); ++variable) {
+      Int128& sum = whole.variables[variable];
+      sum = is_reported(variable) ? sum + runs * start_.slots[variable] : 0;
+    }
+    return whole;
+  }
+
+  Stepper<SeededChance, ScenarioWorld, Tallying> stepper;
+
+ private:
+  std::uint64_t seed_;
+  State start_;
+  std::size_t always_listed_ = 0;
+};
+
+Runner::Runner(const Program& program, std::uint64_t seed)
+    : bus_(std::make_unique<Bus>(program, seed)) {}
+Runner::~Runner() = default;
+Tally Runner::tally() const { return completed(sums()); }
+Tally Runner::completed(Tally whole) const { return bus_->completed(std::move(whole)); }
+const Tally& Runner::sums() const { return bus_->stepper.observer.tally; }
+Tally& Runner::sums() { return bus_->stepper.observer.tally; }
+
+const State& Runner::run(std::uint64_t number) {
+  bus_->rewind(number);
+  return bus_->finish(number);
+}
+
+void Runner::reach(std::uint64_t number, PhaseId phase) {
+  bus_->stepper.observer.run = number;
+  bus_->stepper.observer.reach(phase);
+}
+
+const State& Runner::resume(std::uint64_t number, const State& state, const SeededChance& chance) {
+  bus_->jump_to(state, chance);
+  return bus_->finish(number);
+}
+
+}  // namespace animbus

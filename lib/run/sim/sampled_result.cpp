@@ -1,0 +1,88 @@
+#include <cmath>
+#include <utility>
+
+#include "run/figures/intervals.h"
+#include "run/sim/ending.h"
+#include "run/sim/runner.h"
+#include "run/sim/simulate.h"
+
+namespace animbus {
+namespace {
+
+/// Reduced first, so that a mean such as 0.3 is the same double as a check's 0.3.
+double ratio(Int128 top, Int128 bottom) {
+  if (bottom == 0) return 0;
+  Int128 common = bottom;
+  for (Int128 rest = top < 0 ? -top : top; rest != 0;) common = std::exchange(rest, common % rest);
+  top /= common;
+  bottom /= common;
+  return static_cast<double>(top) / static_cast<double>(bottom);
+}
+
+Rate sampled_rate(std::uint64_t count, std::uint64_t runs) {
+  const auto [low, high] = rate_interval(static_cast<double>(count), static_cast<double>(runs));
+  return {ratio(count, runs), count, low, high};
+}
+
+LoopFigures sampled_loops(const LoopCounts& counts, std::uint64_t runs, Int128 all_loops) {
+  LoopFigures figures{.mean = ratio(all_loops, runs)};
+  double squares = 0;
+  Int128 so_far = 0;
+  for (const auto& [loops, count] : counts.bars()) {
+    figures.histogram.push_back({loops, static_cast<double>(count)});
+    const double distance = static_cast<double>(loops) - figures.mean;
+    squares += distance * distance * static_cast<double>(count);
+    so_far += count;
+    if (!figures.min) figures.min = loops;
+    if (!figures.p50 && so_far * 100 >= Int128{runs} * 50) figures.p50 = loops;
+    if (!figures.p90 && so_far * 100 >= Int128{runs} * 90) figures.p90 = loops;
+    if (!figures.p99 && so_far * 100 >= Int128{runs} * 99) figures.p99 = loops;
+    figures.max = loops;
+  }
+  figures.sd = std::sqrt(squares / static_cast<double>(runs));
+  return figures;
+}
+
+}  // namespace
+
+Result sampled_result(const Study& study, const Program& program, std::uint64_t seed,
+                      const Tally& tally) {
+  const Scene& scene = *study.scene;
+  const std::uint64_t runs = tally.runs();
+  const auto mean_of_fixed = [&](Int128 sum) { return ratio(sum, Int128{runs} * kOne); };
+  Result result(study);
+  result.seed = seed;
+  result.runs = runs;
+
+  Runner replayer(program, seed);
+  for (std::size_t i = 0; i < kOutcomeCount; ++i) {
+    const auto [count, first_run] = tally.outcomes[i];
+    result.outcomes[i] = sampled_rate(count, runs);
+    if (count > 0) result.examples[i] = {first_run, ending_story(scene, replayer.run(first_run))};
+  }
+  for (std::size_t id = 0; id < scene.cells.size(); ++id) {
+    if (scene.cells[id].kind == CellKind::depot)
+      result.depots[id] = sampled_rate(tally.arrivals[id], runs);
+  }
+
+  Int128 all_loops = 0;
+  for (const Tally::PhaseSum& phase : tally.phases) all_loops += phase.loops;
+  result.loops = sampled_loops(tally.loops, runs, all_loops);
+  result.time = {mean_of_fixed(tally.time), to_double(tally.shortest), to_double(tally.longest)};
+  for (std::size_t id = 0; id < tally.phases.size(); ++id) {
+    const Tally::PhaseSum& sum = tally.phases[id];
+    result.phases[id] = {.loops = ratio(sum.loops, runs),
+                         .share = ratio(sum.loops, all_loops),
+                         .seconds = mean_of_fixed(sum.seconds),
+                         .entries = ratio(sum.entries, runs),
+                         .reached = ratio(sum.reached, runs)};
+  }
+  for (std::size_t id = 0; id < tally.roads.size(); ++id)
+    result.roads[id] = ratio(tally.roads[id], runs);
+  for (const VarId id : reported_variables(scene))
+    result.variables[id] = mean_of_fixed(tally.variables[id]);
+  conclude(result);
+  return result;
+}
+
+}  // namespace animbus

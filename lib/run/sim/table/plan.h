@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/relevance.h"
+#include "engine/program.h"
+
+namespace animbus {
+
+/// How much is kept out of a table's states.
+enum class Looseness {
+  /// Not even the meters, so that an `end` stands for one whole result. Only some scenes allow it.
+  nothing,
+  /// What takes too many values by its nature: wide draws, products, gradual moves.
+  continuous,
+  /// All that can be, for a scene whose states proved too many.
+  everything,
+};
+
+/// Divides a program's variables into *tabled* ones, whose values are part of a table's states, and
+/// *loose* ones, which each run carries along. No expression mixes the two.
+struct TablePlan {
+  TablePlan(const Program& original, Looseness looseness);
+
+  /// What the table is recorded from: the loose expressions are replaced by stand-ins, and it has
+  /// only those limits that are part of the states.
+  Program program;
+  Relevance relevance;
+  /// By `VarId`.
+  std::vector<bool> loose;
+  /// The reported variables that can change, of each kind.
+  std::vector<VarId> loose_results;
+  std::vector<VarId> tabled_results;
+  /// By `ExprId`: the chances and the weights of roads that are loose.
+  std::vector<bool> loose_numbers;
+  /// The time is loose, and so is what is left of the timeline's wait.
+  bool loose_clock = false;
+  /// All of the timeline is loose, since it is more than one chain of waits and effects.
+  bool loose_timeline = false;
+  /// The scene allows `Looseness::nothing`; and it has been asked for.
+  bool could_fix_meters = false;
+  bool fixed_meters = false;
+};
+
+}  // namespace animbus

@@ -1,0 +1,66 @@
+#include "run/sim/tally.h"
+
+#include <algorithm>
+
+namespace animbus {
+namespace {
+
+template <class T>
+void add_each(std::vector<T>& sums, const std::vector<T>& more) {
+  for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += more[i];
+}
+
+}  // namespace
+
+void LoopCounts::add_rare(std::uint64_t loops, std::uint64_t runs) {
+  constexpr std::uint64_t kMostSmall = 1 << 16;
+  if (loops >= kMostSmall) {
+    large_[loops] += runs;
+    return;
+  }
+  small_.resize(std::min(2 * loops + 32, kMostSmall));
+  small_[loops] += runs;
+}
+
+std::vector<std::pair<std::uint64_t, std::uint64_t>> LoopCounts::bars() const {
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> all;
+  for (std::uint64_t loops = 0; loops < small_.size(); ++loops) {
+    if (small_[loops] != 0) all.emplace_back(loops, small_[loops]);
+  }
+  all.insert(all.end(), large_.begin(), large_.end());
+  return all;
+}
+
+Tally::Tally(const Scene& scene)
+    : arrivals(scene.cells.size()),
+      phases(scene.phases.size()),
+      roads(scene.roads.size()),
+      variables(scene.variables.size()) {}
+
+std::uint64_t Tally::runs() const {
+  std::uint64_t all = 0;
+  for (const OutcomeSum& outcome : outcomes) all += outcome.count;
+  return all;
+}
+
+void Tally::add(const Tally& other) {
+  for (std::size_t i = 0; i < kOutcomeCount; ++i) {
+    outcomes[i].count += other.outcomes[i].count;
+    outcomes[i].first_run = std::min(outcomes[i].first_run, other.outcomes[i].first_run);
+  }
+  for (const auto& [count, runs] : other.loops.bars()) loops.add(count, runs);
+  time += other.time;
+  shortest = std::min(shortest, other.shortest);
+  longest = std::max(longest, other.longest);
+  for (std::size_t i = 0; i < phases.size(); ++i) {
+    phases[i].loops += other.phases[i].loops;
+    phases[i].entries += other.phases[i].entries;
+    phases[i].reached += other.phases[i].reached;
+    phases[i].seconds += other.phases[i].seconds;
+  }
+  add_each(arrivals, other.arrivals);
+  add_each(roads, other.roads);
+  add_each(variables, other.variables);
+}
+
+}  // namespace animbus

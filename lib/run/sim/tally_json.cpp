@@ -1,0 +1,100 @@
+#include "run/sim/tally_json.h"
+
+#include <fmt/core.h>
+
+#include "base/failure.h"
+
+namespace animbus {
+namespace {
+
+Json sum_json(Int128 sum) { return fmt::format("{}", sum); }
+
+Int128 read_sum(const Json& json) {
+  constexpr std::size_t kMostDigits = 36;
+  std::string_view digits = json.as_string();
+  const bool negative = digits.starts_with('-');
+  digits.remove_prefix(negative ? 1 : 0);
+  if (digits.empty() || digits.size() > kMostDigits ||
+      digits.find_first_not_of("0123456789") != std::string_view::npos) {
+    throw Failure(fmt::format("expected a whole number, found {:.40}", json.dump()));
+  }
+  Int128 sum = 0;
+  for (const char digit : digits) sum = sum * 10 + (digit - '0');
+  return negative ? -sum : sum;
+}
+
+template <class Sum>
+void read_into(Sum& sum, const Json& json) {
+  sum = static_cast<Sum>(read_sum(json));
+}
+
+const Json::Array& items(const Json& json, std::size_t count) {
+  if (json.as_array().size() != count) throw Failure("its sums are not those of its scene");
+  return json.as_array();
+}
+
+template <class Sum>
+Json sums_json(const std::vector<Sum>& sums) {
+  Json::Array list;
+  for (const Sum sum : sums) list.push_back(sum_json(sum));
+  return list;
+}
+
+template <class Sum>
+void read_sums(std::vector<Sum>& sums, const Json& json) {
+  const Json::Array& list = items(json, sums.size());
+  for (std::size_t i = 0; i < sums.size(); ++i) read_into(sums[i], list[i]);
+}
+
+template <class... Sums>
+Json row_json(Sums... sums) {
+  return Json::Array{sum_json(sums)...};
+}
+
+template <class... Sums>
+void read_row(const Json& json, Sums&... sums) {
+  const Json* item = items(json, sizeof...(sums)).data();
+  (read_into(sums, *item++), ...);
+}
+
+}  // namespace
+
+Json to_json(const Tally& tally) {
+  Json::Array outcomes;
+  for (const auto& [count, first_run] : tally.outcomes)
+    outcomes.push_back(row_json(count, first_run));
+  Json::Array loops;
+  for (const auto& [count, runs] : tally.loops.bars()) loops.push_back(row_json(count, runs));
+  Json::Array phases;
+  for (const Tally::PhaseSum& sum : tally.phases)
+    phases.push_back(row_json(sum.loops, sum.entries, sum.reached, sum.seconds));
+  return Json::Object{{"outcomes", std::move(outcomes)},
+                      {"arrivals", sums_json(tally.arrivals)},
+                      {"loops", std::move(loops)},
+                      {"time", row_json(tally.time, tally.shortest, tally.longest)},
+                      {"phases", std::move(phases)},
+                      {"roads", sums_json(tally.roads)},
+                      {"vars", sums_json(tally.variables)}};
+}
+
+Tally tally_from_json(const Json& json, const Scene& scene) {
+  Tally tally(scene);
+  const Json* item = items(json.at("outcomes"), kOutcomeCount).data();
+  for (Tally::OutcomeSum& sum : tally.outcomes) read_row(*item++, sum.count, sum.first_run);
+  item = items(json.at("phases"), tally.phases.size()).data();
+  for (Tally::PhaseSum& sum : tally.phases)
+    read_row(*item++, sum.loops, sum.entries, sum.reached, sum.seconds);
+  for (const Json& bar : json.at("loops").as_array()) {
+    std::uint64_t loops = 0;
+    std::uint64_t runs = 0;
+    read_row(bar, loops, runs);
+    tally.loops.add(loops, runs);
+  }
+  read_row(json.at("time"), tally.time, tally.shortest, tally.longest);
+  read_sums(tally.arrivals, json.at("arrivals"));
+  read_sums(tally.roads, json.at("roads"));
+  read_sums(tally.variables, json.at("vars"));
+  return tally;
+}
+
+}  // namespace animbus

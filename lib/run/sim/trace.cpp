@@ -1,0 +1,214 @@
+#include "run/sim/trace.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "engine/scenario_world.h"
+#include "engine/stepper.h"
+#include "model/print.h"
+#include "run/figures/result.h"
+#include "run/sim/ending.h"
+#include "run/sim/seeded_chance.h"
+#include "run/sim/why_false.h"
+
+namespace animbus {
+namespace {
+
+constexpr std::array<std::string_view, 7> kVerdictNames = {
+    "open", "exit_time", "already_there", "cast", "when", "weight", "chance"};
+
+class Narrator : public Unobserved {
+ public:
+  using Kind = TraceEvent::Kind;
+
+  Narrator(const Program& program, const std::function<void(const TraceEvent&)>& listen)
+      : program_(program), scene_(*program.scene), listen_(listen) {}
+
+  void entered_cell(const State& state) {
+    constexpr std::array<std::string_view, 3> kKinds = {"ticket", "stage", "depot"};
+    const Cell& cell = scene_.cells[state.cell];
+    const std::string_view kind = kKinds.at(static_cast<std::size_t>(cell.kind));
+    tell(state, Kind::cell, cell.key, std::string(kind), {{"cell", cell.key}, {"kind", kind}});
+  }
+
+  void entered_phase(const State& state) {
+    const std::string& key = scene_.phases[state.phase].key;
+    tell(state, Kind::phase, key, "", {{"phase", key}});
+  }
+
+  void finished_loop(const State& state) {
+    const std::string& key = scene_.phases[state.phase].key;
+    const Fixed loops = state.slots[kPhaseLoops] / kOne;
+    tell(state, Kind::loop, key, std::to_string(loops),
+         {{"phase", key},
+          {"phase_loops", loops},
+          {"cell_loops", state.slots[kCellLoops] / kOne},
+          {"total_loops", state.slots[kTotalLoops] / kOne}});
+  }
+
+  void judged(const State& state, RoadId id, Verdict verdict, Fixed number) {
+    if (verdict == Verdict::not_due) return;
+    const Road& road = scene_.roads[id];
+    std::vector<FalsePart> parts;
+    if (verdict == Verdict::condition_false) {
+      parts = false_parts(program_, state, road.when);
+      if (parts.empty()) verdict = Verdict::not_due;
+    }
+    const std::string why = parts.empty() ? reason(state, road, verdict, number) : describe(parts);
+    Json::Object fields = {{"road", road.key}, {"open", verdict == Verdict::open}};
+    if (verdict == Verdict::open) {
+      fields.emplace_back("weight", value_json(Type::number, number));
+    } else {
+      fields.emplace_back("closed_by", kVerdictNames.at(static_cast<std::size_t>(verdict)));
+      fields.emplace_back("why", why);
+    }
+    Json::Object values;
+    for (const FalsePart& part : parts) {
+      for (const auto& value : part.values) {
+        const auto same_name = [&](const auto& other) { return other.first == value.first; };
+        if (std::none_of(values.begin(), values.end(), same_name)) values.push_back(value);
+      }
+    }
+    if (!values.empty()) fields.emplace_back("values", std::move(values));
+    tell(state, Kind::look, road.key, verdict == Verdict::open ? why : "closed: " + why,
+         std::move(fields));
+  }
+
+  void took(const State& state, RoadId id) {
+    const std::string& key = scene_.roads[id].key;
+    const bool cuts = state.rest == Rest::loop && state.left > 0;
+    tell(state, Kind::road, key, cuts ? "cutting the loop short" : "",
+         {{"road", key}, {"cuts_loop", cuts}});
+    source_ = "road";
+  }
+
+  void running(const State& /*state*/, Hook hook) {
+    constexpr std::array<std::string_view, 12> kSources = {
+        "on_enter", "on_exit",   "on_loop", "on_update", "on_enter",  "on_exit",
+        "on_loop",  "on_update", "do",      "set",       "each_loop", "timeline"};
+    source_ = kSources.at(static_cast<std::size_t>(hook));
+  }
+
+  void wrote(const State& state, VarId variable, Fixed before, const Effect* cause) {
+    const Variable& of = scene_.variables[variable];
+    tell_write(state, of.name, of.type, before, state.slots[variable], cause);
+  }
+
+  void wrote_actor(const State& state, std::int32_t actor, std::int32_t variable, Fixed before,
+                   const Effect* cause) {
+    const Variable& of = scene_.actor_variables[variable];
+    tell_write(state, fmt::format("actors[{}].{}", actor + 1, of.name), of.type, before,
+               state.actor(actor)[State::kActorVariables + variable], cause);
+  }
+
+  void queued_join(const State& state, Symbol type) {
+    const std::string& name = scene_.symbols.text(type);
+    tell(state, Kind::join, name, std::string(source_), {{"type", name}, {"by", source_}});
+  }
+
+  void queued_leave(const State& state, std::int32_t actor) {
+    const std::string& type = scene_.symbols.text(state.actor(actor)[State::kActorType]);
+    tell(state, Kind::leave, fmt::format("actor {} ({})", actor + 1, type), std::string(source_),
+         {{"actor", actor + 1}, {"type", type}, {"by", source_}});
+  }
+
+  void emptied_queues(const State& state, Fixed integrity_before) {
+    const Cast cast = cast_of(state);
+    Json::Array types;
+    for (const Symbol type : cast) types.emplace_back(scene_.symbols.text(type));
+    tell(state, Kind::cast, cast.empty() ? "nobody" : cast_text(scene_, cast), "",
+         {{"actors", types}});
+    source_ = "cast";
+    wrote(state, kIntegrity, integrity_before, nullptr);
+  }
+
+  void ended(const State& state) {
+    std::string story = ending_story(scene_, state);
+    if (state.ending == Ending::always_broken) {
+      story += ": " + describe(false_parts(program_, state, scene_.always));
+    }
+    Json::Object variables;
+    for (const VarId id : reported_variables(scene_)) {
+      const Variable& of = scene_.variables[id];
+      variables.emplace_back(of.name, value_json(of.type, state.slots[id]));
+    }
+    tell(state, Kind::end, std::string(name_of(state.outcome())), story,
+         {{"outcome", name_of(state.outcome())},
+          {"why", story},
+          {"cell", state.cell == kNone ? Json() : Json(scene_.cells[state.cell].name)},
+          {"phase", state.phase == kNone ? Json() : Json(scene_.phases[state.phase].name)},
+          {"loops", state.slots[kTotalLoops] / kOne},
+          {"vars", std::move(variables)}});
+  }
+
+ private:
+  std::string reason(const State& state, const Road& road, Verdict verdict, Fixed number) const {
+    switch (verdict) {
+      case Verdict::open: return number == kOne ? "open" : "open, weight " + format_fixed(number);
+      case Verdict::already_there: return "the bus is already there";
+      case Verdict::no_weight: return "its weight was 0";
+      case Verdict::chance_failed:
+        return fmt::format("its chance of {} failed", format_fixed(number));
+      case Verdict::cast_does_not_fit:
+        return fmt::format("the cast ({}) does not fit {}", cast_text(scene_, cast_of(state)),
+                           scene_.cells[road.to_cell].key);
+      default:
+        return fmt::format("its exit time is {}", format_fixed(road.exit_time.value_or(kOne)));
+    }
+  }
+
+  void tell_write(const State& state, const std::string& name, Type type, Fixed before, Fixed after,
+                  const Effect* cause) {
+    if (before == after) return;
+    const std::string effect = cause == nullptr ? "" : effect_text(*cause);
+    tell(state, Kind::write, name,
+         fmt::format("{} → {}  ({}{}{})", value_text(scene_, type, before),
+                     value_text(scene_, type, after), source_, effect.empty() ? "" : ": ", effect),
+         {{"variable", name},
+          {"from", value_json(type, before)},
+          {"to", value_json(type, after)},
+          {"by", source_},
+          {"effect", effect.empty() ? Json() : Json(effect)}});
+  }
+
+  std::string effect_text(const Effect& effect) const {
+    if (effect.kind == Effect::Kind::fire) return "fire " + expr_text(scene_, effect.target);
+    constexpr std::array<std::string_view, 4> kSigns = {"=", "+=", "-=", "*="};
+    return fmt::format("{} {} {}", expr_text(scene_, effect.target),
+                       kSigns.at(static_cast<std::size_t>(effect.kind)),
+                       expr_text(scene_, effect.value));
+  }
+
+  void tell(const State& state, Kind kind, std::string subject, std::string detail,
+            Json::Object fields) {
+    listen_({kind, state.slots[kTime], std::move(subject), std::move(detail), std::move(fields)});
+  }
+
+  const Program& program_;
+  const Scene& scene_;
+  const std::function<void(const TraceEvent&)>& listen_;
+  /// Whose writes are at hand.
+  std::string_view source_;
+};
+
+}  // namespace
+
+std::string_view name_of(TraceEvent::Kind kind) {
+  constexpr std::array<std::string_view, 10> kNames = {"cell",  "phase", "loop",  "look", "road",
+                                                       "write", "join",  "leave", "cast", "end"};
+  return kNames.at(static_cast<std::size_t>(kind));
+}
+
+State trace_run(const Program& program, std::uint64_t seed, std::uint64_t run,
+                const std::function<void(const TraceEvent&)>& listen) {
+  Stepper<SeededChance, ScenarioWorld, Narrator> bus(
+      program, initial_state(program, program.scenario->cast), SeededChance(seed, run), {},
+      Narrator(program, listen));
+  bus.finish();
+  refuse_too_much_work(program, bus.state, run);
+  bus.observer.ended(bus.state);
+  return std::move(bus.state);
+}
+
+}  // namespace animbus

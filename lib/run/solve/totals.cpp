@@ -1,0 +1,241 @@
+#include "run/solve/totals.h"
+
+#include <cmath>
+
+namespace animbus::exact {
+namespace {
+
+constexpr double kInfinite = std::numeric_limits<double>::infinity();
+
+/// A sum of numbers of either sign, each times a weight.
+class SignedSum {
+ public:
+  void add(Fixed value, Wide weight) {
+    (value < 0 ? below_ : above_) += weight * to_double(std::abs(value));
+  }
+  double over(Wide whole) const {
+    return (above_ / whole).to_double() - (below_ / whole).to_double();
+  }
+
+ private:
+  Wide above_;
+  Wide below_;
+};
+
+class ClosedRegion {
+ public:
+  ClosedRegion(ChainBuilder& builder, std::span<const NodeId> members, Totals& totals)
+      : builder_(builder), chain_(builder.chain()), members_(members), totals_(totals) {}
+
+  void add_probability(const std::vector<Wide>& visits) {
+    bool takes_time = false;
+    for (const NodeId state : members_) {
+      probability_ += visits[state];
+      for (const Edge& edge : chain_.edges_of(state)) {
+        totals_.endless[edge.label] = true;
+        takes_time |= chain_.labels[edge.label].seconds > 0;
+        loops_ |= chain_.labels[edge.label].loops > 0;
+      }
+    }
+    (takes_time ? totals_.circling_in_time : totals_.circling_at_once) += probability_;
+    PhaseId& example = takes_time ? totals_.staying_in : totals_.spinning_in;
+    if (example == kNone) example = builder_.state(members_[0]).phase;
+  }
+
+  /// Weighs what holds after each loop, which is when `sim` would stop such a run.
+  void add_long_run(const std::vector<Wide>& frequencies) {
+    Wide whole;
+    for_each_stop(frequencies, [&](const Edge& /*edge*/, Wide weight) { whole += weight; });
+    const Reduction& reduction = builder_.reduction();
+    std::vector<SignedSum> values(reduction.tracked.size());
+    Liveness::Mask forgotten = 0;
+    for_each_stop(frequencies, [&](const Edge& edge, Wide weight) {
+      const Wide part = weight * probability_ / whole;
+      if (loops_) totals_.long_run_loops[chain_.labels[edge.label].phase] += part;
+      const State& state = builder_.state(edge.target);
+      forgotten |= reduction.liveness().forgotten_in(state);
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        values[i].add(state.slots[reduction.tracked[i]], part);
+      }
+    });
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const bool known = (forgotten & reduction.liveness().bit_of(reduction.tracked[i])) == 0;
+      totals_.long_run_values[i] += known ? values[i].over(1) : kUnknown;
+    }
+  }
+
+ private:
+  template <class Visit>
+  void for_each_stop(const std::vector<Wide>& frequencies, Visit visit) const {
+    for (std::size_t i = 0; i < members_.size(); ++i) {
+      for (const Edge& edge : chain_.edges_of(members_[i])) {
+        if (!loops_ || chain_.labels[edge.label].loops > 0) {
+          visit(edge, frequencies[i] * edge.probability);
+        }
+      }
+    }
+  }
+
+  ChainBuilder& builder_;
+  const Chain& chain_;
+  std::span<const NodeId> members_;
+  Totals& totals_;
+  Wide probability_;
+  bool loops_ = false;
+};
+
+/// The probability of everything, which differs from 1 by rounding alone. Dividing by it makes the
+/// only outcome of a scene exactly 1.
+Wide certainty(const Totals& totals) {
+  Wide whole;
+  for (const Wide part : totals.finishes) whole += part;
+  return whole + totals.circling_in_time + totals.circling_at_once;
+}
+
+void fill_outcomes(const Chain& chain, const Totals& totals, Result& result) {
+  std::array<Wide, kOutcomeCount> outcomes;
+  std::vector<Wide> depots(result.depots.size());
+  Wide spinning;
+  for (std::size_t id = 0; id < totals.finishes.size(); ++id) {
+    const Finish& finish = chain.finishes[id];
+    outcomes[index_of(outcome_of(finish.ending))] += totals.finishes[id];
+    if (finish.ending == Ending::depot) depots[finish.cell] += totals.finishes[id];
+    if (finish.ending == Ending::timeline_spin) spinning += totals.finishes[id];
+  }
+  outcomes[index_of(Outcome::timeout)] += totals.circling_in_time;
+  outcomes[index_of(Outcome::fault)] += totals.circling_at_once;
+  const Wide whole = certainty(totals);
+  const auto rate = [&](Wide part) { return std::min(1.0, (part / whole).to_double()); };
+  for (std::size_t i = 0; i < kOutcomeCount; ++i) result.outcomes[i].rate = rate(outcomes[i]);
+  for (std::size_t id = 0; id < depots.size(); ++id) result.depots[id].rate = rate(depots[id]);
+  result.never_ends = rate(spinning + totals.circling_in_time + totals.circling_at_once);
+}
+
+/// The mean of something that labels count.
+struct LabelMean {
+  Wide finite;
+  bool infinite = false;
+
+  void add(const Totals& totals, std::size_t label, double amount) {
+    finite += totals.labels[label] * amount;
+    infinite |= amount > 0 && totals.endless[label];
+  }
+  double over(Wide whole) const { return infinite ? kInfinite : (finite / whole).to_double(); }
+};
+
+void fill_shares(const std::vector<Wide>& loops, Result& result) {
+  Wide all;
+  for (const Wide part : loops) all += part;
+  for (std::size_t id = 0; id < result.phases.size(); ++id) {
+    result.phases[id].share = loops.empty()   ? kUnknown
+                              : all.is_zero() ? 0
+                                              : (loops[id] / all).to_double();
+  }
+}
+
+double tally_mean(const ChainBuilder& builder, const Totals& totals, std::size_t index) {
+  const Reduction& reduction = builder.reduction();
+  SignedSum sum;
+  for (std::size_t label = 0; label < totals.labels.size(); ++label) {
+    const Fixed amount = builder.chain().additions[label * reduction.tallies.size() + index];
+    if (amount != 0 && totals.endless[label]) return amount > 0 ? kInfinite : -kInfinite;
+    sum.add(amount, totals.labels[label]);
+  }
+  const Fixed start = reduction.program.scene->variables[reduction.tallies[index]].start;
+  return to_double(start) + sum.over(certainty(totals));
+}
+
+}  // namespace
+
+Totals add_up(ChainBuilder& builder, const Equations& equations, const std::vector<Wide>& visits) {
+  const Chain& chain = builder.chain();
+  const Regions& regions = equations.regions();
+  Totals totals{.labels = std::vector<Wide>(chain.labels.size()),
+                .finishes = std::vector<Wide>(chain.finishes.size()),
+                .endless = std::vector<bool>(chain.labels.size()),
+                .long_run_loops = std::vector<Wide>(builder.reduction().program.phases.size()),
+                .long_run_values = std::vector<double>(builder.reduction().tracked.size())};
+  for (NodeId state = 0; state < chain.size(); ++state) {
+    if (regions.closed(regions.of(state))) continue;
+    for (const Edge& edge : chain.edges_of(state)) {
+      const Wide flow = visits[state] * edge.probability;
+      totals.labels[edge.label] += flow;
+      if (edge.finishes()) totals.finishes[edge.finish()] += flow;
+    }
+  }
+  bool long_run_fits = true;
+  for (std::uint32_t region = 0; region < regions.size(); ++region) {
+    if (!regions.closed(region)) continue;
+    ClosedRegion closed(builder, regions.members(region), totals);
+    closed.add_probability(visits);
+    try {
+      if (long_run_fits) closed.add_long_run(equations.long_run(region));
+    } catch (const OverBudget&) {
+      long_run_fits = false;
+      totals.long_run_loops.clear();
+      totals.long_run_values.assign(totals.long_run_values.size(), kUnknown);
+    }
+  }
+  return totals;
+}
+
+void fill_means(const Chain& chain, const Totals& totals, Result& result) {
+  struct PhaseMeans {
+    LabelMean loops, seconds, entries;
+  };
+  std::vector<PhaseMeans> phases(result.phases.size());
+  std::vector<LabelMean> roads(result.roads.size());
+  LabelMean loops;
+  LabelMean seconds;
+  for (std::size_t id = 0; id < totals.labels.size(); ++id) {
+    const Label& label = chain.labels[id];
+    loops.add(totals, id, label.loops);
+    seconds.add(totals, id, to_double(label.seconds));
+    if (label.phase != kNone) {
+      phases[label.phase].loops.add(totals, id, label.loops);
+      phases[label.phase].seconds.add(totals, id, to_double(label.loop_seconds));
+    }
+    if (label.entered != kNone) phases[label.entered].entries.add(totals, id, 1);
+    for (const RoadId road : label.roads) {
+      if (road != kNone) roads[road].add(totals, id, 1);
+    }
+  }
+
+  fill_outcomes(chain, totals, result);
+  const Wide whole = certainty(totals);
+  result.loops.mean = loops.over(whole);
+  result.time.mean = seconds.over(whole);
+  std::vector<Wide> finite_loops;
+  for (std::size_t id = 0; id < phases.size(); ++id) {
+    result.phases[id].loops = phases[id].loops.over(whole);
+    result.phases[id].seconds = phases[id].seconds.over(whole);
+    result.phases[id].entries = phases[id].entries.over(whole);
+    finite_loops.push_back(phases[id].loops.finite);
+  }
+  fill_shares(loops.infinite ? totals.long_run_loops : finite_loops, result);
+  for (std::size_t id = 0; id < roads.size(); ++id) result.roads[id] = roads[id].over(whole);
+}
+
+void fill_variables(ChainBuilder& builder, const Totals& totals, Result& result) {
+  const Reduction& reduction = builder.reduction();
+  const auto offer = [&](VarId variable, double mean) {
+    if (std::isnan(result.variables[variable])) result.variables[variable] = mean;
+  };
+  for (const VarId variable : reduction.constant)
+    offer(variable, to_double(builder.constant(variable)));
+  const Wide whole = certainty(totals);
+  const std::size_t count = reduction.tracked.size();
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!builder.is_exact(reduction.tracked[i])) continue;
+    SignedSum sum;
+    for (std::size_t id = 0; id < totals.finishes.size(); ++id) {
+      sum.add(builder.chain().final_values[id * count + i], totals.finishes[id]);
+    }
+    offer(reduction.tracked[i], sum.over(whole) + totals.long_run_values[i] / whole.to_double());
+  }
+  for (std::size_t i = 0; i < reduction.tallies.size(); ++i) {
+    offer(reduction.tallies[i], tally_mean(builder, totals, i));
+  }
+}
+
+}  // namespace animbus::exact

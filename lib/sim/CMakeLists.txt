@@ -1,1 +1,0 @@
-animbus_layer(USES figures space PUBLIC pcg::pcg PRIVATE Boost::headers)

@@ -1,0 +1,149 @@
+#include <gtest/gtest.h>
+
+#include "run/sim/ending.h"
+#include "run/sim/table/table_runner.h"
+#include "run/sim/tally_json.h"
+#include "support/random_scene.h"
+#include "support/scenes.h"
+
+namespace animbus {
+namespace {
+
+constexpr std::int64_t kEndlessAdvance = 1'000'000'000;
+
+Tally stepper_tally(const Program& program, std::uint64_t runs) {
+  Runner runner(program, 3);
+  for (std::uint64_t run = 0; run < runs; ++run) runner.run(run);
+  return runner.tally();
+}
+
+/// Returns how many runs stayed in the roomy table.
+std::uint64_t expect_every_path_agrees(const Program& program, std::uint64_t runs) {
+  const Tally wanted = stepper_tally(program, runs);
+  std::uint64_t in_table = 0;
+  for (const TableOptions options : {TableOptions{1 << 14, Looseness::continuous, kEndlessAdvance},
+                                     TableOptions{1 << 14, Looseness::everything, kEndlessAdvance},
+                                     TableOptions{1 << 14, Looseness::nothing, kEndlessAdvance},
+                                     TableOptions{400, Looseness::continuous, kEndlessAdvance, 5},
+                                     TableOptions{90, Looseness::continuous, kEndlessAdvance},
+                                     TableOptions{12, Looseness::everything, kEndlessAdvance},
+                                     TableOptions{1 << 14, Looseness::continuous, 900}}) {
+    TableRunner runner(program, 3, options);
+    runner.run(0, runs / 3);
+    runner.run(runs / 3, runs);
+    EXPECT_TRUE(runner.tally() == wanted)
+        << to_json(runner.tally()).dump() << "\nis not\n"
+        << to_json(wanted).dump() << "\nfor "
+        << "capacity " << options.capacity << ", looseness " << static_cast<int>(options.looseness)
+        << ", advance " << options.advance;
+    if (testing::Test::HasFailure()) break;
+    in_table = std::max(in_table, runner.runs_in_table());
+  }
+  return in_table;
+}
+
+std::uint64_t expect_every_path_agrees(std::string_view yaml, std::uint64_t runs = 300) {
+  SCOPED_TRACE(yaml);
+  const Scene scene = test::scene_from(yaml);
+  return expect_every_path_agrees(compile(scene, scene.scenarios.front()), runs);
+}
+
+TEST(Table, GeneratedScenesGiveTheSteppersTally) {
+  const char* more = std::getenv("ANIMBUS_SEEDS");
+  const std::uint64_t seeds = more != nullptr ? std::stoull(more) : 60;
+  std::uint64_t in_table = 0;
+  for (std::uint64_t seed = 0; seed < seeds && !HasFailure(); ++seed) {
+    const std::string text = test::random_scene(seed, {.finite = seed % 2 == 0});
+    SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + text);
+    const Scene scene = test::scene_from(text);
+    for (const Scenario& scenario : scene.scenarios) {
+      Program program = compile(scene, scenario);
+      if (seed % 3 == 0) program.limits.max_loops = 70 * kOne;
+      in_table += expect_every_path_agrees(program, 60);
+    }
+  }
+  EXPECT_GT(in_table, seeds * 60);
+}
+
+TEST(Table, KeepsAVariableThatIsComparedButNeverWritten) {
+  expect_every_path_agrees(
+      "vars: {mood: 1}\ntickets: {t: {roads: s}}\ndepots: {d: }\n"
+      "stages: {s: {phases: {p: }, roads: [{to: d, when: mood < 0}, {to: d, chance: 0.1}]}}\n"
+      "scenarios: {a: {max_time: 5}}");
+}
+
+TEST(Table, PlaysTimelinesUpToTheLimitOnTime) {
+  for (const char* timeline :
+       {"{repeat: forever, action: [{wait: 'uniform(0.05, 3)'}, {do: fire go}]}",
+        "{repeat: forever, action: [{wait: 'randint(0, 2)'}, {do: fire go}]}",
+        "{repeat: forever, action: [{wait: 1}, {wait: 'uniform(0, 0.000001)'}]}",
+        "{repeat: 100, action: [{wait: 'uniform(-0.01, 1)'}, {do: fire go}]}",
+        "{repeat: 3, action: [{wait: 'uniform(1, 2)'}, {do: [join npc, fire go]}]}",
+        "{group: [{by: {integrity: 'uniform(-20, 0)'}, over: 30}, [{wait: 4}, {do: fire go}]]}"}) {
+    expect_every_path_agrees(
+        std::string(
+            "vars: {go: trigger}\ntickets: {t: {roads: s}}\nstages:\n  s:\n    phases:\n"
+            "      p: {roads: {to: q, when: go, immediate: true, transition: 0.25}}\n"
+            "      q: {play: 2, roads: [{to: p, exit_time: 0.5, chance: 0.5}, {to: q, when: go}]}\n"
+            "scenarios:\n  a:\n    max_time: 20\n    timeline: ") +
+        timeline);
+  }
+}
+
+TEST(Table, CountsPhasesBeyondItsBits) {
+  std::string yaml =
+      "tickets: {t: {roads: s}}\ndepots: {d: }\nstages:\n  s:\n    roads: {to: d, chance: 0.1}\n   "
+      " phases:\n";
+  for (int i = 0; i < 50; ++i) {
+    yaml += "      p" + std::to_string(i) + ": {roads: [p" + std::to_string((i + 1) % 50) + ", p" +
+            std::to_string(i * 7 % 50) + "]}\n";
+  }
+  expect_every_path_agrees(yaml, 2000);
+}
+
+TEST(Table, LooseExpressionsCanEndARunInEveryWay) {
+  for (const char* effect :
+       {"x = 1 / floor(x)", "x *= 1000", "integrity -= x", "interrupted = x > 1.5",
+        "{chance: x / 2, do: integrity -= 3}", "{when: 1 / floor(x) > 0, do: x = 0}",
+        "x = randint(x, 2)", "x += cell_loops + phase_loops + time", "x = randint(-100, 100)"}) {
+    expect_every_path_agrees(
+        std::string("vars: {x: 1}\ntickets: {t: {roads: s}}\ndepots: {d: }\n"
+                    "stages: {s: {phases: {p: }, roads: {to: d, when: total_loops > x + 9}}}\n"
+                    "scenarios:\n  a:\n    each_loop:\n      - x += uniform(-0.4, 0.5)\n      - ") +
+        effect);
+  }
+}
+
+TEST(Table, PicksByLooseWeights) {
+  for (const char* weight : {"x", "'max(x, 0)'", "abs(x) * 2e11", "floor(x) * floor(x)", "1 / x"}) {
+    expect_every_path_agrees(
+        std::string("vars: {x: 1}\ntickets: {t: {roads: s}}\ndepots: {d: }\n") +
+        "scenarios: {a: {each_loop: 'x += uniform(-0.4, 0.5)', max_loops: 99}}\n" +
+        "stages: {s: {phases: {p: , q: }, roads: [{to: d, chance: 0.2}, {to: s, weight: "
+        "cell_loops}, " +
+        "{to: s, chance: 0.9, weight: " + weight + "}, {to: d, when: x > 2, weight: x * 3e11}]}}");
+  }
+}
+
+TEST(Table, FailsForWorkJustAsTheStepperDoes) {
+  const Scene scene = test::scene_from(
+      "tickets: {t: {roads: s}}\ndepots: {d: }\nstages: {s: {phases: {p: }, roads: {to: d, chance: "
+      "0.1}}}\n"
+      "scenarios: {a: {timeline: {repeat: forever, action: {wait: 'uniform(0.1, 0.5)'}}}}");
+  Program program = compile(scene, scene.scenarios.front());
+  program.limits.max_work = 700;
+  const auto message_of = [](auto work) -> std::string {
+    try {
+      work();
+    } catch (const TooMuchWork& failure) {
+      return failure.what();
+    }
+    return "";
+  };
+  const std::string wanted = message_of([&] { stepper_tally(program, 1000); });
+  EXPECT_NE(wanted, "");
+  EXPECT_EQ(message_of([&] { TableRunner(program, 3).run(0, 1000); }), wanted);
+}
+
+}  // namespace
+}  // namespace animbus

@@ -1,0 +1,265 @@
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <functional>
+#include <map>
+#include <random>
+
+#include "run/sim/simulate.h"
+#include "run/solve/attempt.h"
+#include "run/solve/reduction.h"
+#include "run/solve/totals.h"
+#include "solving.h"
+#include "support/random_scene.h"
+
+namespace animbus::test {
+namespace {
+
+/// A longer search sets ANIMBUS_SEEDS.
+std::uint64_t seed_count(std::uint64_t usual) {
+  const char* text = std::getenv("ANIMBUS_SEEDS");
+  return text != nullptr ? std::stoull(text) : usual;
+}
+
+using Compare = std::function<void(const std::string& name, double a, double b)>;
+
+void compare_rates(const Result& a, const Result& b, const Compare& compare) {
+  for (std::size_t i = 0; i < kOutcomeCount; ++i) {
+    compare(std::string(kOutcomeNames[i]), a.outcomes[i].rate, b.outcomes[i].rate);
+  }
+  for (std::size_t id = 0; id < a.depots.size(); ++id) {
+    compare(a.scene().cells[id].key, a.depots[id].rate, b.depots[id].rate);
+  }
+  for (std::size_t id = 0; id < a.phases.size(); ++id) {
+    compare(a.scene().phases[id].key + " reached", a.phases[id].reached, b.phases[id].reached);
+  }
+}
+
+void compare_means(const Result& a, const Result& b, const Compare& compare) {
+  compare("loops", a.loops.mean, b.loops.mean);
+  compare("time", a.time.mean, b.time.mean);
+  for (std::size_t id = 0; id < a.phases.size(); ++id) {
+    const std::string& key = a.scene().phases[id].key;
+    compare(key + " loops", a.phases[id].loops, b.phases[id].loops);
+    compare(key + " seconds", a.phases[id].seconds, b.phases[id].seconds);
+    compare(key + " entries", a.phases[id].entries, b.phases[id].entries);
+  }
+  for (std::size_t id = 0; id < a.roads.size(); ++id) {
+    compare(a.scene().roads[id].key, a.roads[id], b.roads[id]);
+  }
+  for (const VarId id : reported_variables(a.scene())) {
+    compare(a.scene().variables[id].name, a.variables[id], b.variables[id]);
+  }
+}
+
+constexpr std::uint64_t kBatches = 12;
+constexpr std::uint64_t kBatchRuns = 100;
+
+/// The spread of each mean is estimated from batches of runs.
+void expect_means_agree(const Result& exact, const std::vector<Result>& batches) {
+  std::map<std::string, std::vector<double>> gaps;
+  std::map<std::string, double> sizes;
+  for (const Result& batch : batches) {
+    compare_means(exact, batch, [&](const std::string& name, double a, double b) {
+      gaps[name].push_back(a - b);
+      sizes[name] = std::abs(a);
+    });
+  }
+  for (const auto& [name, all] : gaps) {
+    double mean = 0;
+    double variance = 0;
+    for (const double gap : all) mean += gap / kBatches;
+    for (const double gap : all) variance += (gap - mean) * (gap - mean) / (kBatches - 1);
+    // The last term allows for what is too rare to have been sampled.
+    EXPECT_LE(std::abs(mean), 7 * std::sqrt(variance / kBatches) + 0.02 * (1 + sizes[name]))
+        << name;
+  }
+}
+
+void expect_spread_agrees(const Result& exact, const Result& sampled) {
+  EXPECT_LE(exact.loops.min.value(), sampled.loops.min.value());
+  EXPECT_GE(exact.loops.max.value_or(UINT64_MAX), sampled.loops.max.value());
+  EXPECT_LE(exact.time.min, sampled.time.min);
+  EXPECT_GE(exact.time.max, sampled.time.max);
+  double whole = 0;
+  double variance = 0;
+  for (const auto& [loops, amount] : exact.loops.histogram) {
+    whole += amount;
+    variance += amount * std::pow(static_cast<double>(loops) - exact.loops.mean, 2);
+  }
+  if (whole == 0 || (!exact.loops.max && whole < 1 - 1e-11)) return;
+  EXPECT_NEAR(whole, 1, 1e-11);
+  EXPECT_NEAR(std::sqrt(variance), exact.loops.sd, 1e-4 * (1 + exact.loops.sd));
+}
+
+/// Returns whether it could compare them.
+bool expect_sim_agrees(const Study& study) {
+  const Result exact = solve(study);
+  double whole = 0;
+  for (const Rate& outcome : exact.outcomes) whole += outcome.rate;
+  EXPECT_NEAR(whole, 1, 1e-12);
+  // Where the guards of `sim` come into it, the two are meant to differ.
+  const bool is_long = exact.never_ends > 0 || exact.loops.mean > 200 ||
+                       *std::max_element(exact.roads.begin(), exact.roads.end()) > 100;
+
+  Program program = study.compile();
+  if (is_long) program.limits.max_loops = std::min(program.limits.max_loops, 100 * kOne);
+  const std::uint64_t runs = is_long ? 2 : kBatchRuns;
+  Tally all(*study.scene);
+  std::vector<Result> batches;
+  for (std::uint64_t i = 0; i < kBatches; ++i) {
+    const Tally tally = simulate(program, {.first = i * runs, .end = (i + 1) * runs});
+    all.add(tally);
+    if (!is_long) batches.push_back(sampled_result(study, program, 0, tally));
+  }
+  const Result sampled = sampled_result(study, program, 0, all);
+  for (std::size_t id = 0; id < exact.roads.size(); ++id) {
+    EXPECT_TRUE(exact.roads[id] > 0 || sampled.roads[id] == 0) << study.scene->roads[id].key;
+  }
+  if (is_long) return false;
+
+  compare_rates(exact, sampled, [&](const std::string& name, double p, double seen) {
+    constexpr double kRuns = kBatches * kBatchRuns;
+    const double slack = p == 0 || p == 1 ? 0 : 5 * std::sqrt(p * (1 - p) / kRuns) + 4 / kRuns;
+    EXPECT_NEAR(seen, p, slack) << name;
+  });
+  expect_means_agree(exact, batches);
+  expect_spread_agrees(exact, sampled);
+  return true;
+}
+
+TEST(Agreement, SolveAndSimAgreeOnGeneratedScenes) {
+  const std::uint64_t seeds = seed_count(60);
+  std::uint64_t compared = 0;
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+    const std::string text = random_scene(seed, {.finite = true, .limited = seed % 2 == 0});
+    for (const std::size_t scenario : {0, 1}) {
+      compared += expect_sim_agrees(study_of(text, scenario)) ? 1 : 0;
+      ASSERT_FALSE(HasFailure()) << "seed " << seed << ", scenario " << scenario << "\n" << text;
+    }
+  }
+  EXPECT_GT(compared, seeds);
+}
+
+void expect_same(const std::string& name, double a, double b) {
+  if (!std::isnan(a) && !std::isnan(b) && a != b) {
+    EXPECT_NEAR(a, b, 1e-10 * std::abs(a) + (name == "mood" || name == "sd" ? 1e-12 : 0)) << name;
+  }
+}
+
+TEST(Agreement, ALimitGivesTheSameFiguresBesideTheStatesAsInThem) {
+  const std::uint64_t seeds = seed_count(150);
+  std::uint64_t compared = 0;
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+    const std::string text = random_scene(seed, {.finite = true});
+    const Study study = study_of(text);
+    const Program program = exact::without_guards(study.compile());
+    const exact::Attempt attempt{program, {}, {}, study.max_work};
+    Result in(study);
+    Result beside(study);
+    ASSERT_TRUE(try_with(attempt, exact::Clocks::in_states, in).succeeded);
+    if (!try_with(attempt, exact::Clocks::beside_states, beside).succeeded) continue;
+    ++compared;
+    compare_rates(in, beside, expect_same);
+    compare_means(in, beside, expect_same);
+    expect_same("sd", in.loops.sd, beside.loops.sd);
+    EXPECT_EQ(std::tie(in.loops.min, in.loops.p50, in.loops.p99, in.loops.max),
+              std::tie(beside.loops.min, beside.loops.p50, beside.loops.p99, beside.loops.max));
+    EXPECT_EQ(std::tie(in.time.min, in.time.max), std::tie(beside.time.min, beside.time.max));
+    ASSERT_FALSE(HasFailure()) << "seed " << seed << "\n" << text;
+  }
+  EXPECT_GT(compared, seeds / 2);
+}
+
+std::string random_sum(std::mt19937& random, int depth) {
+  const auto one_of = [&](std::initializer_list<const char*> all) {
+    return std::string(std::data(all)[random() % all.size()]);
+  };
+  if (depth == 0) {
+    return one_of({"up", "down", "phase_loops", "time", "actors[1].k", "actors[2].k", "die", "2",
+                   "(-3)", "0.5", "7"});
+  }
+  const std::string form =
+      one_of({"({} + {})", "({} - {})", "({} * {})", "({} / {})", "({} % {})", "min({}, {})",
+              "max({}, {})", "clamp({}, -4, {})", "(abs({}) - {})", "(floor({}) + {})"});
+  const std::string left = random_sum(random, depth - 1);
+  return fmt::format(fmt::runtime(form), left,
+                     random_sum(random, random() % 2 == 0 ? 0 : depth - 1));
+}
+
+/// `$` stands for a number, and `@` for a comparison.
+constexpr std::string_view kCountingScene = R"(
+actors: [a, b]
+vars: {up: 0, down: 2, die: 1}
+actor_vars: {k: 0}
+tickets: {t: {roads: s}}
+stages:
+  s:
+    phases: {p: {play: 1.5}}
+    roads: [{to: d, when: "$ @ $", chance: 0.25}, {to: e, when: die == 2, chance: "$ / 8"}]
+depots: {d: , e: }
+scenarios:
+  only:
+    max_loops: 9
+    each_loop:
+      - die = randint(1, 2)
+      - {chance: 0.5, do: [up = up + 1.5, "actors[1].k += 2"], else: [down = down - 1, "actors[2].k += 1"]}
+      - {when: up == 3 and die == 1, do: up = 0}
+)";
+
+TEST(Agreement, StoppingCountersChangesNoFigure) {
+  std::uint64_t stopped = 0;
+  const std::uint64_t seeds = seed_count(100);
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+    std::mt19937 random(seed);
+    std::string text;
+    for (const char c : kCountingScene) {
+      constexpr std::array kComparisons = {"<", "<=", ">", ">=", "==", "~="};
+      text += c == '$'   ? random_sum(random, static_cast<int>(random() % 3))
+              : c == '@' ? kComparisons.at(random() % kComparisons.size())
+                         : std::string(1, c);
+    }
+    const Study study = study_of(text);
+    const Program program = exact::without_guards(study.compile());
+    exact::Reduction reduction(program, {}, true);
+    stopped += reduction.horizons.empty() ? 0 : 1;
+    reduction.horizons.clear();
+    exact::Allowance budget;
+    exact::ChainBuilder builder(reduction, study.max_work, budget);
+    builder.explore();
+    exact::Equations equations(builder.chain().network(), budget);
+    const Result usual = solve(study);
+    Result whole(study);
+    const exact::Totals totals = add_up(builder, equations, equations.visits());
+    fill_means(builder.chain(), totals, whole);
+    whole.variables.assign(whole.variables.size(), kUnknown);
+    fill_variables(builder, totals, whole);
+    for (PhaseFigures& phase : whole.phases) phase.reached = kUnknown;
+    compare_rates(whole, usual, expect_same);
+    compare_means(whole, usual, [](const std::string& name, double a, double b) {
+      EXPECT_TRUE(std::isnan(a) || std::abs(a - b) < 1e-10) << name << ": " << a << ", " << b;
+    });
+    ASSERT_FALSE(HasFailure()) << "seed " << seed << "\n" << text;
+  }
+  EXPECT_GT(stopped, seeds / 4);
+}
+
+TEST(Agreement, KeepingEveryVariableChangesNoMean) {
+  for (std::uint64_t seed = 0; seed < seed_count(150); ++seed) {
+    const std::string text = random_scene(seed, {.finite = true, .limited = false});
+    const Study study = study_of(text);
+    const Program program = exact::without_guards(study.compile());
+    const std::vector<VarId> all = reported_variables(*study.scene);
+    Result kept(study);
+    ASSERT_TRUE(exact::try_to_solve({program, {all}, {}, study.max_work}, kept).succeeded);
+    const Result usual = solve(study);
+    for (const VarId id : all) {
+      ASSERT_NEAR(usual.variables[id], kept.variables[id], 1e-10)
+          << study.scene->variables[id].name << ", seed " << seed << "\n"
+          << text;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace animbus::test
