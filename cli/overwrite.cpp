@@ -16,11 +16,7 @@
 namespace animbus::cli {
 namespace {
 
-bool holds_a_scene(const std::filesystem::path& file) {
-  std::error_code ignored;
-  if (!may_hold_scenes(file) || std::filesystem::file_size(file, ignored) > kMaxFileBytes)
-    return false;
-  const std::string bytes = peek_file(file);
+bool holds_a_scene(const std::string& file, const std::string& bytes) {
   try {
     return !load_scenes(file, bytes, {.skip_other_yaml = true}).empty();
   } catch (const Failure&) {
@@ -33,7 +29,13 @@ bool holds_a_scene(const std::filesystem::path& file) {
 std::string_view kind_of_source(const std::filesystem::path& file, Product product) {
   if (unity::is_controller_name(file.string())) return "a Unity controller";
   if (std::ranges::count(kSettingsNames, file.filename().string()) > 0) return "settings";
-  return product != Product::scene && holds_a_scene(file) ? "a scene" : "";
+  std::error_code ignored;
+  if (!may_hold_scenes(file) || std::filesystem::file_size(file, ignored) > kMaxFileBytes)
+    return "";
+  const std::string bytes = peek_file(file);
+  if (holds_a_scene(file, bytes)) return product == Product::scene ? "" : "a scene";
+  if (("\n" + bytes).find("\nscenarios:") != std::string::npos) return "scenarios";
+  return Baseline::resembles(bytes) ? "a baseline" : "";
 }
 
 }  // namespace

@@ -143,21 +143,21 @@ class StudySelector {
 
   bool can_run(Document& document) {
     const Scene& scene = document.scene;
+    const bool has_ticket = !scene.cells.empty() && scene.cells.front().kind == CellKind::ticket;
+    if (document.loads && has_ticket) return true;
+    for (const std::string& remark : document.remarks) print_note(scene.file + ": " + remark);
     if (!document.loads) {
       std::erase_if(document.diagnostics,
                     [](const Diagnostic& one) { return one.severity != Severity::error; });
       leave_out(scene, document.diagnostics, ExitStatus::findings);
       return false;
     }
-    if (scene.cells.empty() || scene.cells.front().kind != CellKind::ticket) {
-      const Diagnostic error{.rule = "no-ticket",
-                             .span = scene.span,
-                             .message = "the scene has no ticket, so no run can start",
-                             .help = "add `tickets: {start: {roads: STAGE}}`"};
-      leave_out(scene, {&error, 1}, ExitStatus::findings);
-      return false;
-    }
-    return true;
+    const Diagnostic error{.rule = "no-ticket",
+                           .span = scene.span,
+                           .message = "the scene has no ticket, so no run can start",
+                           .help = "add `tickets: {start: {roads: STAGE}}`"};
+    leave_out(scene, {&error, 1}, ExitStatus::findings);
+    return false;
   }
 
   void add_scene(const InputFile& file, Document& document, bool shares_its_file) {

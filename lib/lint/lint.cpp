@@ -76,6 +76,11 @@ LintResult lint(const Document& document, const LintOptions& options) {
   }
   if (!result.partly_analysed) check_unused_allows(findings);
   result.findings = findings.take();
+  if (cells_of_kind(scene, CellKind::ticket).empty() &&
+      std::ranges::count(result.findings, kNoTicket.name, &Diagnostic::rule) == 0) {
+    result.partly_analysed = true;
+    result.partial_reason = "it has no ticket, so no run was looked at";
+  }
   return result;
 }
 

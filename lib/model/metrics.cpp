@@ -69,8 +69,8 @@ const MetricFigure& figure_of(const Check& check) {
 
 std::string in_unit_of(const Check& check, double value) {
   if (std::isinf(value)) return "infinite";
-  return check.text.ends_with('%') ? fmt::format("{:.7g}%", value * 100)
-                                   : fmt::format("{:.7g}", value);
+  const bool as_percentage = check.text.ends_with('%') && figure_of(check).scale != Scale::amount;
+  return as_percentage ? fmt::format("{:.7g}%", value * 100) : fmt::format("{:.7g}", value);
 }
 
 FigureRange possible_values(const Scene& scene, const Check& check) {

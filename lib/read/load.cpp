@@ -1,5 +1,7 @@
 #include "read/load.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/failure.h"
@@ -35,6 +37,11 @@ std::vector<Document> read_documents(const std::shared_ptr<const Source>& source
       Document& document =
           documents.emplace_back(is_scene(yaml) ? read_document(yaml.root, source)
                                                 : reading::stray_document(yaml.root, source));
+      if (documents.size() > 1 && !document.passed_over && !reading::looks_like_scene(yaml.root)) {
+        document.remarks.push_back(fmt::format(
+            "line {} begins a scene of its own; if it belongs to the one above, delete the `---`",
+            document.scene.span.start().line));
+      }
       if (document.loads)
         document.flag_errors = apply_scenario_flags(document.scene, options.flags);
     }

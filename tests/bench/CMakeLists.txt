@@ -1,3 +1,3 @@
 add_executable(bench_by_hand speed/by_hand.cpp)
-target_link_libraries(bench_by_hand PRIVATE animbus_sim)
+target_link_libraries(bench_by_hand PRIVATE animbus_run)
 set_target_properties(bench_by_hand PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

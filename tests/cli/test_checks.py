@@ -109,6 +109,11 @@ class MissingFigures(CheckTest):
             self.assertIs(self.judged("solve", check)["passed"], passed, check)
         self.assertIn("between", self.judged("solve", "loops.p99 < 4e6")["reason"])
 
+    def test_where_no_run_ends_the_shortest_is_endless(self):
+        self.write("a.yaml", leaving("chance: 0"))
+        for check in ("time.min < 1", "loops.min < 1"):
+            self.assertIs(self.judged("solve", check)["passed"], False)
+
     def test_an_overflow_that_was_assumed_away_is_refused(self):
         for scene in (leaving("when: cell_loops >= 60", "n *= uniform(1.5, 2.5)"),
                       leaving("chance: 0.1", "n *= uniform(1.5, 2.5)"),
@@ -125,5 +130,7 @@ class MissingFigures(CheckTest):
         notes = self.animbus("solve", "a.yaml", "--format", "csv").stderr
         self.assertIn("1,000 sampled runs", notes)
         self.assertIsNone(self.judged("solve", "fault == 0")["passed"])
+        self.assertIsNone(self.judged("solve", "arrived == 1")["passed"])
         self.assertTrue(self.judged("solve", "fault < 1%")["passed"])
+        self.assertTrue(self.judged("solve", "crashed == 0")["passed"])
         self.assertIsNotNone(self.junit("solve", "a.yaml").find(".//skipped"))

@@ -79,6 +79,13 @@ class ForgottenNames(OverwriteTest):
             self.assertIn("is no baseline",
                           self.refused("lint", "--write-baseline", "a.yaml", "b.yaml"))
 
+    def test_scenarios_or_a_baseline_given_to_the_wrong_flag(self):
+        self.write("a.yaml", CLEAN)
+        self.write("visitors.yaml", "scenarios: {calm: }")
+        self.animbus("lint", "a.yaml", "--write-baseline", "baseline.json")
+        self.refused("sim", "a.yaml", "-o", "visitors.yaml")
+        self.refused("lint", "a.yaml", "-o", "baseline.json")
+
     def test_settings_whether_or_not_they_are_read(self):
         self.write("game/a.yaml", CLEAN)
         self.write("game/.animbus.yaml", "strict: true")
@@ -102,7 +109,8 @@ class EarlierOutput(OverwriteTest):
         self.write("a.yaml", CLEAN)
         for flags in ("lint --format json", "lint --format sarif", "sim --format json",
                       "sim --format jsonl --sweep integrity=1,2", "sim --format json --shard 1/2",
-                      "sim --format jsonl --shard 1/2 --sweep integrity=1,2", "lint --strict"):
+                      "sim --format jsonl --shard 1/2 --sweep integrity=1,2",
+                      "sim --format html", "lint --strict"):
             self.animbus(*flags.split(), ".", "-o", "out.json")
 
     def test_an_import_is_replaced_by_the_next(self):

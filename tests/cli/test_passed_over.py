@@ -16,6 +16,7 @@ DAMAGED = {
     "no indentation": "tickets:\nstart:\nroads: floor\nstages:\nfloor:\nphases:\nwaltz:\n",
     "under another key": "dance:\n" + "".join("  " + line for line in CLEAN.splitlines(True)),
     "zero-filled": "\0" * 4096,
+    "erased flash": b"\xff" * 512,
     "zero-filled after a comment": "# A dance.\n" + "\0" * 500,
 }
 OTHER_TOOLS = {
@@ -59,7 +60,7 @@ class Folders(PassedOverTest):
         self.write("a.yaml", DAMAGED["zero-filled"])
         for command in ("lint", "sim"):
             result = self.animbus(command, ".", status=2)
-            self.assertIn("zero bytes", result.stdout + result.stderr)
+            self.assertIn("wiped", result.stdout + result.stderr)
             self.assertIn("no scene found", result.stderr)
 
     def test_runs_warn_too(self):
@@ -82,6 +83,23 @@ class Folders(PassedOverTest):
             for part in (*OTHER_TOOLS, "a.yaml:8:1", ".git: it is hidden", "node_modules",
                          "drafts: it is excluded", "2 .png"):
                 self.assertIn(part, notes)
+
+
+class NamedFiles(PassedOverTest):
+    def test_a_stray_mark_is_pointed_out(self):
+        self.write("a.yaml", CLEAN + "---\n" + CHECK)
+        for command in ("lint", "sim"):
+            self.assertIn("delete the `---`", self.animbus(command, "a.yaml", status=1).stderr)
+
+    def test_a_scene_that_may_lack_its_ticket_is_not_called_analysed(self):
+        self.write("a.yaml", CLEAN.split("\n", 1)[1])
+        self.assertIn("only partly analysed",
+                      self.animbus("lint", "a.yaml", "--ignore", "no-ticket").stdout)
+
+    def test_a_controller_that_is_cut_off_before_its_layers(self):
+        whole = (ROOT / "samples/unity/Assets/Door.controller").read_bytes()
+        self.write("a.controller", whole[:whole.index(b"  m_AnimatorLayers")])
+        self.assertIn("cut off", self.animbus("lint", "a.controller", status=1).stdout)
 
 
 class LaterDocuments(PassedOverTest):

@@ -230,7 +230,7 @@ const Rule kConstantCheck = {
     .reason =
         "A rate lies between 0 and 1, so `crashed < 5` always passes and guards nothing. Most "
         "often "
-        "a `%` is missing. The commands that judge checks warn of this too.",
+        "a `%` is missing. The commands that judge checks warn of this too, and heed no `allow`.",
     .bad_example = R"(tickets: {start: {roads: floor}}
 stages:
   floor:
@@ -260,7 +260,7 @@ const Rule kPassedOver = {
         "In a folder, YAML that is no scene is left alone, since other tools keep their files "
         "there "
         "too. This has the marks of a scene: it stands behind a stray `---`, or the file has lost "
-        "its colons, line ends or indentation, or is filled with zero bytes. Nothing in it is "
+        "its colons, line ends or indentation, or is filled with NUL bytes. Nothing in it is "
         "checked or run. Mend it, or `exclude` the file if it is no scene.",
     .bad_example = R"(tickets: {start: {roads: floor}}
 stages:

@@ -52,7 +52,14 @@ Json phase_json(const Scene& scene, PhaseId phase) {
 
 SideBySide::SideBySide(const Study& study, const Link& link, std::uint64_t seed, std::uint64_t run,
                        Style style, Sink out)
-    : scene_(*study.scene), style_(style), out_(std::move(out)) {
+    : scene_(*study.scene),
+      style_(style),
+      out_(std::move(out)),
+      folder_(out_, [style, sink = out_](std::uint64_t rounds) {
+        sink(style.dim(fmt::format("{:>11}  {} more like these; --format jsonl has them", "...",
+                                   with_commas(rounds))) +
+             "\n");
+      }) {
   constexpr std::size_t kRoomForValue = 13;
   constexpr std::size_t kWidest = 44;
   for (const Phase& phase : scene_.phases) {
@@ -82,6 +89,7 @@ void SideBySide::add(const SyncEvent& event) {
 
 void SideBySide::finish(const SyncResult& result) {
   print_moment();
+  folder_.finish();
   const SyncTally& tally = result.tally;
   std::string summary =
       fmt::format("agreement {}, missed {}, {} bytes per second", percent_text(result.agreement()),
@@ -111,7 +119,7 @@ void SideBySide::print_moment() {
   for (std::size_t i = 0; i < rows; ++i) {
     text += line(i == 0 ? format_fixed(last_.time) : "", bus_[i], sign, copy_[i]) + "\n";
   }
-  out_(text);
+  folder_.add(text, std::hash<std::string>()(sign + join(bus_, "\n") + join(copy_, "\n")));
   bus_.clear();
   copy_.clear();
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/style.h"
+#include "output/results/folder.h"
 #include "run/sync/sync.h"
 
 namespace animbus {
@@ -25,6 +26,7 @@ class SideBySide {
   const Scene& scene_;
   Style style_;
   Sink out_;
+  Folder folder_;
   std::size_t bus_width_ = 0;
   /// Held until there is an event, so that a run which is refused prints nothing.
   std::string heading_;

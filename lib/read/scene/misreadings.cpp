@@ -9,7 +9,7 @@
 namespace animbus::reading {
 namespace {
 
-constexpr std::array<std::string_view, 4> kWordsForNothing = {"none", "nil", "null", "false"};
+constexpr std::array<std::string_view, 5> kWordsForNothing = {"none", "no", "nil", "null", "false"};
 constexpr std::array<std::string_view, 7> kWordsForNoNumber = {
     "nan", "inf", "infinity", "infinite", "forever", "undefined", "true"};
 constexpr std::array<std::string_view, 4> kWordsForSeconds = {"sec", "secs", "second", "seconds"};
@@ -23,10 +23,14 @@ bool is_number_variable(const Reader& reader, std::string_view name) {
   return id != kNone && reader.scene.variables[id].type == Type::number;
 }
 
-/// As `uniform(2, 6)`, and unlike `Walk (1)`.
+/// As `rand()` or `Random.Range (2, 6)`, and unlike `Walk (1)`.
 bool is_call(std::string_view name) {
-  const std::size_t end = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_.");
-  return end != 0 && end != std::string_view::npos && name[end] == '(';
+  const std::size_t open = name.find('(');
+  if (open == 0 || open == std::string_view::npos) return false;
+  const std::string_view arguments = name.substr(open);
+  return name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_.") == open ||
+         (arguments.find(',') != std::string_view::npos &&
+          std::ranges::any_of(arguments, is_digit));
 }
 
 /// As `len * 2` or `len-1`, and unlike `run-left` or `take-2`.
@@ -44,7 +48,8 @@ bool is_arithmetic(const Reader& reader, std::string_view name) {
     all_are_values &= is_value || word.empty();
   }
   const auto has = [&](std::string_view sign) { return name.find(sign) != std::string_view::npos; };
-  return has_number && (all_are_values || has("*") || has(" + ") || has(" / "));
+  return has_number && (all_are_values || has("*") || has("+") || has("/") ||
+                        (has(" - ") && name == ascii_lower(name)));
 }
 
 }  // namespace
@@ -56,7 +61,7 @@ void warn_of_false_clip(Reader& reader, const std::string& name, Span span) {
   if (is_one_of(lower, kWordsForNothing)) {
     warning.help = "to take no time, write 0";
     warning.mended_line = line_with(span, "0");
-  } else if (name.starts_with('$') || is_call(name) || is_arithmetic(reader, name)) {
+  } else if (name.find_first_of("$~{") == 0 || is_call(name) || is_arithmetic(reader, name)) {
     warning.help = "a length is no expression, so write it in seconds";
   } else if (is_one_of(lower, kWordsForNoNumber) || name.starts_with('.') ||
              std::ranges::any_of(name.substr(0, digits), is_digit)) {

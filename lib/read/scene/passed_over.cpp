@@ -44,8 +44,8 @@ std::optional<Diagnostic> find_damage(std::string_view bytes, const Source& sour
   const auto damage = [&](const char* what, const char* help) {
     return Diagnostic{.span = first_word_of(source, 0), .message = what, .help = help};
   };
-  if (is_zero_filled(bytes)) {
-    return damage("it is filled with zero bytes", "restore it from version control or a backup");
+  if (is_wiped(bytes)) {
+    return damage("its bytes have been wiped", "restore it from version control or a backup");
   }
   if (!has_words_of_scene(text)) return std::nullopt;
   if (is_scene_in_disguise(source)) {
@@ -76,9 +76,10 @@ Document stray_document(const YamlNode& root, const std::shared_ptr<const Source
   const Span start = root.entries().empty() ? first_word_of(*source, root.span.begin)
                                             : root.entries().front().key.span;
   Document document = passed_over_with(
-      source, {.span = start,
-               .message = "this was passed over: a `---` cuts it off from the scene in its file",
-               .help = "delete the `---` between the two"});
+      source,
+      {.span = start,
+       .message = "this was passed over: a document mark cuts it off from the scene in its file",
+       .help = "delete the `---` or `...` between the two"});
   document.scene.span = start;
   if (!looks_like_part_of_scene(root)) document.diagnostics.clear();
   return document;

@@ -57,6 +57,7 @@ bool has_key(std::string_view text, std::string_view word) {
 bool is_saved_result(std::string_view text) {
   constexpr std::size_t kHead = 4096;
   const std::string_view head = trim(text.substr(0, kHead));
+  if (same_letters(head.substr(0, 9), "<!doctype")) return true;
   return (head.starts_with('{') || head.starts_with('[')) && has_key(head, "format") &&
          has_key(head, "scenario") && has_key(head, "method");
 }
@@ -142,9 +143,12 @@ bool has_words_of_scene(std::string_view text) {
   return std::ranges::count_if(kUsualKeys, is_there) + 1 >= std::ssize(kUsualKeys);
 }
 
-bool is_zero_filled(std::string_view bytes) {
-  const std::string run(std::min<std::size_t>(bytes.size(), 16), '\0');
-  return !bytes.empty() && (bytes.starts_with(run) || bytes.ends_with(run));
+bool is_wiped(std::string_view bytes) {
+  const auto is_filled_with = [&](char filler) {
+    const std::string run(std::min<std::size_t>(bytes.size(), 16), filler);
+    return bytes.starts_with(run) || bytes.ends_with(run);
+  };
+  return !bytes.empty() && (is_filled_with('\0') || is_filled_with('\xff'));
 }
 
 }  // namespace animbus::reading

@@ -23,6 +23,6 @@ bool looks_like_jumbled_scene(const YamlNode& root);
 bool has_words_of_scene(std::string_view text);
 
 /// As a crash or a full disk leaves a file.
-bool is_zero_filled(std::string_view bytes);
+bool is_wiped(std::string_view bytes);
 
 }  // namespace animbus::reading

@@ -145,6 +145,10 @@ void report_unused(bool all_motions_read, Controller& controller) {
 Controller read_controller(std::string_view bytes, OpenAssets& assets, SizeLimit& budget) {
   Base base = find_base(assets.open_first(bytes), assets);
   const YamlNode& fields = base.object->fields;
+  if (fields["m_AnimatorLayers"].is_null()) {
+    base.asset->refuse("the controller has no list of layers, so the file may be cut off",
+                       "restore it from version control");
+  }
   Parameters parameters(fields["m_AnimatorParameters"]);
   Motions motions(assets, base.guid, std::move(base.overrides), parameters, budget);
 

@@ -33,7 +33,6 @@ FigureRange loops_range(const std::string& figure, const Result& result) {
   const Scenario& scenario = *result.study.scenario;
   const double endless = std::isinf(loops.mean) ? result.never_ends : 0;
   FigureRange range = {.low = 0};
-  if (figure == "min") return kWithoutBound;
   lower_high(range, count_or_unknown(loops.max));
   if (scenario.max_loops) lower_high(range, static_cast<double>(*scenario.max_loops));
   if (figure == "sd") return range;
@@ -53,13 +52,14 @@ FigureRange loops_range(const std::string& figure, const Result& result) {
 
 FigureRange range_of_missing(const Check& check, const Result& result) {
   const std::string& figure = check.metric.back();
+  // The least loops or time are missing only if no run ends.
+  if (figure == "min") return kWithoutBound;
   if (check.metric.front() == "loops") return loops_range(figure, result);
   FigureRange range = possible_values(result.scene(), check);
   if (check.metric.front() == "time") {
     const std::optional<Fixed> limit = result.study.scenario->max_time;
     if (limit) lower_high(range, to_double(*limit));
     if (figure == "max") raise_low(range, result.time.mean);
-    if (figure == "min") lower_high(range, result.time.mean);
   }
   return range;
 }

@@ -97,15 +97,20 @@ CheckResult judge_exactly(const Check& check, const Result& result, const Json& 
   const double value = value_in(figures, check);
   FigureRange range =
       std::isnan(value) ? range_of_missing(check, result) : FigureRange{value, value};
-  const bool is_on_faults = check.metric == std::vector<std::string>{"outcomes", "fault", "rate"};
-  if (is_on_faults) range.high = std::min(1.0, range.high + result.fault_doubt);
+  // A run that overflows unseen is a fault, and nothing else.
+  const bool is_rate = check.metric.back() == "rate";
+  if (is_rate && check.metric[0] == "outcomes" && check.metric[1] == "fault") {
+    range.high = std::min(1.0, range.high + result.fault_doubt);
+  } else if (is_rate) {
+    range.low = std::max(0.0, range.low - result.fault_doubt);
+  }
   judged.value = range.low == range.high ? range.low : value;
   judged.passed = verdict_within(check, range, kExactTolerance);
   judged.evidence = "is " + range_text(check, range);
   if (!judged.passed) {
     judged.evidence = fmt::format(
         "{}, so the figure {}; `sim` estimates it",
-        is_on_faults ? "not every overflow was followed" : "working it out would take too long",
+        is_rate ? "not every overflow was followed" : "working it out would take too long",
         judged.evidence);
   }
   return judged;

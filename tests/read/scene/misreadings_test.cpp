@@ -18,9 +18,27 @@ std::string playing(std::string_view what) {
 }
 
 TEST(FalseClips, ALengthThatIsReadAsANameIsAWarning) {
-  for (const std::string what :
-       {"uniform(2, 6)", "math.random()", "len * 2", "len", "len-1", "pace * 2", ".25 sec",
-        "+1 beat", "-2x", ".inf", "none", "None", "NaN", "${len}"}) {
+  for (const std::string what : {"uniform(2, 6)",
+                                 "math.random()",
+                                 "Random.Range(2, 6)",
+                                 "uniform (2, 6)",
+                                 "pace/2",
+                                 "pace+1",
+                                 "pace - 1",
+                                 "no",
+                                 "~2",
+                                 "len * 2",
+                                 "len",
+                                 "len-1",
+                                 "pace * 2",
+                                 ".25 sec",
+                                 "+1 beat",
+                                 "-2x",
+                                 ".inf",
+                                 "none",
+                                 "None",
+                                 "NaN",
+                                 "${len}"}) {
     EXPECT_THAT(summary(findings_in(playing(what))), ElementsAre("not-a-clip " + what));
     EXPECT_TRUE(load_scenes("t", playing(what)).at(0).loads);
   }
