@@ -109,7 +109,9 @@ class HorizonFinder {
   }
 
   void read_code() {
-    read_tests(program_.always);
+    for (const FlowOp& op : program_.flow) {
+      if (op.code == FlowOp::Code::require) read_tests(op.id);
+    }
     for (const Candidate& candidate : program_.candidates) {
       read_tests(candidate.when);
       read(candidate.weight.expr);

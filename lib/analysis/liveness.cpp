@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
+#include <utility>
 
 namespace animbus::exact {
 namespace {
@@ -12,21 +14,16 @@ enum CounterIndex { kCellCounter, kPhaseCounter };
 
 Live operator|(Live a, const Live& b) { return a |= b; }
 
-Live without_counter(Live live, CounterIndex counter) {
-  live.cutoffs.at(counter) = 0;
-  return live;
-}
-
 }  // namespace
 
-/// Works backwards along every way that the stepper can go, whatever the conditions say.
+/// Works backwards along every way through the ops, whatever the conditions say.
 class Liveness::Analysis {
  public:
   explicit Analysis(Liveness& result)
       : result_(result),
         program_(result.program_),
-        entering_cell_(program_.cells.size()),
-        entering_phase_(program_.phases.size()) {
+        entering_(program_.flow.size()),
+        choices_(program_.groups.size()) {
     for (const Node& node : program_.nodes) by_expr_.push_back(reads_of(node));
     for (const Test& test : program_.tests) {
       const Live own =
@@ -45,24 +42,29 @@ class Liveness::Analysis {
     constexpr int kMostRounds = 40;
     result_.in_loop_.resize(program_.phases.size());
     result_.on_road_.resize(program_.roads.size());
-    const auto cells = static_cast<CellId>(program_.cells.size());
-    for (int round = 0; round < kMostRounds; ++round) {
+    for (round_ = 1; round_ <= kMostRounds; ++round_) {
       changed_ = false;
-      const bool rising = round % 2 == 1;
-      const Ways anywhere = ways(program_.from_any);
-      for (CellId i = 0; i < cells; ++i) update_cell(rising ? i : cells - 1 - i, anywhere, rising);
+      const auto update_all = [&](auto count, auto update) {
+        for (std::int32_t i = 0; i < count; ++i) update(round_ % 2 == 0 ? i : count - 1 - i);
+      };
+      update_all(end_of(program_.cells), [&](CellId id) {
+        const std::vector<PhaseId>& phases = program_.scene->cells[id].phases;
+        update_all(end_of(phases), [&](std::int32_t i) { update_phase(phases[i]); });
+        const FlowId entry = program_.cells[id].entry;
+        grow(entering_[entry], before_turn(entry, {}));
+      });
       if (!changed_) return true;
     }
     return false;
   }
 
  private:
-  /// A list of roads, for each kind of look: what choosing reads, and what is live after `on_exit`.
-  struct Way {
-    Live choosing;
-    Live leaving;
+  /// Of a `choose`: what it reads, and what is live as its roads to phases, and to cells, depart.
+  struct Choice {
+    Live reads;
+    std::array<std::optional<Live>, 2> departing;
+    int round = 0;
   };
-  using Ways = std::array<Way, 2>;
 
   Live expr(ExprId id) const { return id == kNone ? Live{} : by_expr_[id]; }
   Live tests(TestId id) const { return id < 0 ? Live{} : by_test_[id]; }
@@ -110,63 +112,58 @@ class Liveness::Analysis {
     changed_ |= (live |= more) != old;
   }
 
-  Ways ways(const Roads& roads) {
-    Ways all;
-    for (const Look look : {kImmediateLook, kFullLook}) {
-      const RoadList list = roads.at[look];
-      if (list.empty()) continue;
-      const std::int32_t end = program_.groups[list.end - 1].end;
-      for (std::int32_t i = program_.groups[list.begin].begin; i < end; ++i) {
-        const Candidate& one = program_.candidates[i];
-        const RoadCode& road = program_.roads[one.road];
-        Live& travelling = result_.on_road_[one.road];
-        grow(travelling, timeline_ | (road.to_phase != kNone ? entering_phase_[road.to_phase]
-                                                             : entering_cell_[road.to_cell]));
-        all[look].choosing |= tests(one.when) | expr(one.weight.expr) | expr(one.chance.expr);
-        all[look].leaving |= before(road.effects, travelling);
+  /// Many phases share a list of roads, so it is gone through once in a round.
+  const Choice& choice_at(const FlowOp& op) {
+    Choice& choice = choices_[op.range.begin];
+    if (std::exchange(choice.round, round_) == round_) return choice;
+    for (const Candidate& one : program_.candidates_of(op)) {
+      const RoadCode& road = program_.roads[one.road];
+      grow(result_.on_road_[one.road], timeline_ | entering_[road.arrival]);
+      choice.reads |= tests(one.when) | expr(one.weight.expr) | expr(one.chance.expr);
+      std::optional<Live>& departing = choice.departing.at(road.to_cell != kNone ? 1 : 0);
+      departing =
+          departing.value_or(Live()) | before_turn(road.departure, result_.on_road_[one.road]);
+    }
+    return choice;
+  }
+
+  Live before(std::span<const FlowOp> ops, Live live) {
+    using Code = FlowOp::Code;
+    for (auto op = ops.rbegin(); op != ops.rend(); ++op) {
+      if (op->code == Code::run || op->code == Code::let_world_act) {
+        live = before(op->code == Code::run ? op->range : program_.each_loop, live);
+      } else if (op->code == Code::require) {
+        live |= tests(op->id);
+      } else if (op->code == Code::choose) {
+        const Choice& choice = choice_at(*op);
+        live |= choice.reads;
+        for (const bool to_cell : {false, true}) {
+          if (const auto& departing = choice.departing.at(to_cell ? 1 : 0))
+            live |= before(program_.ops_on_leaving(*op, to_cell), *departing);
+        }
+      } else if (op->code == Code::ignite) {
+        const Range all = program_.cells[op->id].ignitions;
+        for (const Ignition& one : std::span(program_.ignitions).subspan(all.begin, all.size()))
+          live |= expr(one.weight.expr) | entering_[program_.phases[one.phase].entry];
+      } else if (op->code == Code::enter_cell || op->code == Code::enter_phase) {
+        live.cutoffs[kPhaseCounter] = 0;
+        if (op->code == Code::enter_cell) live.cutoffs[kCellCounter] = 0;
       }
     }
-    return all;
+    return live;
   }
 
-  void update_cell(CellId id, const Ways& anywhere, bool rising) {
-    const CellCode& cell = program_.cells[id];
-    const Ways out = ways(cell.roads);
-    Ways shared = ways(cell.from_any);
-    for (const Look look : {kImmediateLook, kFullLook}) {
-      shared[look].choosing |=
-          anywhere[look].choosing | out[look].choosing | tests(program_.always);
-      shared[look].leaving |=
-          before(cell.hooks.on_exit, anywhere[look].leaving | out[look].leaving);
-    }
-    const std::vector<PhaseId>& phases = program_.scene->cells[id].phases;
-    for (std::size_t i = 0; i < phases.size(); ++i) {
-      update_phase(phases[rising ? i : phases.size() - 1 - i], cell, shared);
-    }
-    Live inside;
-    for (std::int32_t i = cell.ignitions.begin; i < cell.ignitions.end; ++i) {
-      const Ignition& ignition = program_.ignitions[i];
-      inside |= expr(ignition.weight.expr) | entering_phase_[ignition.phase];
-    }
-    const Live live = before(cell.hooks.on_enter, inside);
-    grow(entering_cell_[id], without_counter(without_counter(live, kCellCounter), kPhaseCounter));
+  Live before_turn(FlowId first, const Live& resting) {
+    return before(program_.ops_from(first), resting);
   }
 
-  void update_phase(PhaseId id, const CellCode& cell, const Ways& shared) {
+  void update_phase(PhaseId id) {
     const PhaseCode& phase = program_.phases[id];
-    const Ways own = ways(phase.roads);
     Live& looping = result_.in_loop_[id];
-    const auto looking = [&](Look look) {
-      const Live leaving = before(phase.hooks.on_exit, shared[look].leaving | own[look].leaving);
-      const Live choosing = shared[look].choosing | own[look].choosing | leaving | looping;
-      return before(phase.hooks.on_update, before(cell.hooks.on_update, choosing));
-    };
-    const Live counted = before(cell.hooks.on_loop, before(program_.each_loop, looking(kFullLook)));
-    grow(looping, before(phase.hooks.on_loop, counted) | timeline_);
-    const Live at_once = phase.looks_at_once ? looking(kImmediateLook) : looping;
-    if (phase.has_exit_parts || !program_.timeline.strands.empty()) grow(looping, at_once);
-    grow(entering_phase_[id],
-         without_counter(before(phase.hooks.on_enter, at_once), kPhaseCounter));
+    grow(looping, before_turn(phase.at_loop_end, looping) | timeline_);
+    if (phase.has_exit_parts || !program_.timeline.strands.empty())
+      grow(looping, before_turn(phase.at_stop, looping));
+    grow(entering_[phase.entry], before_turn(phase.entry, looping));
   }
 
   Liveness& result_;
@@ -174,8 +171,11 @@ class Liveness::Analysis {
   std::vector<Live> by_expr_;
   std::vector<Live> by_test_;
   Live timeline_;
-  std::vector<Live> entering_cell_;
-  std::vector<Live> entering_phase_;
+  /// By `FlowId`, for the entries of cells and phases.
+  std::vector<Live> entering_;
+  /// By the first group of a `choose`.
+  std::vector<Choice> choices_;
+  int round_ = 0;
   std::vector<Live> scratch_;
   bool changed_ = false;
 };

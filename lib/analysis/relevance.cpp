@@ -68,7 +68,9 @@ class RelevanceFinder {
   void mark_decisions() {
     for (const VarId variable : {kIntegrity, kInterrupted}) keep(variable);
     for (const VarId variable : options_.wanted) read_exactly(variable);
-    read_tests(program_.always);
+    for (const FlowOp& op : program_.flow) {
+      if (op.code == FlowOp::Code::require) read_tests(op.id);
+    }
     for (const Candidate& candidate : program_.candidates) {
       read_tests(candidate.when);
       read_expr(candidate.weight.expr);

@@ -24,4 +24,7 @@ class CodeCompiler {
   Program& program_;
 };
 
+/// Fills the `flow` of a program that has its cells, phases and roads, with their entry points.
+void compile_flow(Program& program, CodeCompiler& code);
+
 }  // namespace animbus

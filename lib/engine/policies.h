@@ -86,21 +86,6 @@ enum class Verdict : std::uint8_t {
   chance_failed,
 };
 
-enum class Hook : std::uint8_t {
-  cell_enter,
-  cell_exit,
-  cell_loop,
-  cell_update,
-  phase_enter,
-  phase_exit,
-  phase_loop,
-  phase_update,
-  road,
-  set,
-  each_loop,
-  timeline,
-};
-
 struct Unobserved {
   /// Before its `on_enter`; so is `entered_phase`.
   void entered_cell(const State& /*state*/) {}

@@ -1,10 +1,12 @@
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "engine/code.h"
+#include "engine/flow.h"
 #include "engine/timeline.h"
 #include "model/scene.h"
 
@@ -42,6 +44,9 @@ struct Candidate {
   Operand weight;
   Operand chance;
 
+  bool is_closed_in(CellId cell, PhaseId phase) const {
+    return closed_in_cell == cell || (closed_in_phase == phase && phase != kNone);
+  }
   /// Whether more than its `when`, weight and chance can close it.
   bool is_restricted() const {
     return exit_part != 0 || (closed_in_cell & closed_in_phase & must_fit) != kNone;
@@ -50,21 +55,16 @@ struct Candidate {
 
 /// The candidates of one priority, in file order.
 using Group = Range;
-/// The groups of one list of roads, highest priority first.
-using RoadList = Range;
 
-enum Look : std::uint8_t { kImmediateLook, kFullLook };
-
-/// One list of roads, for each kind of `Look`.
-struct Roads {
-  std::array<RoadList, 2> at;
+/// When the roads of one list are due within a loop.
+struct Timetable {
   /// In `Program::exit_parts`.
   Range exit_parts;
   /// In `Program::due_roads`, if it has so many exit parts that a stop must not go through them.
   Range due_roads;
 };
 
-/// A candidate of the immediate look. These stand in order of `exit_part`, which puts those that
+/// A candidate within a loop. These stand in order of `exit_part`, which puts those that
 /// are always due first.
 struct DueRoad {
   Fixed exit_part = 0;
@@ -79,46 +79,37 @@ struct Length {
   Range by_actors;
 };
 
-struct HookCode {
-  Block on_enter;
-  Block on_exit;
-  Block on_loop;
-  Block on_update;
-};
-
 struct RoadCode {
   CellId to_cell = kNone;
   PhaseId to_phase = kNone;
   /// In `Program::triggers`: those that its `when` names.
   Range triggers;
-  Block effects;
   Length transition;
   Fixed transition_share = 0;
+  /// What happens before its transition, and after.
+  FlowId departure = 0;
+  FlowId arrival = 0;
 };
 
 struct PhaseCode {
   Symbol symbol = kEmptyText;
-  /// Whether any list that it looks at has an exit part.
+  /// Whether a road that it looks at has an exit part.
   bool has_exit_parts = false;
-  /// Whether a look at immediate roads has anything to run, test or choose.
-  bool looks_at_once = false;
   /// What a step in it adds to `State::work`.
   std::int64_t work = 1;
-  HookCode hooks;
-  Roads roads;
   Length play;
+  FlowId entry = 0;
+  FlowId at_stop = 0;
+  FlowId at_loop_end = 0;
 };
 
 struct CellCode {
   CellKind kind = CellKind::stage;
   Symbol symbol = kEmptyText;
-  bool has_requires = false;
   /// Whether `Program::ignition_sums` serves, so that no weight need be evaluated.
   bool fixed_ignitions = false;
-  HookCode hooks;
-  Roads roads;
-  Roads from_any;
   Range ignitions;
+  FlowId entry = 0;
 };
 
 struct Ignition {
@@ -136,8 +127,7 @@ struct Program {
   std::vector<CellCode> cells;
   std::vector<PhaseCode> phases;
   std::vector<RoadCode> roads;
-  Roads from_any;
-  TestId always = kHolds;
+  std::vector<FlowOp> flow;
   /// The tickets that a run may start at.
   Range tickets;
   Block each_loop;
@@ -150,7 +140,9 @@ struct Program {
   std::vector<Test> tests;
   std::vector<Instruction> instructions;
   std::vector<Candidate> candidates;
+  /// Those of one `choose` stand with the highest priority first.
   std::vector<Group> groups;
+  std::vector<Timetable> timetables;
   std::vector<Ignition> ignitions;
   /// Beside `ignitions`: the running sum of the stage's weights.
   std::vector<Fixed> ignition_sums;
@@ -162,12 +154,42 @@ struct Program {
   /// The most candidates that one pick can have.
   std::int32_t widest_pick = 1;
 
+  /// The ops from `first` to the one at which its turn would rest if it took no road.
+  std::span<const FlowOp> ops_from(FlowId first) const {
+    std::size_t count = 1;
+    while (!flow[first + count - 1].is_last()) ++count;
+    return {&flow[first], count};
+  }
+  std::span<const FlowOp> ops_on_leaving(const FlowOp& choose, bool to_cell) const {
+    const Range ops = choose.leaving[to_cell ? 1 : 0];
+    return std::span(flow).subspan(ops.begin, ops.size());
+  }
+  /// Those of a `choose`, in order of priority.
+  std::span<const Candidate> candidates_of(const FlowOp& choose) const {
+    return {&candidates[groups[choose.range.begin].begin],
+            candidates.data() + groups[choose.range.end - 1].end};
+  }
+
   Fixed length(const Length& of, std::int32_t actors) const {
     if (of.by_actors.empty()) [[likely]]
       return of.seconds;
     return lengths[of.by_actors.begin + std::min(actors, of.by_actors.size()) - 1];
   }
 };
+
+/// The id that the next one added will have.
+template <class T>
+std::int32_t end_of(const std::vector<T>& pool) {
+  return static_cast<std::int32_t>(pool.size());
+}
+
+/// Sorts what has been added since `begin`, and drops its repeats.
+template <class T>
+Range distinct_since(std::vector<T>& pool, std::int32_t begin) {
+  std::sort(pool.begin() + begin, pool.end());
+  pool.erase(std::unique(pool.begin() + begin, pool.end()), pool.end());
+  return {begin, end_of(pool)};
+}
 
 Program compile(const Scene& scene, const Scenario& scenario);
 

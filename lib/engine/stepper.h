@@ -16,10 +16,11 @@ inline Fixed exit_moment(Fixed part, Fixed length) {
   return std::clamp<Fixed>(static_cast<Fixed>(multiply(part, length)), 1, length - 1);
 }
 
-/// The rules of a run, for every command. See policies.h for its parameters.
+/// Runs a program, for every command. See policies.h for its parameters.
 ///
 /// A step goes from one rest to the next: the start, the beginning of a loop or a transition, or a
-/// stop inside one. Between steps, `state` may be read, saved or replaced.
+/// stop inside one. It lets time pass, and then gives the bus a turn. Between steps, `state` may be
+/// read, saved or replaced.
 template <class Chance, class World, class Observer>
 class Stepper : public Machine<Chance, World, Observer> {
   using Base = Machine<Chance, World, Observer>;
@@ -40,12 +41,20 @@ class Stepper : public Machine<Chance, World, Observer> {
 
   /// The run has not ended.
   void step() {
-    if (state.rest == Rest::loop) {
-      go_on_looping();
-    } else if (state.rest == Rest::transition) {
-      go_on_travelling();
-    } else {
-      start();
+    if (state.rest == Rest::start) return start();
+    const bool loops = state.rest == Rest::loop;
+    const Fixed left_before = state.left;
+    if (loops && !spend(phase().work)) return;
+    if (left_before > 0) {
+      if (!loops && !spend(1)) return;
+      if (!pass_time(loops && phase().has_exit_parts ? time_to_exit_part() : left_before)) return;
+    }
+    if (state.left == 0) {
+      take_turn(
+          loops ? phase().at_loop_end : program.roads[std::exchange(state.road, kNone)].arrival,
+          loops);
+    } else if (loops) {
+      take_turn(phase().at_stop, state.left < left_before);
     }
   }
 
@@ -54,6 +63,7 @@ class Stepper : public Machine<Chance, World, Observer> {
   }
 
  private:
+  using Code = FlowOp::Code;
   using Base::holds;
   using Base::run;
   using Base::spend;
@@ -73,37 +83,7 @@ class Stepper : public Machine<Chance, World, Observer> {
     if (!world.start(static_cast<Base&>(*this))) return;
     const Range tickets = program.tickets;
     const auto picked = tickets.size() > 1 ? chance.range(tickets.size(), Site{}) : 0;
-    if (!enter_cell(tickets.begin + static_cast<CellId>(picked))) return;
-    if (!take_a_road(cell().roads, kFullLook, kNoMoment)) state.end(Ending::no_road_from_ticket);
-  }
-
-  void go_on_travelling() {
-    if (state.left > 0 && !(spend(1) && pass_time(state.left))) return;
-    if (state.left > 0) return;
-    const RoadCode& road = program.roads[std::exchange(state.road, kNone)];
-    if (road.to_phase != kNone) {
-      enter_phase(road.to_phase);
-    } else if (enter_cell(road.to_cell)) {
-      if (cell().kind == CellKind::depot) {
-        state.end(Ending::depot);
-      } else if (const PhaseId ignition = pick_ignition(); ignition != kNone) {
-        enter_phase(ignition);
-      }
-    }
-  }
-
-  void go_on_looping() {
-    if (!spend(phase().work)) return;
-    const Fixed left_before = state.left;
-    if (left_before > 0) {
-      if (!pass_time(phase().has_exit_parts ? time_to_exit_part() : left_before)) return;
-      if (state.left > 0) {
-        if (phase().looks_at_once)
-          look(kImmediateLook, state.left < left_before ? moment() : kNoMoment);
-        return;
-      }
-    }
-    finish_loop();
+    take_turn(program.cells[tickets.begin + picked].entry, false);
   }
 
   /// Goes to the next stop, at most `most` seconds away. Returns whether the run goes on.
@@ -119,18 +99,14 @@ class Stepper : public Machine<Chance, World, Observer> {
     return seconds < allowed || state.left == 0 || state.end(Ending::max_time);
   }
 
-  /// How far into its loop the bus is, if any road cares.
-  Fixed moment() const {
-    return phase().has_exit_parts ? length_of(phase().play) - state.left : kNoMoment;
-  }
-
   Fixed time_to_exit_part() const {
     const Fixed length = length_of(phase().play);
     const Fixed now = length - state.left;
     Fixed next = length;
-    for (const Roads* list : {&program.from_any, &cell().roads, &cell().from_any, &phase().roads}) {
-      const std::span parts(program.exit_parts.data() + list->exit_parts.begin,
-                            list->exit_parts.size());
+    for (const FlowOp& op : program.ops_from(phase().at_stop)) {
+      if (op.code != Code::choose || op.id == kNone) continue;
+      const Range own = program.timetables[op.id].exit_parts;
+      const std::span parts(&program.exit_parts[own.begin], own.size());
       const auto later = std::ranges::partition_point(
           parts, [&](Fixed part) { return exit_moment(part, length) <= now; });
       if (later != parts.end()) next = std::min(next, exit_moment(*later, length));
@@ -138,7 +114,43 @@ class Stepper : public Machine<Chance, World, Observer> {
     return next - now;
   }
 
-  bool enter_cell(CellId id) {
+  /// Exit times are due only if the turn is `on_time`: at a known moment of a loop.
+  void take_turn(FlowId first, bool on_time) {
+    bool cast_changed = false;
+    for (const FlowOp* op = &program.flow[first]; !state.ended(); ++op) {
+      switch (op->code) {
+        case Code::enter_cell: enter_cell(op->id); break;
+        case Code::enter_phase: enter_phase(op->id); break;
+        case Code::run: run(op->hook, op->range); break;
+        case Code::require:
+          if (!holds(op->id)) state.end(Ending::always_broken);
+          break;
+        case Code::choose:
+          if (const RoadId road = choose_among(*op, on_time); road != kNone && leave_by(road, *op))
+            op = &program.flow[program.roads[road].departure - 1];
+          break;
+        case Code::count_loop: count_loop(); break;
+        case Code::let_world_act: world.each_loop(static_cast<Base&>(*this)); break;
+        case Code::change_cast:
+          cast_changed = (state.slots[kJoinQueue] | state.slots[kExitQueue]) != 0;
+          if (cast_changed) change_cast();
+          break;
+        case Code::require_fit:
+          if (cast_changed && !fits(state.cell)) state.end(Ending::cast_no_longer_fits);
+          break;
+        case Code::ignite:
+          if (const PhaseId ignition = pick_ignition(); ignition != kNone)
+            op = &program.flow[program.phases[ignition].entry - 1];
+          break;
+        case Code::begin_loop: return begin_loop();
+        case Code::begin_transition: return begin_transition(op->id);
+        case Code::rest: return;
+        case Code::end: state.end(static_cast<Ending>(op->id));
+      }
+    }
+  }
+
+  void enter_cell(CellId id) {
     state.cell = id;
     state.phase = kNone;
     state.slots[kCurrentCell] = cell().symbol;
@@ -146,7 +158,6 @@ class Stepper : public Machine<Chance, World, Observer> {
     state.slots[kCellLoops] = 0;
     state.slots[kPhaseLoops] = 0;
     observer.entered_cell(state);
-    return run(Hook::cell_enter, cell().hooks.on_enter);
   }
 
   void enter_phase(PhaseId id) {
@@ -154,8 +165,7 @@ class Stepper : public Machine<Chance, World, Observer> {
     state.slots[kCurrentPhase] = phase().symbol;
     state.slots[kPhaseLoops] = 0;
     observer.entered_phase(state);
-    if (!spend(phase().work) || !run(Hook::phase_enter, phase().hooks.on_enter)) return;
-    if (!phase().looks_at_once || !look(kImmediateLook, kNoMoment)) begin_loop();
+    spend(phase().work);
   }
 
   void begin_loop() {
@@ -166,27 +176,19 @@ class Stepper : public Machine<Chance, World, Observer> {
     }
   }
 
-  void finish_loop() {
+  void count_loop() {
     state.slots[kCellLoops] += kOne;
     state.slots[kPhaseLoops] += kOne;
     state.slots[kTotalLoops] += kOne;
     state.roads_since_loop = 0;
     observer.finished_loop(state);
-    if (run(Hook::phase_loop, phase().hooks.on_loop) &&
-        run(Hook::cell_loop, cell().hooks.on_loop) && world.each_loop(static_cast<Base&>(*this))) {
-      const bool queued = (state.slots[kJoinQueue] | state.slots[kExitQueue]) != 0;
-      if (queued && !change_cast()) return;
-      // The cast fitted when the bus came, so only a change can strand it.
-      if (!look(kFullLook, moment(), queued && cell().has_requires)) begin_loop();
-    }
   }
 
-  bool change_cast() {
+  void change_cast() {
     const Fixed integrity = world.read(state, kIntegrity, kNone);
     state.slots[kIntegrity] = integrity;
-    const bool goes_on = empty_queues(program, state);
+    empty_queues(program, state);
     observer.emptied_queues(state, integrity);
-    return goes_on;
   }
 
   bool count_move() {
@@ -200,37 +202,26 @@ class Stepper : public Machine<Chance, World, Observer> {
     return true;
   }
 
-  /// Returns whether the bus has left the phase, by a road or by ending.
-  bool look(Look kind, Fixed now, bool may_not_fit = false) {
-    const CellCode& stage = cell();
-    const PhaseCode& own = phase();
-    if (!run(Hook::phase_update, own.hooks.on_update)) return true;
-    if (!run(Hook::cell_update, stage.hooks.on_update)) return true;
-    if (!holds(program.always)) return !state.end(Ending::always_broken);
-    if (take_a_road(program.from_any, kind, now) || take_a_road(stage.roads, kind, now))
-      return true;
-    if (may_not_fit && !fits(state.cell)) return !state.end(Ending::cast_no_longer_fits);
-    return take_a_road(stage.from_any, kind, now) || take_a_road(own.roads, kind, now);
-  }
-
-  /// Returns whether a road was taken, or the run has ended.
-  [[gnu::always_inline]] bool take_a_road(const Roads& roads, Look kind, Fixed now) {
-    if (!roads.due_roads.empty()) [[unlikely]] {
-      if (kind == kImmediateLook && !std::remove_cvref_t<World>::kGuessesCandidates)
-        return take_a_due_road(roads.due_roads, now);
-      if (!spend(roads.due_roads.size())) return true;
+  /// `kNone` if no road is open, or after a fault.
+  [[gnu::always_inline]] RoadId choose_among(const FlowOp& op, bool on_time) {
+    Fixed now = kNoMoment;
+    if (op.id != kNone) {
+      if (on_time) now = length_of(phase().play) - state.left;
+      const Range indexed = program.timetables[op.id].due_roads;
+      if (!indexed.empty() && op.moment != Moment::loop_end &&
+          !std::remove_cvref_t<World>::kGuessesCandidates)
+        return choose_among_due(indexed, now);
+      if (!spend(indexed.size())) return kNone;
     }
-    const RoadList list = roads.at[kind];
-    for (std::int32_t group = list.begin; group < list.end; ++group) {
+    for (std::int32_t group = op.range.begin; group < op.range.end; ++group) {
       const RoadId road = choose(program.groups[group], now);
-      if (road != kNone) take(road);
-      if (road != kNone || state.ended()) return true;
+      if (road != kNone || state.ended()) return road;
     }
-    return false;
+    return kNone;
   }
 
-  /// The same for an immediate look, without going through the roads that are due at other moments.
-  [[gnu::noinline]] bool take_a_due_road(Range indexed, Fixed now) {
+  /// The same without going through the roads that are due at other moments.
+  [[gnu::noinline]] RoadId choose_among_due(Range indexed, Fixed now) {
     const std::span all(program.due_roads.data() + indexed.begin, indexed.size());
     const auto timed =
         std::ranges::partition_point(all, [](const DueRoad& one) { return one.exit_part == 0; });
@@ -241,19 +232,18 @@ class Stepper : public Machine<Chance, World, Observer> {
     due_.assign(all.begin(), timed);
     due_.insert(due_.end(), first, std::ranges::upper_bound(first, all.end(), now, {}, moment_of));
     std::ranges::sort(due_, {}, &DueRoad::candidate);
-    if (!spend(std::ssize(due_))) return true;
+    if (!spend(std::ssize(due_))) return kNone;
     for (auto one = due_.begin(); one != due_.end();) {
       const std::int32_t group = one->group;
       world.candidates(program.groups[group]);
       std::size_t count = 0;
       for (; one != due_.end() && one->group == group; ++one) {
-        if (!consider(program.candidates[one->candidate], now, count)) return true;
+        if (!consider(program.candidates[one->candidate], now, count)) return kNone;
       }
       const RoadId road = pick_road(program.groups[group], count);
-      if (road != kNone) take(road);
-      if (road != kNone || state.ended()) return true;
+      if (road != kNone || state.ended()) return road;
     }
-    return false;
+    return kNone;
   }
 
   /// `kNone` if none is open, or after a fault.
@@ -292,10 +282,8 @@ class Stepper : public Machine<Chance, World, Observer> {
         (now == kNoMoment || now != exit_moment(candidate.exit_part, length_of(phase().play)))) {
       return close(candidate, Verdict::not_due);
     }
-    if (candidate.closed_in_cell == state.cell ||
-        (candidate.closed_in_phase == state.phase && state.phase != kNone)) {
+    if (candidate.is_closed_in(state.cell, state.phase))
       return close(candidate, Verdict::already_there);
-    }
     return candidate.must_fit == kNone || fits(candidate.must_fit) ||
            close(candidate, Verdict::cast_does_not_fit);
   }
@@ -345,18 +333,22 @@ class Stepper : public Machine<Chance, World, Observer> {
     return state.ended() ? kNone : pick_option(count, site);
   }
 
-  void take(RoadId id) {
+  /// Returns whether the run goes on.
+  bool leave_by(RoadId id, const FlowOp& choice) {
     if (++state.roads_since_loop > program.limits.max_roads) state.end(Ending::max_roads);
-    if (state.ended() || !count_move()) return;
-    const RoadCode& road = program.roads[id];
+    if (state.ended() || !count_move()) return false;
+    const Range triggers = program.roads[id].triggers;
     observer.took(state, id);
-    for (std::int32_t i = road.triggers.begin; i < road.triggers.end; ++i) {
+    for (std::int32_t i = triggers.begin; i < triggers.end; ++i)
       Base::write(program.triggers[i], 0);
+    for (const FlowOp& op : program.ops_on_leaving(choice, program.roads[id].to_cell != kNone)) {
+      if (!run(op.hook, op.range)) return false;
     }
-    if (state.phase != kNone && !run(Hook::phase_exit, phase().hooks.on_exit)) return;
-    if (road.to_cell != kNone && !run(Hook::cell_exit, cell().hooks.on_exit)) return;
-    if (!run(Hook::road, road.effects)) return;
-    if (!begin_stretch(Rest::transition, transition_length(road))) return;
+    return true;
+  }
+
+  void begin_transition(RoadId id) {
+    if (!begin_stretch(Rest::transition, transition_length(program.roads[id]))) return;
     state.road = id;
     observer.began_transition(state);
   }

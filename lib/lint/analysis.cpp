@@ -61,6 +61,7 @@ bool may_retrigger(const Scene& scene, RoadId road) {
 
 Analysis::Analysis(const Scene& of, Question question)
     : scene(of),
+      program(compile(scene, scene.scenarios.front())),
       graph(scene),
       usage(scene),
       casts(scene, usage),
@@ -81,7 +82,7 @@ Analysis::Analysis(const Scene& of, Question question)
 }
 
 void Analysis::follow_ranges() {
-  ranges_ = std::make_unique<Ranges>(scene, usage, graph, range_budget_);
+  ranges_ = std::make_unique<Ranges>(program, usage, graph, range_budget_);
   ranges_settled_ = ranges_->follow_from_start(ranges_->space().at_start());
   possible_ = ranges_settled_ ? ranges_->reach() : reach_by_roads(scene, graph, closed_anywhere());
   possible_count_ = count_of(possible_);
@@ -93,7 +94,7 @@ void Analysis::follow_ranges() {
 const std::vector<bool>& Analysis::closed_anywhere() {
   if (closed_anywhere_.size() != scene.roads.size()) {
     Budget budget(range_units_);
-    closed_anywhere_ = Ranges(scene, usage, graph, budget).roads_closed_anywhere();
+    closed_anywhere_ = Ranges(program, usage, graph, budget).roads_closed_anywhere();
   }
   return closed_anywhere_;
 }

@@ -29,6 +29,8 @@ class Analysis {
   Analysis& operator=(const Analysis&) = delete;
 
   const Scene& scene;
+  /// Under the first scenario, for what no scenario changes.
+  const Program program;
   const SceneGraph graph;
   const Usage usage;
   const CastSurvey casts;

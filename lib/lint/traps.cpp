@@ -130,7 +130,7 @@ class TrapFinder {
 
   bool never_arrives(Vertex vertex, Budget& budget) {
     budget.spend(std::ssize(scene_.exprs));
-    Ranges ranges(scene_, analysis_.usage, analysis_.graph, budget);
+    Ranges ranges(analysis_.program, analysis_.usage, analysis_.graph, budget);
     Box box = search_.explorer().box_at(vertex, ranges.space());
     return ranges.follow_to_no_depot(stops_[vertex].phase, box);
   }

@@ -126,9 +126,4 @@ Conditions conjuncts_beyond(const Scene& scene, const Conditions& when, const Co
   return parts;
 }
 
-std::array<const std::vector<RoadId>*, 4> road_lists(const Scene& scene, PhaseId phase) {
-  const Cell& stage = scene.cells[scene.phases[phase].stage];
-  return {&scene.from_any, &stage.roads, &stage.from_any, &scene.phases[phase].roads};
-}
-
 }  // namespace animbus

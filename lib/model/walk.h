@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <functional>
 #include <vector>
 
@@ -40,8 +39,5 @@ Conditions conjuncts(const Scene& scene, const Conditions& when);
 std::vector<VarId> variables_in(const Scene& scene, const Conditions& conditions);
 /// The conjuncts of `when` that are not written just so in `known`.
 Conditions conjuncts_beyond(const Scene& scene, const Conditions& when, const Conditions& known);
-
-/// The lists that a look in the phase goes through, in order.
-std::array<const std::vector<RoadId>*, 4> road_lists(const Scene& scene, PhaseId phase);
 
 }  // namespace animbus

@@ -36,9 +36,9 @@ TEST(WideLists, TheIndexOfExitTimesChangesNoRun) {
     const std::array plays = {"1", "0.00001", "0.000001", "0"};
     const Scene scene = test::scene_from(stage_with(plays.at(seed % 4), roads, "{wait: 0.255}"));
     const Program indexed = compile(scene, scene.scenarios.front());
-    ASSERT_FALSE(indexed.phases.front().roads.due_roads.empty());
+    ASSERT_FALSE(indexed.timetables.front().due_roads.empty());
     Program plain = indexed;
-    plain.phases.front().roads.due_roads = {};
+    plain.timetables.front().due_roads = {};
     Runner with(indexed, seed);
     Runner without(plain, seed);
     for (std::uint64_t run = 0; run < 30; ++run)

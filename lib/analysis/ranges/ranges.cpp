@@ -3,6 +3,8 @@
 #include <tuple>
 #include <utility>
 
+#include "engine/outcome.h"
+
 namespace animbus {
 namespace {
 
@@ -12,26 +14,27 @@ constexpr int kSteppedGrowths = 24;
 
 }  // namespace
 
-Ranges::Ranges(const Scene& scene, const Usage& usage, const SceneGraph& graph, Budget& budget)
-    : scene_(scene),
+Ranges::Ranges(const Program& program, const Usage& usage, const SceneGraph& graph, Budget& budget)
+    : program_(program),
+      scene_(*program.scene),
       usage_(usage),
       graph_(graph),
       budget_(budget),
-      space_(scene, usage),
-      evaluator_(scene, space_, budget),
-      inputs_only_(scene.roads.size()),
-      reach_(scene) {
-  for_each_effect(scene, [&](const Effect& effect) {
+      space_(scene_, usage),
+      evaluator_(scene_, space_, budget),
+      inputs_only_(scene_.roads.size()),
+      reach_(scene_) {
+  for_each_effect(scene_, [&](const Effect& effect) {
     Conditions read = effect.when;
     read.insert(read.end(), {effect.value, effect.chance});
-    for (const VarId id : variables_in(scene, read))
-      effects_read_triggers_ |= variable_at(scene, id).trigger;
+    for (const VarId id : variables_in(scene_, read))
+      effects_read_triggers_ |= variable_at(scene_, id).trigger;
   });
-  for (const Clip& clip : scene.clips) clip_lengths_.push_back(point(clip.length));
-  for (const Scenario& scenario : scene.scenarios) {
+  for (const Clip& clip : scene_.clips) clip_lengths_.push_back(point(clip.length));
+  for (const Scenario& scenario : scene_.scenarios) {
     for (const Override& change : scenario.overrides) {
       Interval& lengths = clip_lengths_[change.from];
-      lengths = hull(lengths, point(scene.clips[change.to].length));
+      lengths = hull(lengths, point(scene_.clips[change.to].length));
     }
   }
 }
@@ -49,21 +52,18 @@ bool Ranges::follow_to_no_depot(PhaseId phase, const Box& looping) {
 std::vector<bool> Ranges::roads_closed_anywhere() {
   std::vector<bool> closed(scene_.roads.size());
   judging_only_ = true;
-  const auto judge = [&](const std::vector<RoadId>& list) {
-    if (list.empty() || budget_.is_spent()) return;
+  std::vector<bool> judged(program_.groups.size());
+  for (const FlowOp& op : program_.flow) {
+    if (op.code != FlowOp::Code::choose || op.moment != Moment::loop_end || judged[op.range.begin])
+      continue;
+    judged[op.range.begin] = true;
     Box box = space_.anywhere();
     sure_roads_.clear();
-    choose(list, {}, Moment::anywhere, box);
-    if (budget_.is_spent()) return;
-    for (const RoadId id : list) closed[id] = !reach_.roads[id];
-  };
-  judge(scene_.from_any);
-  for (const Phase& phase : scene_.phases) judge(phase.roads);
-  for (const Cell& cell : scene_.cells) {
-    judge(cell.roads);
-    judge(cell.from_any);
+    choose(op, {}, box);
+    if (budget_.is_spent()) break;
+    for (const Candidate& one : program_.candidates_of(op))
+      closed[one.road] = !reach_.roads[one.road];
   }
-
   return closed;
 }
 
@@ -74,23 +74,34 @@ Box Ranges::at_looks(RoadId road) {
     return std::tuple(of.from_cell, of.from_phase, is_looked_at_between_loop_ends(of));
   };
   if (last_watched_ != nullptr && looks_of(*last_watched_) == looks_of(it)) return watched_box_;
-  watched_ = last_watched_ = &it;
+  last_watched_ = &it;
+  watched_ = is_looked_at_between_loop_ends(it) ? Moment::entry : Moment::loop_end;
   watched_box_.clear();
   judging_only_ = true;
   const auto visit_phase = [&](PhaseId phase) {
     visit(entry_of(phase));
     visit(entry_of(phase) + 1);
   };
-  if (watched_->from_phase != kNone) {
-    visit_phase(watched_->from_phase);
-  } else if (watched_->from_cell != kNone) {
-    visit(watched_->from_cell);
-    for (const PhaseId phase : scene_.cells[watched_->from_cell].phases) visit_phase(phase);
+  if (it.from_phase != kNone) {
+    visit_phase(it.from_phase);
+  } else if (it.from_cell != kNone) {
+    visit(it.from_cell);
+    for (const PhaseId phase : scene_.cells[it.from_cell].phases) visit_phase(phase);
   } else {
     for (PhaseId phase = 0; phase < std::ssize(scene_.phases); ++phase) visit_phase(phase);
   }
-  watched_ = nullptr;
+  watched_.reset();
   return watched_box_;
+}
+
+Box Ranges::at_loop_end(PhaseId id, Box box) {
+  const Phase& phase = scene_.phases[id];
+  space_.set(box, kTime, add_intervals(space_.get(box, kTime), loop_length(box, phase)));
+  for (const FlowOp& op : program_.ops_from(program_.phases[id].at_loop_end)) {
+    if (op.code == FlowOp::Code::choose || op.code == FlowOp::Code::require_fit) break;
+    follow(op, {phase.stage, id}, box);
+  }
+  return box;
 }
 
 Interval Ranges::length(const Box& box, const Playback& playback) const {
@@ -148,41 +159,11 @@ void Ranges::visit(std::int32_t place) {
   space_.free_inputs(box);
   budget_.spend(8);
   const std::int32_t past_cells = place - entry_of(0);
-  if (past_cells < 0) return enter_cell(place, std::move(box));
-  if (past_cells % 2 == 0) return enter_phase(past_cells / 2, std::move(box));
-  play_loop(past_cells / 2, std::move(box));
-}
-
-void Ranges::enter_cell(CellId id, Box box) {
-  const Cell& cell = scene_.cells[id];
-  reach_.cells[id] = true;
-  met_depot_ |= cell.kind == CellKind::depot;
-  space_.set(box, kCurrentCell, point(cell.symbol));
-  space_.set(box, kCurrentPhase, point(kEmptyText));
-  space_.set(box, kCellLoops, point(0));
-  space_.set(box, kPhaseLoops, point(0));
-  evaluator_.run(box, cell.hooks.on_enter);
-  if (box.empty()) return;
-  if (cell.kind == CellKind::ticket) {
-    if (watched_ != nullptr) watched_box_ = box;
-    sure_roads_.clear();
-    choose(cell.roads, {id}, Moment::loop_end, box);
-    may_strand_ |= !box.empty();
-    return;
-  }
-  for (const PhaseId phase : cell.ignitions) {
-    if (evaluator_.value(box, scene_.phases[phase].weight).high <= 0) continue;
-    Box entering = box;
-    space_.set(entering, kCurrentPhase, point(scene_.phases[phase].symbol));
-    flow(entry_of(phase), std::move(entering));
-  }
-}
-
-void Ranges::enter_phase(PhaseId id, Box box) {
-  reach_.phases[id] = true;
-  evaluator_.run(box, scene_.phases[id].hooks.on_enter);
-  look(id, Moment::entry, box);
-  flow(entry_of(id) + 1, std::move(box));
+  if (past_cells < 0) return take_turn(program_.cells[place].entry, {place}, box);
+  const PhaseId phase = past_cells / 2;
+  if (past_cells % 2 == 1) return play_loop(phase, std::move(box));
+  take_turn(program_.phases[phase].entry, {scene_.phases[phase].stage, phase}, box);
+  flow(place + 1, std::move(box));
 }
 
 Interval Ranges::loop_length(const Box& box, const Phase& phase) const {
@@ -192,33 +173,74 @@ Interval Ranges::loop_length(const Box& box, const Phase& phase) const {
 void Ranges::play_loop(PhaseId id, Box box) {
   const Interval seconds = loop_length(box, scene_.phases[id]);
   const Interval began = space_.get(box, kTime);
+  const Whereabouts here = {scene_.phases[id].stage, id};
   if (seconds.high > 0) {
     Box stopped = box;
     space_.set(stopped, kTime, add_intervals(began, {0, seconds.high}));
-    look(id, Moment::stop, stopped);
+    take_turn(program_.phases[id].at_stop, here, stopped);
     // The loop still ends when it would have.
     space_.set(stopped, kTime, began);
     flow(entry_of(id) + 1, std::move(stopped));
   }
-  finish_loop(id, box);
-  look(id, Moment::loop_end, box);
+  space_.set(box, kTime, add_intervals(began, seconds));
+  take_turn(program_.phases[id].at_loop_end, here, box);
   flow(entry_of(id) + 1, std::move(box));
 }
 
-void Ranges::finish_loop(PhaseId id, Box& box) {
-  const Phase& phase = scene_.phases[id];
-  space_.set(box, kTime, add_intervals(space_.get(box, kTime), loop_length(box, phase)));
-  for (const VarId counter : {kCellLoops, kPhaseLoops, kTotalLoops}) {
-    space_.set(box, counter, add_intervals(space_.get(box, counter), point(kOne)));
+void Ranges::take_turn(FlowId first, Whereabouts here, Box& box) {
+  sure_roads_.clear();
+  for (const FlowOp& op : program_.ops_from(first)) follow(op, here, box);
+}
+
+void Ranges::follow(const FlowOp& op, Whereabouts here, Box& box) {
+  using Code = FlowOp::Code;
+  if (box.empty()) return;
+  switch (op.code) {
+    case Code::enter_cell:
+      reach_.cells[op.id] = true;
+      met_depot_ |= scene_.cells[op.id].kind == CellKind::depot;
+      space_.set(box, kCurrentCell, point(scene_.cells[op.id].symbol));
+      space_.set(box, kCurrentPhase, point(kEmptyText));
+      for (const VarId counter : {kCellLoops, kPhaseLoops}) space_.set(box, counter, point(0));
+      break;
+    // Those who come have moved already, which spares the box from growing.
+    case Code::enter_phase: reach_.phases[op.id] = true; break;
+    case Code::run: return evaluator_.run(box, *op.effects);
+    case Code::require: box = evaluator_.split(std::move(box), *op.conditions).yes; break;
+    case Code::choose:
+      if (!watched_) return choose(op, here, box);
+      if (op.moment >= *watched_) merge(watched_box_, box);
+      return box.clear();
+    case Code::count_loop:
+      for (const VarId counter : {kCellLoops, kPhaseLoops, kTotalLoops}) {
+        space_.set(box, counter, add_intervals(space_.get(box, counter), point(kOne)));
+      }
+      break;
+    case Code::let_world_act: return space_.free_inputs(box);
+    case Code::change_cast: return empty_queues(box);
+    case Code::require_fit:
+      if (!watched_) may_strand_ |= !space_.keep_fitting(box, scene_.cells[here.cell]);
+      break;
+    case Code::ignite: return ignite(scene_.cells[op.id], box);
+    case Code::begin_transition: return travel(scene_.roads[op.id], std::move(box));
+    case Code::end:
+      may_strand_ |= outcome_of(static_cast<Ending>(op.id)) == Outcome::stranded;
+      break;
+    case Code::begin_loop:
+    case Code::rest: break;
   }
-  evaluator_.run(box, phase.hooks.on_loop);
-  evaluator_.run(box, scene_.cells[phase.stage].hooks.on_loop);
-  space_.free_inputs(box);
-  empty_queues(box);
+}
+
+void Ranges::ignite(const Cell& stage, const Box& box) {
+  for (const PhaseId phase : stage.ignitions) {
+    if (evaluator_.value(box, scene_.phases[phase].weight).high <= 0) continue;
+    Box entering = box;
+    space_.set(entering, kCurrentPhase, point(scene_.phases[phase].symbol));
+    flow(entry_of(phase), std::move(entering));
+  }
 }
 
 void Ranges::empty_queues(Box& box) const {
-  if (box.empty()) return;
   const Interval joining = space_.get(box, kJoinQueue);
   const Interval leaving = space_.get(box, kExitQueue);
   if (joining.high == 0 && leaving.high == 0) return;

@@ -6,6 +6,7 @@
 
 #include "analysis/ranges/evaluator.h"
 #include "analysis/reach.h"
+#include "engine/program.h"
 
 namespace animbus {
 
@@ -14,11 +15,12 @@ inline bool is_looked_at_between_loop_ends(const Road& road) {
 }
 
 /// The range analysis: follows all runs of a scene at once, for every input, cast and override,
-/// with one box for each place. What it does not reach, no bus does. It is the only reading of the
-/// rules of a run besides the stepper's, and has to cover all that the stepper can do.
+/// with one box for each place. What it does not reach, no bus does. It follows the ops that the
+/// stepper does, and has to cover all that the stepper can do with them.
 class Ranges {
  public:
-  Ranges(const Scene& scene, const Usage& usage, const SceneGraph& graph, Budget& budget);
+  /// The program's scenario plays no part.
+  Ranges(const Program& program, const Usage& usage, const SceneGraph& graph, Budget& budget);
   Ranges(const Ranges&) = delete;
   Ranges& operator=(const Ranges&) = delete;
 
@@ -37,8 +39,8 @@ class Ranges {
   bool may_strand() const { return may_strand_; }
   /// The states in which a look begins that would come to the road, were all before it closed.
   Box at_looks(RoadId road);
-  /// From the beginning of a loop, or a stop in it, to the look at its end.
-  void finish_loop(PhaseId id, Box& box);
+  /// From the beginning of a loop, or a stop in it, to where roads are chosen at its end.
+  Box at_loop_end(PhaseId id, Box box);
   /// How long it may last, for any cast of the box and any override.
   Interval length(const Box& box, const Playback& playback) const;
 
@@ -46,8 +48,6 @@ class Ranges {
   BoxEvaluator& evaluator() { return evaluator_; }
 
  private:
-  enum class Moment : std::uint8_t { entry, stop, loop_end, anywhere };
-
   /// The entry of a cell or phase, or the beginning of a phase's loop.
   struct Place {
     Box box;
@@ -59,20 +59,23 @@ class Ranges {
   bool settle(bool stop_at_depot);
   void flow(std::int32_t place, Box box);
   void visit(std::int32_t place);
-  void enter_cell(CellId id, Box box);
-  void enter_phase(PhaseId id, Box box);
   void play_loop(PhaseId id, Box box);
   Interval loop_length(const Box& box, const Phase& phase) const;
+  /// Leaves in `box` the states that rest without having taken a road.
+  void take_turn(FlowId first, Whereabouts here, Box& box);
+  void follow(const FlowOp& op, Whereabouts here, Box& box);
+  void ignite(const Cell& stage, const Box& box);
   void empty_queues(Box& box) const;
-  /// Leaves in `box` the states that stay.
-  void look(PhaseId id, Moment moment, Box& box);
-  void choose(const std::vector<RoadId>& list, Whereabouts here, Moment moment, Box& box);
+  /// With no cell in `here`, the roads are judged for a bus that may be anywhere.
+  void choose(const FlowOp& op, Whereabouts here, Box& box);
   /// Takes the road where it may be open. Returns whether it is open wherever its `when` holds.
-  bool try_road(RoadId id, Whereabouts here, Box box);
+  bool try_road(RoadId id, const FlowOp& choice, Whereabouts here, Box box);
   bool waits_for_inputs_only(RoadId id);
   bool is_beaten(const Road& road, const Box& open);
-  void take(RoadId id, Whereabouts here, Box box);
+  void take(RoadId id, const FlowOp& choice, Box box);
+  void travel(const Road& road, Box box);
 
+  const Program& program_;
   const Scene& scene_;
   const Usage& usage_;
   const SceneGraph& graph_;
@@ -97,8 +100,9 @@ class Ranges {
   /// `outranking_` of them come before the road at hand.
   std::vector<RoadId> sure_roads_;
   std::size_t outranking_ = 0;
-  /// Set during `at_looks`.
-  const Road* watched_ = nullptr;
+  /// While it is set, a turn stops where it would choose a road, and adds its box to `watched_box_`
+  /// if it is at this moment or a later one.
+  std::optional<Moment> watched_;
   const Road* last_watched_ = nullptr;
   Box watched_box_;
 };

@@ -50,7 +50,7 @@ std::vector<ExprId> suspect_reads(Analysis& analysis) {
   });
   if (reads.empty()) return reads;
 
-  Ranges ranges(scene, analysis.usage, analysis.graph, analysis.renew_budget());
+  Ranges ranges(analysis.program, analysis.usage, analysis.graph, analysis.renew_budget());
   Box start = ranges.space().at_start();
   ranges.space().set(start, kRcActive, point(kOne));
   if (ranges.follow_from_start(start)) {

@@ -78,13 +78,8 @@ std::string why_closed_in_trap(Analysis& analysis, const Trap& trap,
 Box at_loop_end(Analysis& analysis, const Trap& trap, Vertex state) {
   const PhaseId id = trap.search->stops()[state].phase;
   if (id == kNone) return {};
-  const Phase& phase = analysis.scene.phases[id];
   Ranges& ranges = analysis.ranges();
-  Box box = trap.search->explorer().box_at(state, ranges.space());
-  ranges.finish_loop(id, box);
-  ranges.evaluator().run(box, phase.hooks.on_update);
-  ranges.evaluator().run(box, analysis.scene.cells[phase.stage].hooks.on_update);
-  return box;
+  return ranges.at_loop_end(id, trap.search->explorer().box_at(state, ranges.space()));
 }
 
 std::array<Box, 2> looks_in(Analysis& analysis, const Trap& trap) {

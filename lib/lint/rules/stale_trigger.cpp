@@ -86,15 +86,14 @@ class TriggerChase {
 
  private:
   bool ignores_it(PhaseId phase, Budget& budget) const {
-    for (const std::vector<RoadId>* list : road_lists(scene_, phase)) {
-      budget.spend(std::ssize(*list));
+    const Program& program = analysis_.program;
+    for (const FlowOp& op : program.ops_from(program.phases[phase].at_loop_end)) {
+      if (op.code != FlowOp::Code::choose) continue;
+      budget.spend(std::ssize(program.candidates_of(op)));
       if (budget.is_spent()) return false;
-      for (const RoadId id : *list) {
-        const Road& road = scene_.roads[id];
-        const bool closed_here =
-            road.from_any && !road.self &&
-            (road.to_phase == phase || road.to_cell == scene_.phases[phase].stage);
-        if (names_it_[id] && !closed_here) return false;
+      for (const Candidate& one : program.candidates_of(op)) {
+        if (names_it_[one.road] && !one.is_closed_in(scene_.phases[phase].stage, phase))
+          return false;
       }
     }
     return true;

@@ -139,7 +139,8 @@ std::int64_t OpenWorld::range(std::int64_t n, Site site) {
 Fixed OpenWorld::next_stop(const Program& program, const State& state, Fixed most) {
   most = ScenarioWorld::next_stop(program, state, most);
   // A stop on the way matters only if the bus looks at something there.
-  if (state.rest != Rest::loop || !program.phases[state.phase].looks_at_once) return most;
+  if (state.rest != Rest::loop || program.flow[program.phases[state.phase].at_stop].is_last())
+    return most;
   if (choose_freely(2) == 0) return most;
   const Fixed now = state.slots[kTime];
   const Fixed seconds = now < time_cutoff_ ? pick_moment(now, most) : 0;

@@ -164,9 +164,10 @@ void OpenWorld::emptied_queues(const State& state, Fixed /*integrity_before*/) {
 }
 
 bool OpenWorld::is_read_before_next_turn(const State& state) const {
-  return state.rest != Rest::loop || state.left > 0 ||
-         !program_.phases[state.phase].hooks.on_loop.empty() ||
-         !program_.cells[state.cell].hooks.on_loop.empty();
+  if (state.rest != Rest::loop || state.left > 0) return true;
+  // What follows the counting of the loop.
+  return program_.flow[program_.phases[state.phase].at_loop_end + 1].code !=
+         FlowOp::Code::let_world_act;
 }
 
 void OpenWorld::take_turn(bool actors_too) {

@@ -6,42 +6,17 @@
 
 namespace animbus {
 
-void Ranges::look(PhaseId id, Moment moment, Box& box) {
-  const Phase& phase = scene_.phases[id];
-  const Cell& stage = scene_.cells[phase.stage];
-  evaluator_.run(box, phase.hooks.on_update);
-  evaluator_.run(box, stage.hooks.on_update);
-  box = evaluator_.split(std::move(box), scene_.always).yes;
-  if (watched_ != nullptr) {
-    if (moment == Moment::loop_end || is_looked_at_between_loop_ends(*watched_)) {
-      merge(watched_box_, box);
-    }
-    return;
-  }
-  sure_roads_.clear();
-  for (const std::vector<RoadId>* list : road_lists(scene_, id)) {
-    if (list == &stage.from_any) may_strand_ |= !space_.keep_fitting(box, stage);
-    choose(*list, {phase.stage, id}, moment, box);
-  }
-}
-
-void Ranges::choose(const std::vector<RoadId>& list, Whereabouts here, Moment moment, Box& box) {
+void Ranges::choose(const FlowOp& op, Whereabouts here, Box& box) {
   constexpr std::size_t kLongList = 16;
-  if (box.empty() || list.empty()) return;
+  const std::span<const Candidate> list = program_.candidates_of(op);
   budget_.spend(std::ssize(list));
   std::vector<RoadId> order;
-  for (const RoadId id : list) {
-    const Road& road = scene_.roads[id];
-    const bool due =
-        moment == Moment::entry ? road.immediate : is_looked_at_between_loop_ends(road);
-    if (due || moment >= Moment::loop_end) order.push_back(id);
+  for (const Candidate& one : list) {
+    if (op.moment != Moment::entry || one.exit_part == 0) order.push_back(one.road);
   }
   const auto outranks = [&](RoadId a, RoadId b) {
     return scene_.roads[a].priority > scene_.roads[b].priority;
   };
-  if (!std::is_sorted(order.begin(), order.end(), outranks)) {
-    std::stable_sort(order.begin(), order.end(), outranks);
-  }
   // Roads of one priority all see the same states; those that stay are closed to each of them.
   Box offered;
   bool narrowed = true;
@@ -57,14 +32,14 @@ void Ranges::choose(const std::vector<RoadId>& list, Whereabouts here, Moment mo
     }
     if (list.size() > kLongList && reach_.roads[order[i]] && waits_for_inputs_only(order[i])) {
       // Its conditions say nothing that a place keeps, and `is_beaten` still sees them.
-      if (!judging_only_) take(order[i], here, offered);
+      if (!judging_only_) take(order[i], op, offered);
       sure_roads_.push_back(order[i]);
       continue;
     }
     // Seen from nowhere, a road that is beaten at a loop's end may yet be taken before it.
-    const bool unbeatable = moment == Moment::anywhere && is_looked_at_between_loop_ends(road);
+    const bool unbeatable = here.cell == kNone && is_looked_at_between_loop_ends(road);
     const std::size_t outranking = std::exchange(outranking_, unbeatable ? 0 : outranking_);
-    const bool sure = try_road(order[i], here, unbeatable ? space_.anywhere() : offered);
+    const bool sure = try_road(order[i], op, here, unbeatable ? space_.anywhere() : offered);
     outranking_ = outranking;
     if (!sure) continue;
     sure_roads_.push_back(order[i]);
@@ -85,7 +60,7 @@ bool Ranges::waits_for_inputs_only(RoadId id) {
   return *known;
 }
 
-bool Ranges::try_road(RoadId id, Whereabouts here, Box box) {
+bool Ranges::try_road(RoadId id, const FlowOp& choice, Whereabouts here, Box box) {
   const Road& road = scene_.roads[id];
   const bool all_fit =
       road.to_cell == kNone || space_.keep_fitting(box, scene_.cells[road.to_cell]);
@@ -96,13 +71,13 @@ bool Ranges::try_road(RoadId id, Whereabouts here, Box box) {
   if (weight.high <= 0 || chance.high <= 0) return false;
   if (!reach_.roads[id] && is_beaten(road, box)) return false;
   reach_.roads[id] = true;
-  if (!judging_only_) take(id, here, std::move(box));
+  if (!judging_only_) take(id, choice, std::move(box));
   const bool may_be_there = road.from_any && !road.self && here.cell == kNone;
   return all_fit && weight.low > 0 && chance.low >= kOne && !road.exit_time && !may_be_there;
 }
 
-// A box cannot hold "not both", so what a rival's conditions rule out is tested once more on the
-// states in which this road is open.
+// Bounds cannot say that two conditions never hold together. So each rival that is sure to be taken
+// is tried again on just those states in which this road is open.
 bool Ranges::is_beaten(const Road& road, const Box& open) {
   constexpr std::size_t kMostRivals = 128;
   if (outranking_ == 0) return false;
@@ -116,18 +91,18 @@ bool Ranges::is_beaten(const Road& road, const Box& open) {
   return left.empty();
 }
 
-void Ranges::take(RoadId id, Whereabouts here, Box box) {
-  const Road& road = scene_.roads[id];
+void Ranges::take(RoadId id, const FlowOp& choice, Box box) {
+  const RoadCode& road = program_.roads[id];
   budget_.spend(2 + std::ssize(box.slots) / 32);
-  if (effects_read_triggers_) {
-    for (const VarId named : variables_in(scene_, road.when)) {
-      if (variable_at(scene_, named).trigger) space_.set(box, named, point(0));
-    }
+  for (std::int32_t i = road.triggers.begin; effects_read_triggers_ && i < road.triggers.end; ++i) {
+    space_.set(box, program_.triggers[i], point(0));
   }
-  if (here.phase != kNone) evaluator_.run(box, scene_.phases[here.phase].hooks.on_exit);
-  if (road.to_cell != kNone) evaluator_.run(box, scene_.cells[here.cell].hooks.on_exit);
-  evaluator_.run(box, road.effects);
-  if (box.empty()) return;
+  for (const FlowOp& op : program_.ops_on_leaving(choice, road.to_cell != kNone))
+    follow(op, {}, box);
+  for (const FlowOp& op : program_.ops_from(road.departure)) follow(op, {}, box);
+}
+
+void Ranges::travel(const Road& road, Box box) {
   Interval seconds = length(box, road.transition);
   if (road.transition_share != 0) seconds.high = kMaxFixed;
   space_.set(box, kTime, add_intervals(space_.get(box, kTime), seconds));

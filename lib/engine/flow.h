@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "engine/code.h"
+
+// The order of events in a run, as ops. Only flow_compiler.cpp knows which hook or list of roads
+// comes when; the stepper and the analyses follow the ops.
+
+namespace animbus {
+
+/// An index into `Program::flow`.
+using FlowId = std::int32_t;
+
+/// Whose effects run, for those who tell of them.
+enum class Hook : std::uint8_t {
+  cell_enter,
+  cell_exit,
+  cell_loop,
+  cell_update,
+  phase_enter,
+  phase_exit,
+  phase_loop,
+  phase_update,
+  road,
+  set,
+  each_loop,
+  timeline,
+};
+
+/// When roads are looked at. On `entry` no exit time is due.
+enum class Moment : std::uint8_t { entry, stop, loop_end };
+
+/// A *turn* begins at one of the entry points of a cell, a phase or a road. It runs ops in order,
+/// in no time, until one of them rests or ends the run.
+struct FlowOp {
+  enum class Code : std::uint8_t {
+    enter_cell,        ///< Moves to the cell `id`, and clears the counts of loops.
+    enter_phase,       ///< Moves to the phase `id`, and clears its count of loops.
+    run,               ///< The instructions `range`.
+    require,           ///< Ends in a fault unless the test `id` holds.
+    choose,            ///< Among the groups `range`. With a road: `leaving`, then its `departure`.
+    count_loop,        ///< A loop has finished.
+    let_world_act,     ///< Where a scenario's `each_loop` runs.
+    change_cast,       ///< Empties the queues.
+    require_fit,       ///< Strands the bus if this turn has changed the cast, and it does not fit.
+    ignite,            ///< Goes on at the `entry` of one of the cell's ignitions.
+    begin_loop,        ///< Rests.
+    begin_transition,  ///< Rests on the road `id`.
+    rest,              ///< The loop goes on.
+    end,               ///< `id` is the `Ending`.
+  };
+
+  Code code = Code::rest;
+  Hook hook = Hook::road;
+  Moment moment = Moment::entry;
+  /// Of a `choose`: its `Program::timetables`, if a road has an exit part.
+  std::int32_t id = kNone;
+  Range range;
+  /// Ops that all `run`: before a road to a phase, and before one to a cell.
+  std::array<Range, 2> leaving;
+  /// What a `run` or a `require` was compiled from.
+  const Effects* effects = nullptr;
+  const Conditions* conditions = nullptr;
+
+  bool is_last() const { return code >= Code::ignite; }
+};
+
+}  // namespace animbus

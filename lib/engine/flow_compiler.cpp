@@ -1,0 +1,159 @@
+// The one place that knows the order of events in a run, which docs/runs.md describes.
+
+#include "engine/code_compiler.h"
+#include "engine/outcome.h"
+#include "engine/road_lists.h"
+
+namespace animbus {
+namespace {
+
+class FlowCompiler {
+ public:
+  FlowCompiler(Program& program, CodeCompiler& code)
+      : program_(program),
+        scene_(*program.scene),
+        code_(code),
+        always_(code.conditions(scene_.always)),
+        anywhere_(compile_road_list(scene_.from_any, program, code)) {}
+
+  void compile() {
+    for (CellId id = 0; id < std::ssize(scene_.cells); ++id) add_cell(id);
+    for (RoadId id = 0; id < std::ssize(scene_.roads); ++id) add_road(id);
+  }
+
+ private:
+  using Code = FlowOp::Code;
+  using Leaving = decltype(FlowOp::leaving);
+
+  /// What a cell or a phase brings to the turns that are taken in it.
+  struct Level {
+    FlowOp on_update;
+    FlowOp on_loop;
+    FlowOp on_exit;
+    RoadList roads;
+  };
+
+  /// A bus in one phase of a stage.
+  struct Position {
+    const Level& stage;
+    const RoadList& stage_from_any;
+    bool has_requires;
+    Level phase;
+    Leaving leaving;
+  };
+
+  void add_cell(CellId id) {
+    const Cell& cell = scene_.cells[id];
+    const Level level{running(Hook::cell_update, cell.hooks.on_update),
+                      running(Hook::cell_loop, cell.hooks.on_loop),
+                      running(Hook::cell_exit, cell.hooks.on_exit),
+                      compile_road_list(cell.roads, program_, code_)};
+    const Leaving leaving = {Range(), sequence({level.on_exit})};
+    program_.cells[id].entry = here();
+    add({.code = Code::enter_cell, .id = id});
+    add(running(Hook::cell_enter, cell.hooks.on_enter));
+    if (cell.kind == CellKind::depot) return end(Ending::depot);
+    if (cell.kind == CellKind::ticket) {
+      choose(level.roads, Moment::loop_end, leaving);
+      return end(Ending::no_road_from_ticket);
+    }
+    add({.code = Code::ignite, .id = id});
+    const RoadList from_any = compile_road_list(cell.from_any, program_, code_);
+    for (const PhaseId phase : cell.phases)
+      add_phase(phase, {level, from_any, !cell.required.empty()});
+  }
+
+  void add_phase(PhaseId id, Position at) {
+    const Phase& phase = scene_.phases[id];
+    at.phase = {running(Hook::phase_update, phase.hooks.on_update),
+                running(Hook::phase_loop, phase.hooks.on_loop),
+                running(Hook::phase_exit, phase.hooks.on_exit),
+                compile_road_list(phase.roads, program_, code_)};
+    at.leaving = {sequence({at.phase.on_exit}), sequence({at.phase.on_exit, at.stage.on_exit})};
+    PhaseCode& own = program_.phases[id];
+    for (const RoadList& list : {anywhere_, at.stage.roads, at.stage_from_any, at.phase.roads}) {
+      own.has_exit_parts |= list.timetable != kNone;
+      own.work += list.work;
+    }
+
+    own.entry = here();
+    add({.code = Code::enter_phase, .id = id});
+    add(running(Hook::phase_enter, phase.hooks.on_enter));
+    look(at, Moment::entry);
+    add({.code = Code::begin_loop});
+
+    own.at_stop = here();
+    look(at, Moment::stop);
+    add({.code = Code::rest});
+
+    own.at_loop_end = here();
+    add({.code = Code::count_loop});
+    add(at.phase.on_loop);
+    add(at.stage.on_loop);
+    add({.code = Code::let_world_act});
+    add({.code = Code::change_cast});
+    look(at, Moment::loop_end);
+    add({.code = Code::begin_loop});
+  }
+
+  void look(const Position& at, Moment moment) {
+    add(at.phase.on_update);
+    add(at.stage.on_update);
+    if (always_ != kHolds)
+      add({.code = Code::require, .id = always_, .conditions = &scene_.always});
+    choose(anywhere_, moment, at.leaving);
+    choose(at.stage.roads, moment, at.leaving);
+    if (moment == Moment::loop_end && at.has_requires) add({.code = Code::require_fit});
+    choose(at.stage_from_any, moment, at.leaving);
+    choose(at.phase.roads, moment, at.leaving);
+  }
+
+  void add_road(RoadId id) {
+    RoadCode& road = program_.roads[id];
+    road.departure = here();
+    add(running(Hook::road, scene_.roads[id].effects));
+    add({.code = Code::begin_transition, .id = id});
+    road.arrival = road.to_phase != kNone ? program_.phases[road.to_phase].entry
+                                          : program_.cells[road.to_cell].entry;
+  }
+
+  FlowOp running(Hook hook, const Effects& effects) {
+    return {.code = Code::run, .hook = hook, .range = code_.effects(effects), .effects = &effects};
+  }
+
+  void choose(const RoadList& list, Moment moment, const Leaving& leaving) {
+    const Range groups = moment == Moment::loop_end ? list.all : list.within_loop;
+    add({.code = Code::choose,
+         .moment = moment,
+         .id = list.timetable,
+         .range = groups,
+         .leaving = leaving});
+  }
+
+  void end(Ending ending) { add({.code = Code::end, .id = static_cast<std::int32_t>(ending)}); }
+
+  Range sequence(std::initializer_list<FlowOp> ops) {
+    const FlowId begin = here();
+    for (const FlowOp& op : ops) add(op);
+    return {begin, here()};
+  }
+
+  void add(const FlowOp& op) {
+    const bool does_nothing = (op.code == Code::run || op.code == Code::choose) && op.range.empty();
+    if (!does_nothing) program_.flow.push_back(op);
+  }
+
+  FlowId here() const { return end_of(program_.flow); }
+
+  Program& program_;
+  const Scene& scene_;
+  CodeCompiler& code_;
+  TestId always_;
+  RoadList anywhere_;
+};
+
+}  // namespace
+
+void compile_flow(Program& program, CodeCompiler& code) { FlowCompiler(program, code).compile(); }
+
+}  // namespace animbus
