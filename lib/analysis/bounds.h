@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "analysis/intervals.h"
 #include "engine/program.h"
 
 namespace animbus {
@@ -22,21 +23,12 @@ class Bounds {
   bool may_fault(const Move& move) const;
 
  private:
-  struct Wide {
-    Int128 low = 0;
-    Int128 high = 0;
-  };
-
-  bool overflows(Wide values) const {
-    return !ignores_overflow_ && !(in_bounds(values.low) && in_bounds(values.high));
-  }
+  bool overflows(Interval values) const { return !ignores_overflow_ && !in_bounds(values); }
   void bound_nodes();
-  Wide bound_node(ExprId expr);
-  Wide result_of(const Instruction& write) const;
+  Interval bound_node(ExprId expr);
+  Interval result_of(const Instruction& write) const;
   /// Returns whether any variable's bounds grew.
   bool apply_writes(bool widen);
-  /// Actor variables stand after the bus's.
-  std::size_t index_of_target(const Instruction& write) const;
 
   const Program& program_;
   bool ignores_overflow_;

@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-namespace animbus::exact {
+namespace animbus {
 namespace {
 
 using Live = Liveness::Live;
@@ -19,12 +19,14 @@ Live operator|(Live a, const Live& b) { return a |= b; }
 /// Works backwards along every way through the ops, whatever the conditions say.
 class Liveness::Analysis {
  public:
-  explicit Analysis(Liveness& result)
+  Analysis(Liveness& result, const Relevance& core, bool stops_anywhere)
       : result_(result),
+        core_(core),
+        stops_anywhere_(stops_anywhere),
         program_(result.program_),
         entering_(program_.flow.size()),
         choices_(program_.groups.size()) {
-    for (const Node& node : program_.nodes) by_expr_.push_back(reads_of(node));
+    for (ExprId id = 0; id < end_of(program_.nodes); ++id) by_expr_.push_back(reads_of(id));
     for (const Test& test : program_.tests) {
       const Live own =
           test.variable != kNone ? comparing(test.variable, test.within) : expr(test.expr);
@@ -75,13 +77,17 @@ class Liveness::Analysis {
   }
 
   Live comparing(VarId variable, Interval within) const {
-    const Fixed last_change = within.high < Interval::kBeyond ? within.high + 1 : within.low;
-    return reading(variable, std::max<Fixed>(-floor_whole(-last_change), 0));
+    return reading(variable, std::max<Fixed>(settles_at(within), 0));
   }
 
-  Live reads_of(const Node& node) const {
+  Live reads_of(ExprId id) const {
+    const Node& node = program_.nodes[id];
     if (node.tested != kNone) return comparing(node.tested, node.within);
-    if (node.op == Op::variable) return reading(static_cast<VarId>(node.value), kNever);
+    if (node.op == Op::variable) {
+      const auto settled = core_.settled_reads.find(id);
+      return reading(static_cast<VarId>(node.value),
+                     settled != core_.settled_reads.end() ? settled->second : kNever);
+    }
     return expr(node.a) | expr(node.b) | expr(node.c);
   }
 
@@ -161,12 +167,14 @@ class Liveness::Analysis {
     const PhaseCode& phase = program_.phases[id];
     Live& looping = result_.in_loop_[id];
     grow(looping, before_turn(phase.at_loop_end, looping) | timeline_);
-    if (phase.has_exit_parts || !program_.timeline.strands.empty())
+    if (stops_anywhere_ || phase.has_exit_parts || !program_.timeline.strands.empty())
       grow(looping, before_turn(phase.at_stop, looping));
     grow(entering_[phase.entry], before_turn(phase.entry, looping));
   }
 
   Liveness& result_;
+  const Relevance& core_;
+  bool stops_anywhere_;
   const Program& program_;
   std::vector<Live> by_expr_;
   std::vector<Live> by_test_;
@@ -186,11 +194,24 @@ Live& Liveness::Live::operator|=(const Live& other) {
   return *this;
 }
 
-Liveness::Liveness(const Program& program, std::vector<VarId> variables)
-    : program_(program), variables_(std::move(variables)), bits_(program.ranges.size()) {
-  variables_.resize(std::min(variables_.size(), kMostVariables));
-  for (std::size_t i = 0; i < variables_.size(); ++i) all_ |= bits_[variables_[i]] = Mask{1} << i;
-  if (!Analysis(*this).run()) in_loop_.clear();
+Liveness::Liveness(const Program& program, const Relevance& core, const std::vector<VarId>& kept,
+                   bool stops_anywhere)
+    : program_(program), bits_(program.ranges.size()) {
+  for (VarId id = 0; id < end_of(bits_) && variables_.size() < kMostVariables; ++id) {
+    const VariableUse& use = core.variables[id];
+    const bool is_own = id == kCurrentSpeed || id >= kBuiltinCount;
+    if (!is_own || !use.in_core || !use.is_written || !use.is_forgettable ||
+        std::ranges::count(kept, id) > 0)
+      continue;
+    all_ |= bits_[id] = Mask{1} << variables_.size();
+    variables_.push_back(id);
+  }
+  if (!Analysis(*this, core, stops_anywhere).run()) in_loop_.clear();
+}
+
+Fixed Liveness::cutoff_in(const State& state, VarId counter) const {
+  if (counter != kCellLoops && counter != kPhaseLoops) return kNever;
+  return at(state).cutoffs.at(counter == kCellLoops ? kCellCounter : kPhaseCounter);
 }
 
 Live Liveness::at(const State& state) const {
@@ -208,4 +229,4 @@ void Liveness::forget(State& state) const {
   state.slots[kPhaseLoops] = std::min(state.slots[kPhaseLoops], live.cutoffs[kPhaseCounter]);
 }
 
-}  // namespace animbus::exact
+}  // namespace animbus

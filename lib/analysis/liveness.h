@@ -4,9 +4,10 @@
 #include <cstdint>
 #include <vector>
 
+#include "analysis/relevance.h"
 #include "engine/state.h"
 
-namespace animbus::exact {
+namespace animbus {
 
 /// What a bus can forget at each place, because it is overwritten before anything reads it.
 class Liveness {
@@ -25,11 +26,15 @@ class Liveness {
     bool operator==(const Live&) const = default;
   };
 
-  /// Only `variables` are ever forgotten. No timeline moves them, and no write to them can fault.
-  Liveness(const Program& program, std::vector<VarId> variables);
+  /// Forgets what it can of the core, but never what is `kept`. With `stops_anywhere`, the world
+  /// may stop a loop without a timeline's help.
+  Liveness(const Program& program, const Relevance& core, const std::vector<VarId>& kept,
+           bool stops_anywhere);
 
   Mask bit_of(VarId variable) const { return bits_[variable]; }
   Mask forgotten_in(const State& state) const { return all_ & ~at(state).variables; }
+  /// All values of `cell_loops` or `phase_loops` from here up decide alike; `kNever` for any other.
+  Fixed cutoff_in(const State& state, VarId counter) const;
   /// Gives what is forgotten its starting value. The state is at rest, and has not ended.
   void forget(State& state) const;
 
@@ -48,4 +53,4 @@ class Liveness {
   std::vector<Live> on_road_;
 };
 
-}  // namespace animbus::exact
+}  // namespace animbus

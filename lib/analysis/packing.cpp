@@ -1,19 +1,17 @@
 #include "analysis/packing.h"
 
-#include <algorithm>
-
 namespace animbus {
 
 StatePacker::StatePacker(const Program& program, const Relevance& relevance) : program_(program) {
   for (VarId variable = 0; variable < std::ssize(relevance.variables); ++variable) {
     const VariableUse& use = relevance.variables[variable];
     const bool follows_position = variable == kCurrentCell || variable == kCurrentPhase;
-    if (use.in_core && !follows_position) kept_.push_back({variable, use.cutoff});
+    if (use.in_core && !follows_position) kept_.push_back({variable, use.fold});
   }
-  actor_words_ = {State::kActorType, State::kLeaving};
+  actor_words_ = {{State::kActorType}, {State::kLeaving}};
   for (std::int32_t variable = 0; variable < std::ssize(relevance.actor_variables); ++variable) {
-    if (relevance.actor_variables[variable])
-      actor_words_.push_back(State::kActorVariables + variable);
+    const VariableUse& use = relevance.actor_variables[variable];
+    if (use.in_core) actor_words_.push_back({State::kActorVariables + variable, use.fold});
   }
   if (!relevance.actors_change) actor_words_.clear();
 }
@@ -22,11 +20,12 @@ void StatePacker::pack(const State& state, std::string& key) const {
   key.push_back(static_cast<char>(state.rest));
   for (const Fixed word : {state.cell, state.phase, state.road}) pack_word(key, word);
   pack_word(key, state.left);
-  for (const Kept& kept : kept_) pack_word(key, std::min(state.slots[kept.variable], kept.cutoff));
+  for (const Kept& kept : kept_) pack_word(key, kept.fold.apply(state.slots[kept.index]));
   for (const Fixed word : state.timeline) pack_word(key, word);
   if (actor_words_.empty()) return;
   for (std::int32_t i = 0; i < state.actor_count(); ++i) {
-    for (const std::int32_t word : actor_words_) pack_word(key, state.actor(i)[word]);
+    for (const Kept& kept : actor_words_)
+      pack_word(key, kept.fold.apply(state.actor(i)[kept.index]));
   }
   for (const Symbol type : state.joiners) pack_word(key, type);
 }
@@ -43,12 +42,12 @@ void StatePacker::unpack(std::string_view& key, State& state) const {
   state.slots[kCurrentCell] = state.cell == kNone ? kEmptyText : program_.cells[state.cell].symbol;
   state.slots[kCurrentPhase] =
       state.phase == kNone ? kEmptyText : program_.phases[state.phase].symbol;
-  for (const Kept& kept : kept_) state.slots[kept.variable] = unpack_word(key);
+  for (const Kept& kept : kept_) state.slots[kept.index] = unpack_word(key);
   for (Fixed& word : state.timeline) word = unpack_word(key);
   if (actor_words_.empty()) return;
   state.actors.resize(static_cast<std::size_t>(state.actor_count()) * state.actor_words);
   for (std::int32_t i = 0; i < state.actor_count(); ++i) {
-    for (const std::int32_t word : actor_words_) state.actor(i)[word] = unpack_word(key);
+    for (const Kept& kept : actor_words_) state.actor(i)[kept.index] = unpack_word(key);
   }
   state.joiners.resize(state.slots[kJoinQueue] / kOne);
   for (Symbol& type : state.joiners) type = static_cast<Symbol>(unpack_word(key));

@@ -48,14 +48,14 @@ class StatePacker {
 
  private:
   struct Kept {
-    VarId variable;
-    Fixed cutoff;
+    /// A slot, or the word of an actor.
+    std::int32_t index;
+    Fold fold;
   };
 
   const Program& program_;
   std::vector<Kept> kept_;
-  /// The words of an actor that are in the core.
-  std::vector<std::int32_t> actor_words_;
+  std::vector<Kept> actor_words_;
 };
 
 }  // namespace animbus

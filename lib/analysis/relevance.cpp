@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/bounds.h"
-#include "engine/test_walk.h"
+#include "model/walk.h"
 
 namespace animbus {
 namespace {
@@ -16,23 +15,20 @@ class RelevanceFinder {
       : program_(program),
         options_(options),
         bounds_(program, options.inputs, options.ignores_overflow),
-        bus_variables_(program.ranges.size()),
-        writers_(bus_variables_ + program.actor_ranges.size()),
-        movers_(bus_variables_),
-        uses_(writers_.size()),
-        thresholds_(writers_.size(), -kMaxFixed),
-        seen_tests_(program.tests.size()),
+        writes_(find_writes(program, bounds_)),
+        counters_(program, bounds_, writes_),
+        reads_(program, [this](const Read& read) { note(read); }),
+        uses_(writes_.size()),
         needed_(program.instructions.size()) {}
 
   Relevance find() {
-    index_code();
+    find_guards();
     mark_decisions();
     while (!pending_.empty()) {
-      const std::size_t variable = pending_.back();
+      const Writes& writes = writes_[pending_.back()];
       pending_.pop_back();
-      for (const std::int32_t writer : writers_[variable]) need(writer);
-      if (variable >= bus_variables_) continue;
-      for (const Move* move : movers_[variable]) read_expr(move->amount);
+      for (const std::int32_t writer : writes.instructions) need(writer);
+      for (const Move* move : writes.moves) reads_.through(move->amount);
     }
     return collect();
   }
@@ -40,12 +36,7 @@ class RelevanceFinder {
  private:
   using Code = Instruction::Code;
 
-  std::size_t target_of(const Instruction& write) const {
-    return write.code == Code::write ? write.variable
-                                     : bus_variables_ + program_.nodes[write.target].value;
-  }
-
-  void index_code() {
+  void find_guards() {
     struct Open {
       std::int32_t head;
       std::int32_t end;
@@ -55,36 +46,26 @@ class RelevanceFinder {
       const Instruction& instruction = program_.instructions[at];
       while (!open.empty() && open.back().end <= at) open.pop_back();
       guards_.push_back(open.empty() ? kNone : open.back().head);
-      if (instruction.target != kNone) writers_[target_of(instruction)].push_back(at);
       if (instruction.code == Code::branch || instruction.code == Code::each_actor) {
         open.push_back({at, instruction.next});
       } else if (instruction.code == Code::jump && !open.empty()) {
         open.back().end = std::max(open.back().end, instruction.next);  // Its `else` part.
       }
     }
-    for (const Move& move : program_.timeline.moves) movers_[move.target].push_back(&move);
   }
 
   void mark_decisions() {
     for (const VarId variable : {kIntegrity, kInterrupted}) keep(variable);
     for (const VarId variable : options_.wanted) read_exactly(variable);
-    for (const FlowOp& op : program_.flow) {
-      if (op.code == FlowOp::Code::require) read_tests(op.id);
-    }
-    for (const Candidate& candidate : program_.candidates) {
-      read_tests(candidate.when);
-      read_expr(candidate.weight.expr);
-      read_expr(candidate.chance.expr);
-    }
-    for (const Ignition& ignition : program_.ignitions) read_expr(ignition.weight.expr);
-    for (const Timeline::Step& step : program_.timeline.steps) read_expr(step.seconds);
+    for (const VarId input : options_.inputs) counters_.keep_exact(input);
+    reads_.through_decisions();
     for (const Move& move : program_.timeline.moves) {
       if (options_.every_instruction || bounds_.may_fault(move)) read_exactly(move.target);
     }
     for (std::int32_t at = 0; at < std::ssize(program_.instructions); ++at) mark_instruction(at);
     if (options_.limits_decide) {
       const Limits& limits = program_.limits;
-      if (limits.max_loops != kNever) compare(kTotalLoops, {.low = limits.max_loops});
+      if (limits.max_loops != kNever) note({kTotalLoops, Interval{.low = limits.max_loops}});
       if (limits.max_time != kNever) read_exactly(kTime);
     }
   }
@@ -104,7 +85,7 @@ class RelevanceFinder {
     } else if (instruction.target != kNone && bounds_.may_fault(instruction)) {
       need(at);
       if (instruction.arithmetic != Instruction::Arithmetic::assign) {
-        read_exactly(target_of(instruction));
+        read_exactly(program_.variable_in(instruction.target));
       }
     }
   }
@@ -112,91 +93,96 @@ class RelevanceFinder {
   void need(std::int32_t at) {
     for (; at != kNone && !needed_[at]; at = guards_[at]) {
       needed_[at] = true;
-      const Instruction& instruction = program_.instructions[at];
-      read_tests(instruction.when);
-      read_expr(instruction.value.expr);
-      if (instruction.target != kNone) read_expr(program_.nodes[instruction.target].a);
+      reads_.through(program_.instructions[at]);
     }
   }
 
-  void read_tests(TestId first) {
-    for_each_new_test(program_, first, seen_tests_, [&](const Test& test) {
-      if (test.variable != kNone) {
-        compare(test.variable, test.within);
-      } else {
-        read_expr(test.expr);
-      }
-    });
+  void note(const Read& read) {
+    keep(read.variable);
+    uses_[read.variable].is_read = true;
+    counters_.note(read);
   }
 
-  void read_expr(ExprId expr) {
-    if (expr == kNone) return;
-    const Node& node = program_.nodes[expr];
-    if (node.tested != kNone) return compare(node.tested, node.within);
-    if (node.op == Op::variable) read_exactly(node.value);
-    if (node.op == Op::actor_var) read_exactly(bus_variables_ + node.value);
-    for (const ExprId operand : {node.a, node.b, node.c}) read_expr(operand);
-  }
-
-  void compare(std::size_t variable, Interval within) {
+  void read_exactly(VarId variable) {
     keep(variable);
-    const Fixed last_change = within.high < Interval::kBeyond ? within.high + 1 : within.low;
-    thresholds_[variable] = std::max(thresholds_[variable], last_change);
+    counters_.keep_exact(variable);
   }
 
-  void read_exactly(std::size_t variable) {
-    keep(variable);
-    uses_[variable].only_compared = false;
-  }
-
-  void keep(std::size_t variable) {
+  void keep(VarId variable) {
     if (!std::exchange(uses_[variable].in_core, true)) pending_.push_back(variable);
   }
 
-  bool is_counter(VarId variable) const {
-    if (variable < kBuiltinCount) return variable >= kCellLoops && variable <= kTime;
-    if (program_.scene->variables[variable].type != Type::number) return false;
-    const auto rises_or_resets = [&](std::int32_t at) {
-      const Instruction& write = program_.instructions[at];
-      return write.arithmetic == Instruction::Arithmetic::assign ||
-             (write.arithmetic == Instruction::Arithmetic::add && bounds_.of(write.value).low >= 0);
-    };
-    return movers_[variable].empty() &&
-           std::all_of(writers_[variable].begin(), writers_[variable].end(), rises_or_resets);
+  void describe(VarId id, VariableUse& use) const {
+    const Writes& writes = writes_[id];
+    const Variable& declared = variable_at(*program_.scene, id);
+    use.is_written = writes.any();
+    use.is_forgettable =
+        writes.moves.empty() && !writes.may_fault && !is_meter(id) && id != kIntegrity;
+    use.only_adds_up = id >= kBuiltinCount && use.is_written && use.is_forgettable &&
+                       !writes.is_set && !writes.is_scaled &&
+                       ((writes.steps.low == 0 && declared.max == kMaxFixed) ||
+                        (writes.steps.high == 0 && declared.min == -kMaxFixed));
+    if (use.in_core) use.fold = counters_.fold_of(id);
+  }
+
+  /// `changes` are the values at which what the draw is compared with answers otherwise.
+  bool divide_draw(ExprId draw, const std::vector<Fixed>& changes, Relevance& relevance) const {
+    constexpr std::int64_t kFewOptions = 32;
+    if (draw == kNone || program_.nodes[draw].options <= kFewOptions) return false;
+    const Node& node = program_.nodes[draw];
+    const Fixed unit = node.op == Op::randint ? kOne : 1;
+    std::vector<std::int64_t>& firsts = relevance.draws[draw] = {0};
+    for (const Fixed change : changes) {
+      const std::int64_t option = (change - node.value + unit - 1) / unit;
+      if (option > firsts.back() && option < node.options) firsts.push_back(option);
+    }
+    return true;
+  }
+
+  void divide_draws(Relevance& relevance) {
+    for (VarId id = 0; id < std::ssize(uses_); ++id) {
+      const auto changes = uses_[id].in_core ? counters_.steps_of(id) : std::nullopt;
+      if (!changes) continue;
+      for (const std::int32_t at : writes_[id].instructions) {
+        const Instruction& write = program_.instructions[at];
+        uses_[id].holds_classes |= write.arithmetic == Instruction::Arithmetic::assign &&
+                                   divide_draw(write.value.expr, *changes, relevance);
+      }
+    }
+    for (const Node& node : program_.nodes) {
+      if (!is_comparison(node.op)) continue;
+      for (const auto& [draw, other] : {std::pair(node.a, node.b), std::pair(node.b, node.a)}) {
+        const Node& bound = program_.nodes[other];
+        if (bound.op == Op::constant) divide_draw(draw, {bound.value, bound.value + 1}, relevance);
+      }
+    }
   }
 
   Relevance collect() {
-    Relevance relevance{.instructions = needed_};
+    Relevance relevance{.instructions = needed_,
+                        .settled_reads = std::move(counters_.settled_reads)};
     relevance.actors_change = cast_changes_ || !options_.inputs.empty();
-    for (std::size_t variable = bus_variables_; variable < uses_.size(); ++variable) {
-      relevance.actor_variables.push_back(uses_[variable].in_core);
-      relevance.actors_change |= uses_[variable].in_core && !writers_[variable].empty();
-    }
-    uses_.resize(bus_variables_);
-    for (VarId variable = 0; variable < std::ssize(uses_); ++variable) {
-      VariableUse& use = uses_[variable];
-      if (!use.in_core || !use.only_compared || !is_counter(variable)) continue;
-      // A whole cutoff is a value that a whole counter can really have.
-      use.cutoff = std::max(-floor_whole(-thresholds_[variable]), program_.ranges[variable].low);
-    }
+    for (VarId id = 0; id < std::ssize(uses_); ++id) describe(id, uses_[id]);
+    divide_draws(relevance);
+    const auto first_of_actors = uses_.begin() + std::ssize(program_.ranges);
+    relevance.variables.assign(uses_.begin(), first_of_actors);
+    relevance.actor_variables.assign(first_of_actors, uses_.end());
+    for (const VariableUse& use : relevance.actor_variables)
+      relevance.actors_change |= use.in_core && use.is_written;
     for (const VarId variable : {kIntegrityMax, kActorCount, kJoinQueue, kExitQueue}) {
-      uses_[variable].in_core = relevance.actors_change;
+      relevance.variables[variable].in_core = relevance.actors_change;
     }
-    relevance.variables = std::move(uses_);
     return relevance;
   }
 
   const Program& program_;
   const RelevanceOptions& options_;
   Bounds bounds_;
-  // The vectors by variable have the actor variables after the bus's.
-  std::size_t bus_variables_;
-  std::vector<std::vector<std::int32_t>> writers_;
-  std::vector<std::vector<const Move*>> movers_;
+  std::vector<Writes> writes_;
+  Counters counters_;
+  ReadWalker reads_;
   std::vector<VariableUse> uses_;
-  std::vector<Fixed> thresholds_;
-  std::vector<std::size_t> pending_;
-  std::vector<bool> seen_tests_;
+  std::vector<VarId> pending_;
   std::vector<bool> needed_;
   /// By instruction: the `branch` or `each_actor` that it stands in.
   std::vector<std::int32_t> guards_;

@@ -1,31 +1,49 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
-#include "engine/program.h"
+#include "analysis/counters.h"
+#include "engine/policies.h"
 
 namespace animbus {
 
 struct VariableUse {
   /// A decision depends on it, or it was asked for.
   bool in_core = false;
-  /// Wherever that matters, it is only compared with constants (or changed by `+=` and the like).
-  bool only_compared = true;
-  /// For a counter that only rises or is reset, and is only compared: all values from here up
-  /// decide alike. Otherwise `kNever`.
-  Fixed cutoff = kNever;
+  /// Something that matters reads it.
+  bool is_read = false;
+  /// Something changes it once a run has started.
+  bool is_written = false;
+  /// No timeline moves it and no write to it can fault, so where it is dead any value will do.
+  bool is_forgettable = false;
+  /// It is only ever added to, or only taken from, and no bound is in the way.
+  bool only_adds_up = false;
+  /// It takes one value for each class of `Relevance::draws`, and not the true one.
+  bool holds_classes = false;
+  Fold fold;
 };
 
 /// What in a program bears on where a run goes and how it ends.
 struct Relevance {
   /// By `VarId`.
   std::vector<VariableUse> variables;
-  /// Whether each is in the core.
-  std::vector<bool> actor_variables;
+  std::vector<VariableUse> actor_variables;
   /// Whether each instruction can change the core, or fault.
   std::vector<bool> instructions;
   /// Whether the cast or an actor variable of the core can change, or differ from run to run.
   bool actors_change = false;
+  /// See `Counters::settled_reads`.
+  std::map<ExprId, Fixed> settled_reads;
+  /// For a wide `uniform` or `randint` whose value is only compared: the first of each class of its
+  /// options that decide alike, rising from 0.
+  std::map<ExprId, std::vector<std::int64_t>> draws;
+
+  /// Null for a draw that is not among `draws`.
+  const std::vector<std::int64_t>* classes_of(Site site) const {
+    const auto found = site.kind == Site::Kind::expression ? draws.find(site.id) : draws.end();
+    return found != draws.end() ? &found->second : nullptr;
+  }
 };
 
 struct RelevanceOptions {

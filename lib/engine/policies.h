@@ -14,6 +14,11 @@
 //     std::size_t pick(std::span<const Fixed> sums, Site);    // two or more rising running sums
 //     std::int64_t range(std::int64_t n, Site);               // one of 0..n-1; n > 1
 //
+// One that counts the ways may also take all the chances of one priority as a single draw. It lets
+// them succeed, and then gives the index of the road among those open, or their number for none:
+//
+//     std::optional<std::size_t> pick_pooled(Site);           // empty if it has pooled nothing
+//
 // A *World* is what lies outside the bus: derive from `StillWorld`. An *Observer* only listens:
 // derive from `Unobserved`. Both replace the members that they need; nothing is virtual.
 

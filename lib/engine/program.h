@@ -154,6 +154,12 @@ struct Program {
   /// The most candidates that one pick can have.
   std::int32_t widest_pick = 1;
 
+  /// The variable that a node names, with the actors' numbered after the bus's; or `kNone`.
+  VarId variable_in(ExprId expr) const {
+    const Node& node = nodes[expr];
+    if (node.op == Op::actor_var) return static_cast<VarId>(ranges.size() + node.value);
+    return node.op == Op::variable ? static_cast<VarId>(node.value) : kNone;
+  }
   /// The ops from `first` to the one at which its turn would rest if it took no road.
   std::span<const FlowOp> ops_from(FlowId first) const {
     std::size_t count = 1;

@@ -263,8 +263,12 @@ class Stepper : public Machine<Chance, World, Observer> {
   }
 
   [[gnu::always_inline]] RoadId pick_road(Group all, std::size_t count) {
-    if (count == 0) return kNone;
-    return pick_option(count, {Site::Kind::road, program.candidates[all.begin].road});
+    const Site site{Site::Kind::road, program.candidates[all.begin].road};
+    if constexpr (requires { chance.pick_pooled(site); }) {
+      if (const auto index = chance.pick_pooled(site))
+        return *index < count ? options_[*index] : kNone;
+    }
+    return count == 0 ? kNone : pick_option(count, site);
   }
 
   bool close(const Candidate& candidate, Verdict why, Fixed number = 0) {

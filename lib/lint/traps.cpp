@@ -120,8 +120,8 @@ class TrapFinder {
     std::vector<Fixed> kind = {state.actor_count()};
     for (VarId id = kBuiltinCount; id < std::ssize(scene_.variables); ++id) {
       const VariableUse& use = search_.explorer().relevance().variables[id];
-      const bool counts =
-          scene_.variables[id].type == Type::boolean || (numbers_too && use.cutoff == kNever);
+      const bool counts = scene_.variables[id].type == Type::boolean ||
+                          (numbers_too && use.fold.cutoff() == kNever);
       if (counts && use.in_core && !analysis_.usage.variables[id].input)
         kind.push_back(state.slots[id]);
     }

@@ -28,4 +28,28 @@ std::vector<Variable> builtin_variables() {
   return all;
 }
 
+Effect assignment_to(const std::vector<Expr>& exprs, ExprId target, Effect::Kind kind,
+                     ExprId value) {
+  const Effect plain{.kind = kind, .target = target, .value = value};
+  if (kind != Effect::Kind::assign || value == kNone) return plain;
+  const auto is_target = [&](ExprId id) {
+    const Expr& a = exprs[id];
+    const Expr& b = exprs[target];
+    if (a.op != b.op || a.value != b.value) return false;
+    if (a.a == kNone || b.a == kNone) return a.a == b.a;
+    // Two actors are the same only by a constant number.
+    return exprs[a.a].op == Op::constant && exprs[b.a].op == Op::constant &&
+           exprs[a.a].value == exprs[b.a].value;
+  };
+  const Expr& sum = exprs[value];
+  const bool adds = sum.op == Op::add;
+  if (!adds && sum.op != Op::subtract) return plain;
+  const ExprId amount = is_target(sum.a) ? sum.b : adds && is_target(sum.b) ? sum.a : kNone;
+  if (amount == kNone) return plain;
+  return {.kind = adds ? Effect::Kind::add : Effect::Kind::subtract,
+          .target = target,
+          .value = amount,
+          .written_sum = value};
+}
+
 }  // namespace animbus

@@ -40,6 +40,9 @@ enum Builtin : VarId {
   kBuiltinCount,
 };
 
+/// The clock and the counts of loops.
+constexpr bool is_meter(VarId variable) { return variable >= kCellLoops && variable <= kTime; }
+
 struct Variable {
   std::string name;
   Type type = Type::number;
@@ -132,7 +135,13 @@ struct Effect {
   std::vector<Effect> otherwise;
   Span span;
   ScopeId scope = kSceneScope;
+  /// If an `add` or a `subtract` was written as `x = x + 1`: that right side.
+  ExprId written_sum = kNone;
 };
+
+/// The effect that stores `value` by `kind`, in its one form: `x = 2 + x` becomes `x += 2`.
+Effect assignment_to(const std::vector<Expr>& exprs, ExprId target, Effect::Kind kind,
+                     ExprId value);
 
 using Effects = std::vector<Effect>;
 

@@ -64,7 +64,6 @@ std::string identifier_text(std::string_view name) {
   static constexpr std::array<std::string_view, 14> kWords = {
       "and",  "or",   "not", "true",    "false", "function", "return",
       "then", "else", "end", "animbus", "if",    "actor",    "actors"};
-  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
   const auto is_plain = [&](char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || is_digit(c);
   };
@@ -116,6 +115,15 @@ std::string conditions_text(const Scene& scene, const Conditions& conditions) {
     parts.push_back(operand_text(scene, part, conditions.size() > 1 ? kAnd : kOr));
   }
   return join(parts, " and ");
+}
+
+std::string effect_text(const Scene& scene, const Effect& write) {
+  constexpr std::array<std::string_view, 4> kSigns = {"=", "+=", "-=", "*="};
+  const std::string target = expr_text(scene, write.target);
+  if (write.kind == Effect::Kind::fire) return "fire " + target;
+  if (write.written_sum != kNone) return target + " = " + expr_text(scene, write.written_sum);
+  return fmt::format("{} {} {}", target, kSigns.at(static_cast<std::size_t>(write.kind)),
+                     expr_text(scene, write.value));
 }
 
 std::string cast_text(const Scene& scene, const Cast& cast) {

@@ -19,5 +19,7 @@ std::string conditions_text(const Scene& scene, const Conditions& conditions);
 /// `player, npc`.
 std::string cast_text(const Scene& scene, const Cast& cast);
 std::string_view comparison_text(Op comparison);
+/// For an effect that writes a variable.
+std::string effect_text(const Scene& scene, const Effect& write);
 
 }  // namespace animbus

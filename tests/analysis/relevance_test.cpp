@@ -60,18 +60,45 @@ TEST(Relevance, CanOverlookOverflowButNoOtherFault) {
 }
 
 TEST(Relevance, CutsOffOnlyCountersThatAreOnlyCompared) {
-  EXPECT_EQ(Ride("a >= 3", "a += 1").use(kA).cutoff, 3 * kOne);
-  EXPECT_EQ(Ride("a == 3 or a < 2", "a += 1, {chance: 0.5, do: a = 0}").use(kA).cutoff, 4 * kOne);
-  EXPECT_EQ(Ride("cell_loops > 3", "").use(kCellLoops).cutoff, 4 * kOne);
-  EXPECT_EQ(Ride("a >= 3", "a += 2, a -= 1").use(kA).cutoff, kNever);
-  EXPECT_EQ(Ride("a >= c", "a += 1").use(kA).cutoff, kNever);
-  EXPECT_EQ(Ride("a >= 3", "a += 1").use(kA, {.wanted = {kA}}).cutoff, kNever);
+  EXPECT_EQ(Ride("a >= 3", "a += 1").use(kA).fold.cutoff(), 3 * kOne);
+  EXPECT_EQ(Ride("a == 3 or a < 2", "a += 1, {chance: 0.5, do: a = 0}").use(kA).fold.cutoff(),
+            4 * kOne);
+  EXPECT_EQ(Ride("cell_loops > 3", "").use(kCellLoops).fold.cutoff(), 4 * kOne);
+  EXPECT_EQ(Ride("a >= 3", "a += 2, a -= 1").use(kA).fold.cutoff(), kNever);
+  EXPECT_EQ(Ride("a >= b", "a += 1, b += 2").use(kA).fold.cutoff(), kNever);
+  EXPECT_EQ(Ride("a >= 3", "a += 1").use(kA, {.wanted = {kA}}).fold.cutoff(), kNever);
+}
+
+TEST(Relevance, SeesThroughSumsFactorsAndBoundedRivals) {
+  EXPECT_EQ(Ride("a * 2 >= 8", "a = 2 + a").use(kA).fold.cutoff(), 4 * kOne);
+  EXPECT_EQ(Ride("a >= c", "a += 1, c += 1").use(kA).fold.cutoff(), 3 * kOne);
+}
+
+TEST(Relevance, FoldsFallingAndPeriodicCounters) {
+  EXPECT_EQ(Ride("a < -2", "a -= 1").use(kA).fold.apply(-50 * kOne), -3 * kOne);
+  const Fold both = Ride("a > 4 and a % 3 == 1 and a % 2 == 0", "a += 1").use(kA).fold;
+  EXPECT_EQ(both.apply(4 * kOne), 4 * kOne);
+  EXPECT_EQ(both.apply(64 * kOne), 10 * kOne);
+  EXPECT_EQ(Ride("c % 2 == 0", "c += 1").use(kC).fold.apply(3 * kOne), 3 * kOne);
+}
+
+TEST(Relevance, DividesADrawThatIsOnlyCompared) {
+  const auto classes = [](const Ride& ride) {
+    const Relevance relevance = find_relevance(ride.program);
+    return relevance.draws.empty() ? std::vector<std::int64_t>() : relevance.draws.begin()->second;
+  };
+  using Firsts = std::vector<std::int64_t>;
+  EXPECT_EQ(classes(Ride("a < 0.25 or a > 0.5", "\"a = uniform(0, 1)\"")),
+            Firsts({0, 250'000, 500'001}));
+  EXPECT_EQ(classes(Ride("a >= 9.5", "\"a = randint(1, 100)\"")), Firsts({0, 9}));
+  EXPECT_EQ(classes(Ride("a * a < 0.25", "\"a = uniform(0, 1)\"")), Firsts());
+  EXPECT_EQ(classes(Ride("a < 0.25", "\"a = uniform(0, 1)\", a += 0.1")), Firsts());
 }
 
 TEST(Relevance, CountsLimitsAsDecisionsOnlyIfAsked) {
   const Ride ride("true", "", "max_loops: 7, max_time: 9");
   EXPECT_FALSE(ride.use(kTotalLoops).in_core || ride.use(kTime).in_core);
-  EXPECT_EQ(ride.use(kTotalLoops, {.limits_decide = true}).cutoff, 7 * kOne);
+  EXPECT_EQ(ride.use(kTotalLoops, {.limits_decide = true}).fold.cutoff(), 7 * kOne);
   EXPECT_TRUE(ride.use(kTime, {.limits_decide = true}).in_core);
 }
 

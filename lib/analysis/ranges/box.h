@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "analysis/intervals.h"
 #include "analysis/usage.h"
-#include "engine/code.h"
 
 namespace animbus {
 
@@ -20,20 +20,6 @@ struct Box {
   bool empty() const { return slots.empty(); }
   void clear() { slots.clear(); }
 };
-
-inline Interval point(Fixed value) { return {value, value}; }
-inline bool is_point(Interval values) { return values.low == values.high; }
-inline bool is_empty(Interval values) { return values.low > values.high; }
-inline Interval hull(Interval a, Interval b) {
-  return {std::min(a.low, b.low), std::max(a.high, b.high)};
-}
-inline Interval overlap(Interval a, Interval b) {
-  return {std::max(a.low, b.low), std::min(a.high, b.high)};
-}
-/// Shrunk to the whole numbers in it.
-inline Interval whole_part(Interval values) {
-  return {-floor_whole(-values.low), floor_whole(values.high)};
-}
 
 /// Makes `into` cover `other` too. Returns whether it grew.
 bool merge(Box& into, const Box& other);

@@ -5,33 +5,6 @@
 namespace animbus {
 namespace {
 
-constexpr Interval kAnyNumber = {-kMaxFixed, kMaxFixed};
-
-Fixed bounded(Int128 value) {
-  return static_cast<Fixed>(std::clamp<Int128>(value, -kMaxFixed, kMaxFixed));
-}
-
-Interval negated(Interval a) { return {-a.high, -a.low}; }
-
-/// For an operation that only rises or only falls with each operand.
-template <class Operation>
-Interval by_corners(Interval a, Interval b, Operation operation) {
-  const auto [low, high] = std::minmax({operation(a.low, b.low), operation(a.low, b.high),
-                                        operation(a.high, b.low), operation(a.high, b.high)});
-  return {bounded(low), bounded(high)};
-}
-
-Interval least(Interval a, Interval b) {
-  return {std::min(a.low, b.low), std::min(a.high, b.high)};
-}
-Interval most(Interval a, Interval b) { return {std::max(a.low, b.low), std::max(a.high, b.high)}; }
-
-Interval remainder_of(Interval a, Interval b) {
-  if (is_point(a) && is_point(b) && b.low != 0) return point(modulo(a.low, b.low));
-  if (b.low <= 0) return hull(b, point(0));
-  return a.low >= 0 && a.high < b.low ? a : Interval{0, b.high - 1};
-}
-
 Interval truth_of(const Split& parts) {
   // With neither, every run faults here, and any answer is right.
   if (parts.yes.empty()) return point(0);
@@ -85,10 +58,6 @@ Interval related_part(Op op, Interval values, Interval other) {
 
 }  // namespace
 
-Interval add_intervals(Interval a, Interval b) {
-  return {bounded(Int128{a.low} + b.low), bounded(Int128{a.high} + b.high)};
-}
-
 Interval BoxEvaluator::value(const Box& box, ExprId expr) {
   if (expr == kNone) return point(kOne);
   budget_.spend(1);
@@ -100,34 +69,12 @@ Interval BoxEvaluator::value(const Box& box, ExprId expr) {
     evaluated_[expr] = true;
     return space_.get(box, variable);
   }
-  if (node.op == Op::any || node.op == Op::all) return truth_for_actors(box, node.a);
+  if (node.op == Op::any || node.op == Op::all) return truth_of(split(box, node.a));
   if (node.op == Op::count) {
-    return by_corners(truth_for_actors(box, node.a), space_.get(box, kActorCount), multiply);
+    return surviving(Op::multiply, truth_of(split(box, node.a)), space_.get(box, kActorCount));
   }
-  return node.type == Type::boolean ? truth_of(split(box, expr)) : calculate(box, node);
-}
-
-Interval BoxEvaluator::truth_for_actors(const Box& box, ExprId condition) {
-  return truth_of(split(box, condition));
-}
-
-Interval BoxEvaluator::calculate(const Box& box, const Expr& node) {
-  const Interval a = value(box, node.a);
-  const Interval b = value(box, node.b);
-  switch (node.op) {
-    case Op::negate: return negated(a);
-    case Op::add: return add_intervals(a, b);
-    case Op::subtract: return add_intervals(a, negated(b));
-    case Op::multiply: return by_corners(a, b, multiply);
-    case Op::divide: return b.contains(0) ? kAnyNumber : by_corners(a, b, divide);
-    case Op::modulo: return remainder_of(a, b);
-    case Op::min: return least(a, b);
-    case Op::max: return most(a, b);
-    case Op::clamp: return least(most(a, b), value(box, node.c));
-    case Op::abs: return most(most(a, negated(a)), point(0));
-    case Op::floor: return {floor_whole(a.low), floor_whole(a.high)};
-    default: return hull(a, b);  // A random number.
-  }
+  if (node.type == Type::boolean) return truth_of(split(box, expr));
+  return surviving(node.op, value(box, node.a), value(box, node.b), value(box, node.c));
 }
 
 Split BoxEvaluator::split(Box box, const Conditions& all) {
@@ -224,8 +171,8 @@ void BoxEvaluator::run(Box& box, const Effects& effects) {
 
 void BoxEvaluator::run(Box& box, const Effect& effect) {
   const auto queue = [&](VarId length, Interval more) {
-    const Interval grown = most(add_intervals(space_.get(box, length), more), point(kOne));
-    space_.set(box, length, least(grown, point(space_.declared(length).high)));
+    const Interval grown = surviving(Op::add, space_.get(box, length), more);
+    space_.set(box, length, clamped(grown, {kOne, std::max(kOne, space_.declared(length).high)}));
   };
   budget_.spend(1);
   switch (effect.kind) {
@@ -243,14 +190,13 @@ void BoxEvaluator::write(Box& box, const Effect& effect) {
   value(box, target.a);
   const Interval old = space_.get(box, variable);
   Interval result = value(box, effect.value);
-  if (effect.kind == Effect::Kind::add) result = add_intervals(old, result);
-  if (effect.kind == Effect::Kind::subtract) result = add_intervals(old, negated(result));
-  if (effect.kind == Effect::Kind::multiply) result = by_corners(old, result, multiply);
+  if (effect.kind != Effect::Kind::assign && effect.kind != Effect::Kind::fire)
+    result = surviving(operator_of(effect.kind), old, result);
 
   const Variable& declared = variable_at(scene_, variable);
   const Interval top =
       variable == kIntegrity ? space_.get(box, kIntegrityMax) : point(declared.max);
-  result = least(most(result, point(declared.min)), top);
+  result = surviving(Op::clamp, result, point(declared.min), top);
   if (target.op == Op::actor_var) result = hull(result, old);
   // The values that end a run go no further.
   result = overlap(result, space_.declared(variable));

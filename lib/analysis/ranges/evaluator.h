@@ -31,8 +31,6 @@ class BoxEvaluator {
   bool was_read(ExprId expr) const { return evaluated_[expr]; }
 
  private:
-  Interval calculate(const Box& box, const Expr& node);
-  Interval truth_for_actors(const Box& box, ExprId condition);
   Split compare(Box box, const Expr& node);
   Split compare_type(Box box, const Expr& node);
   /// Keeps the states in which `a OP b` may hold.
@@ -49,8 +47,5 @@ class BoxEvaluator {
   Budget& budget_;
   std::vector<bool> evaluated_;
 };
-
-/// The sum, kept in bounds.
-Interval add_intervals(Interval a, Interval b);
 
 }  // namespace animbus

@@ -96,7 +96,7 @@ Box Ranges::at_looks(RoadId road) {
 
 Box Ranges::at_loop_end(PhaseId id, Box box) {
   const Phase& phase = scene_.phases[id];
-  space_.set(box, kTime, add_intervals(space_.get(box, kTime), loop_length(box, phase)));
+  space_.set(box, kTime, surviving(Op::add, space_.get(box, kTime), loop_length(box, phase)));
   for (const FlowOp& op : program_.ops_from(program_.phases[id].at_loop_end)) {
     if (op.code == FlowOp::Code::choose || op.code == FlowOp::Code::require_fit) break;
     follow(op, {phase.stage, id}, box);
@@ -176,13 +176,13 @@ void Ranges::play_loop(PhaseId id, Box box) {
   const Whereabouts here = {scene_.phases[id].stage, id};
   if (seconds.high > 0) {
     Box stopped = box;
-    space_.set(stopped, kTime, add_intervals(began, {0, seconds.high}));
+    space_.set(stopped, kTime, surviving(Op::add, began, {0, seconds.high}));
     take_turn(program_.phases[id].at_stop, here, stopped);
     // The loop still ends when it would have.
     space_.set(stopped, kTime, began);
     flow(entry_of(id) + 1, std::move(stopped));
   }
-  space_.set(box, kTime, add_intervals(began, seconds));
+  space_.set(box, kTime, surviving(Op::add, began, seconds));
   take_turn(program_.phases[id].at_loop_end, here, box);
   flow(entry_of(id) + 1, std::move(box));
 }
@@ -213,7 +213,7 @@ void Ranges::follow(const FlowOp& op, Whereabouts here, Box& box) {
       return box.clear();
     case Code::count_loop:
       for (const VarId counter : {kCellLoops, kPhaseLoops, kTotalLoops}) {
-        space_.set(box, counter, add_intervals(space_.get(box, counter), point(kOne)));
+        space_.set(box, counter, surviving(Op::add, space_.get(box, counter), point(kOne)));
       }
       break;
     case Code::let_world_act: return space_.free_inputs(box);
@@ -245,7 +245,7 @@ void Ranges::empty_queues(Box& box) const {
   const Interval leaving = space_.get(box, kExitQueue);
   if (joining.high == 0 && leaving.high == 0) return;
   const Interval change = {joining.low - leaving.high, joining.high - leaving.low};
-  space_.set(box, kActorCount, add_intervals(space_.get(box, kActorCount), change));
+  space_.set(box, kActorCount, surviving(Op::add, space_.get(box, kActorCount), change));
   space_.set(box, kJoinQueue, point(0));
   space_.set(box, kExitQueue, point(0));
   box.shapes = BoxSpace::kAnyShape;

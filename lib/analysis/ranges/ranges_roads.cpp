@@ -105,7 +105,7 @@ void Ranges::take(RoadId id, const FlowOp& choice, Box box) {
 void Ranges::travel(const Road& road, Box box) {
   Interval seconds = length(box, road.transition);
   if (road.transition_share != 0) seconds.high = kMaxFixed;
-  space_.set(box, kTime, add_intervals(space_.get(box, kTime), seconds));
+  space_.set(box, kTime, surviving(Op::add, space_.get(box, kTime), seconds));
   space_.set(box, kPhaseLoops, point(0));
   if (road.to_cell != kNone) {
     // Entering a cell sets these anew; blanking them here spares its box from growing.

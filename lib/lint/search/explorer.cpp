@@ -43,7 +43,6 @@ Explorer::Explorer(const Scene& scene, const Usage& usage, Scenario scenario,
                    ExplorerOptions options, Sightings& sightings, Budget& budget)
     : usage_(usage),
       scenario_(std::move(scenario)),
-      scenario_acts_(cast_changes_of(scenario_).any()),
       options_(options),
       budget_(budget),
       program_(compile_unlimited(scene, scenario_, std::max<std::int64_t>(budget.left(), 0))),
@@ -54,55 +53,13 @@ Explorer::Explorer(const Scene& scene, const Usage& usage, Scenario scenario,
       scratch_(initial_state(program_, scene.cast)),
       origin_(scratch_) {
   drop_irrelevant_code(program_, relevance_);
-  folds_ = CounterFolds(program_, relevance_, all_inputs(usage));
+  liveness_.emplace(program_, without_inputs(relevance_, usage), std::vector<VarId>(), true);
   engine_ = std::make_unique<Engine>(Engine{{program_, scratch_, world_, world_, world_}});
   world_.skips_reads = !options.as_remote_copy;
-  find_local_cutoffs();
   budget.spend(std::ssize(scene.exprs) + std::ssize(scene.roads) + std::ssize(scene.phases));
 }
 
 Explorer::~Explorer() = default;
-
-void Explorer::find_local_cutoffs() {
-  const Scene& whole = scene();
-  std::vector<Fixed> phase_loops_by_cell(whole.cells.size() + 1);
-  std::vector<Fixed> cell_loops_by_cell(whole.cells.size() + 1);
-  phase_loop_cutoffs_.resize(whole.phases.size());
-  const auto note = [&](VarId counter, Interval within, Whereabouts where) {
-    Fixed& cutoff = counter == kCellLoops  ? cell_loops_by_cell[where.cell + 1]
-                    : where.phase == kNone ? phase_loops_by_cell[where.cell + 1]
-                                           : phase_loop_cutoffs_[where.phase];
-    const Fixed last_change = within.high < Interval::kBeyond ? within.high + 1 : within.low;
-    cutoff = std::max(cutoff, -floor_whole(-last_change));
-  };
-  for_each_expression(whole, [&](ExprId root, Whereabouts where) {
-    for_each_node(whole, root, [&](ExprId id) {
-      const Node& node = program_.nodes[id];
-      if (node.tested == kCellLoops || node.tested == kPhaseLoops) {
-        note(node.tested, node.within, where);
-      }
-    });
-  });
-  for (const Road& road : whole.roads) {
-    if (road.exit_time <= kOne) continue;
-    note(kPhaseLoops, point(floor_whole(*road.exit_time)), {road.from_cell, road.from_phase});
-  }
-  for (std::size_t id = 0; id < whole.phases.size(); ++id) {
-    phase_loop_cutoffs_[id] = std::max({phase_loop_cutoffs_[id], phase_loops_by_cell[0],
-                                        phase_loops_by_cell[whole.phases[id].stage + 1]});
-  }
-  for (std::size_t id = 0; id < whole.cells.size(); ++id) {
-    cell_loop_cutoffs_.push_back(std::max(cell_loops_by_cell[0], cell_loops_by_cell[id + 1]));
-  }
-}
-
-Fixed Explorer::cutoff_at(const State& state, VarId counter) const {
-  const Fixed everywhere = relevance_.variables[counter].cutoff;
-  if (everywhere == kNever || scenario_acts_) return everywhere;
-  if (counter == kCellLoops) return state.cell == kNone ? 0 : cell_loop_cutoffs_[state.cell];
-  if (counter == kPhaseLoops) return state.phase == kNone ? 0 : phase_loop_cutoffs_[state.phase];
-  return everywhere;
-}
 
 State Explorer::begin(const Start& start) {
   State state = initial_state(program_, start.cast);
@@ -125,10 +82,7 @@ void Explorer::pack(State& state, bool frozen) {
     state.phase = kNone;
     if (program_.roads[state.road].to_cell != kNone) state.cell = kNone;
   }
-  for (const VarId counter : {kCellLoops, kPhaseLoops}) {
-    state.slots[counter] = std::min(state.slots[counter], cutoff_at(state, counter));
-  }
-  folds_.apply(state);
+  liveness_->forget(state);
   const bool world_writes_next = state.left > 0 && !frozen;
   if (world_writes_next) world_.inputs.forget();
   for (std::int32_t actor = 0; actor < state.actor_count(); ++actor) {
@@ -180,7 +134,8 @@ bool Explorer::is_idle_stop(Vertex from) {
 
 // Whether a stop at another moment, which no condition tells apart, could have made another run.
 bool Explorer::moment_matters(const State& after) const {
-  if (after.ended() || after.slots[kTime] >= relevance_.variables[kTime].cutoff) return false;
+  if (after.ended() || after.slots[kTime] >= relevance_.variables[kTime].fold.cutoff())
+    return false;
   const CellId next = after.road != kNone ? program_.roads[after.road].to_cell : kNone;
   return next == kNone || program_.cells[next].kind != CellKind::depot;
 }
@@ -258,8 +213,9 @@ Box Explorer::box_at(Vertex vertex, BoxSpace& space) {
     if (!known || usage_.variables[id].input) continue;
     const Fixed value = state.slots[id];
     space.set(box, id,
-              value >= cutoff_at(state, id) ? Interval{value, space.declared(id).high}
-                                            : folds_.unfolded(id, value));
+              overlap(space.declared(id), value >= liveness_->cutoff_in(state, id)
+                                              ? Interval{.low = value}
+                                              : relevance_.variables[id].fold.undo(value)));
   }
   if (state.rest == Rest::loop) {
     // A box holds the time at which its loop began.
@@ -270,12 +226,13 @@ Box Explorer::box_at(Vertex vertex, BoxSpace& space) {
   space.set(box, kRcActive, world_.inputs.of(state, kRcActive).values());
   for (std::int32_t i = 0; i < std::ssize(scene().actor_variables); ++i) {
     const auto id = static_cast<VarId>(state.slots.size()) + i;
-    if (!relevance_.actor_variables[i] || usage_.variables[id].input) continue;
+    const VariableUse& use = relevance_.actor_variables[i];
+    if (!use.in_core || usage_.variables[id].input) continue;
     // A joiner would bring the start.
     Interval values = point(usage_.cast_changes() ? scene().actor_variables[i].start
                                                   : state.actor(0)[State::kActorVariables + i]);
     for (std::int32_t actor = 0; actor < state.actor_count(); ++actor) {
-      values = hull(values, folds_.unfolded(id, state.actor(actor)[State::kActorVariables + i]));
+      values = hull(values, use.fold.undo(state.actor(actor)[State::kActorVariables + i]));
     }
     space.set(box, id, values);
   }

@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
+#include "analysis/liveness.h"
 #include "analysis/packing.h"
 #include "analysis/state_store.h"
-#include "lint/search/counter_folds.h"
 #include "lint/search/open_world.h"
 
 namespace animbus {
@@ -91,8 +91,6 @@ class Explorer {
  private:
   struct Engine;
 
-  void find_local_cutoffs();
-  Fixed cutoff_at(const State& state, VarId counter) const;
   /// Returns the rest of the key: its inputs.
   std::string_view load(Vertex vertex, State& state);
   void travel(std::size_t leg);
@@ -103,12 +101,11 @@ class Explorer {
 
   const Usage& usage_;
   Scenario scenario_;
-  bool scenario_acts_;
   ExplorerOptions options_;
   Budget& budget_;
   Program program_;
   Relevance relevance_;
-  CounterFolds folds_;
+  std::optional<Liveness> liveness_;
   StatePacker packer_;
   OpenWorld world_;
   std::unique_ptr<Engine> engine_;
@@ -116,9 +113,6 @@ class Explorer {
   std::string key_;
   State scratch_;
   State origin_;
-  /// A phase or cell may tell fewer counts apart than the scene as a whole.
-  std::vector<Fixed> phase_loop_cutoffs_;
-  std::vector<Fixed> cell_loop_cutoffs_;
 };
 
 /// With no limit on a run but `work`.

@@ -20,6 +20,7 @@ OpenWorld::OpenWorld(const Program& program, const Usage& usage, const Relevance
     : inputs(*program.scene),
       program_(program),
       usage_(usage),
+      relevance_(relevance),
       sightings_(sightings),
       budget_(budget),
       bearings_(program.nodes.size()),
@@ -32,14 +33,14 @@ OpenWorld::OpenWorld(const Program& program, const Usage& usage, const Relevance
   for (std::int32_t index = 0; index < std::ssize(scene.actor_variables); ++index) {
     const Variable& declared = scene.actor_variables[index];
     const VariableRole& role = usage.variables[scene.variables.size() + index];
-    if (!role.input || !relevance.actor_variables[index]) continue;
+    if (!role.input || !relevance.actor_variables[index].in_core) continue;
     const bool boolean = declared.type == Type::boolean;
     const Interval range = {declared.min, declared.max};
     actor_inputs_.push_back({index,
                              sample_values(range, role.thresholds, boolean || declared.whole),
                              boolean || !(role.read_exactly || role.written)});
   }
-  if (relevance.variables[kTime].in_core) time_cutoff_ = relevance.variables[kTime].cutoff;
+  if (relevance.variables[kTime].in_core) time_cutoff_ = relevance.variables[kTime].fold.cutoff();
   find_bearings();
 }
 
@@ -131,6 +132,8 @@ std::size_t OpenWorld::pick(std::span<const Fixed> sums, Site site) {
 std::int64_t OpenWorld::range(std::int64_t n, Site site) {
   if (site.kind == Site::Kind::ticket) return noted(site, ticket - program_.tickets.begin);
   if (n <= kFewDraws) return noted(site, choose_at(site.id, n));
+  if (const auto* firsts = relevance_.classes_of(site))
+    return noted(site, (*firsts)[choose_at(site.id, firsts->size())]);
   happened.sampled = kNone;
   const std::array<std::int64_t, 3> samples = {0, n - 1, n / 2};
   return noted(site, samples[choose_at(site.id, samples.size())]);

@@ -139,6 +139,7 @@ class OpenWorld : public ScenarioWorld, public Unobserved {
 
   const Program& program_;
   const Usage& usage_;
+  const Relevance& relevance_;
   Sightings& sightings_;
   Budget& budget_;
   /// By variable: an input that a decision depends on.

@@ -103,7 +103,7 @@ Effect Parser::assignment() {
     return {};
   }
   const Operand value = value_of_type(written.type, "a value for " + ticked(written.span.text()));
-  return {.kind = *kind, .target = target.id, .value = value.id};
+  return assignment_to(context_.exprs, target.id, *kind, value.id);
 }
 
 Effect Parser::fire() {

@@ -161,7 +161,7 @@ class Narrator : public Unobserved {
   void tell_write(const State& state, const std::string& name, Type type, Fixed before, Fixed after,
                   const Effect* cause) {
     if (before == after) return;
-    const std::string effect = cause == nullptr ? "" : effect_text(*cause);
+    const std::string effect = cause == nullptr ? "" : effect_text(scene_, *cause);
     tell(state, Kind::write, name,
          fmt::format("{} → {}  ({}{}{})", value_text(scene_, type, before),
                      value_text(scene_, type, after), source_, effect.empty() ? "" : ": ", effect),
@@ -170,14 +170,6 @@ class Narrator : public Unobserved {
           {"to", value_json(type, after)},
           {"by", source_},
           {"effect", effect.empty() ? Json() : Json(effect)}});
-  }
-
-  std::string effect_text(const Effect& effect) const {
-    if (effect.kind == Effect::Kind::fire) return "fire " + expr_text(scene_, effect.target);
-    constexpr std::array<std::string_view, 4> kSigns = {"=", "+=", "-=", "*="};
-    return fmt::format("{} {} {}", expr_text(scene_, effect.target),
-                       kSigns.at(static_cast<std::size_t>(effect.kind)),
-                       expr_text(scene_, effect.value));
   }
 
   void tell(const State& state, Kind kind, std::string subject, std::string detail,

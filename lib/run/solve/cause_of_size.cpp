@@ -45,7 +45,7 @@ std::vector<Suspect> find_suspects(ChainBuilder& builder) {
     if (core.variables[id].in_core && !follows) all.push_back({Suspect::Kind::variable, id});
   }
   for (VarId id = 0; id < std::ssize(core.actor_variables); ++id) {
-    if (core.actor_variables[id]) all.push_back({Suspect::Kind::actor_variable, id});
+    if (core.actor_variables[id].in_core) all.push_back({Suspect::Kind::actor_variable, id});
   }
   all.insert(all.end(), {{Suspect::Kind::timeline}, {Suspect::Kind::cast}});
   const std::size_t states = builder.states_found();

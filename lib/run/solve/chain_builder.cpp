@@ -66,9 +66,8 @@ State& ChainBuilder::restore(StateId id) {
 }
 
 bool ChainBuilder::is_exact(VarId variable) const {
-  const auto is_it = [&](const Reduction::Cutoff& one) { return one.variable == variable; };
   return !cut_off_[variable] && (lost_ & reduction_.liveness().bit_of(variable)) == 0 &&
-         std::none_of(reduction_.periods.begin(), reduction_.periods.end(), is_it);
+         !reduction_.core.variables[variable].holds_classes;
 }
 
 void ChainBuilder::expand(StateId id, const Clock* clock) {
@@ -123,13 +122,10 @@ std::uint32_t ChainBuilder::target_of(StateId origin, const State& from) {
       pack_word(key_, word);
     }
   }
-  for (const auto& [variable, cutoff] : reduction_.cutoffs) {
-    if (state.slots[variable] > cutoff) cut_off_[variable] = true;
+  for (const VarId variable : reduction_.tracked) {
+    const Fixed value = state.slots[variable];
+    if (reduction_.core.variables[variable].fold.apply(value) != value) cut_off_[variable] = true;
   }
-  for (const auto& [variable, period] : reduction_.periods) {
-    state.slots[variable] = modulo(state.slots[variable], period);
-  }
-  for (const Horizon& horizon : reduction_.horizons) stop_at(horizon, state);
   if (!is_lap) reduction_.liveness().forget(state);
   reduction_.packer().pack(state, key_);
   const auto [id, is_new] = states_.intern(key_);
@@ -139,20 +135,6 @@ std::uint32_t ChainBuilder::target_of(StateId origin, const State& from) {
     lap_bytes_ += 2 * sizeof(Lap) + sizeof(std::int64_t) * lap.answers.size();
   }
   return id;
-}
-
-void ChainBuilder::stop_at(const Horizon& horizon, State& state) {
-  const auto stop = [&](Fixed& value) {
-    const Fixed stopped = std::clamp(value, horizon.within.low, horizon.within.high);
-    return std::exchange(value, stopped) != stopped;
-  };
-  if (horizon.of_actor) {
-    for (std::int32_t i = 0; i < state.actor_count(); ++i) {
-      stop(state.actor(i)[State::kActorVariables + horizon.variable]);
-    }
-  } else if (stop(state.slots[horizon.variable])) {
-    cut_off_[horizon.variable] = true;
-  }
 }
 
 std::uint32_t ChainBuilder::finish_of(const State& end) {

@@ -54,7 +54,6 @@ class ChainBuilder {
   void expand(StateId id, const Clock* clock);
   State& restore(StateId id);
   std::uint32_t target_of(StateId origin, const State& from);
-  void stop_at(const Horizon& horizon, State& state);
   std::uint32_t finish_of(const State& end);
   std::uint32_t label_of_edge();
   void merge_equal_edges();

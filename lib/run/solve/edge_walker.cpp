@@ -62,6 +62,7 @@ void EdgeWalker::walk(const State& origin, const Lap* lap) {
   lap_step_ = kNone;
   assigned_ = 0;
   began_loop_ = false;
+  pool_.reset();
   begin_edge();
   stepper_.step();
   if (lap_step_ == kNone) go_on_while_certain();
@@ -128,7 +129,31 @@ std::int64_t EdgeWalker::draw(std::int64_t options, Site site, Odds odds) {
   return answer;
 }
 
+Group EdgeWalker::candidates(Group group) {
+  if (reduction_.pools_chances[group.begin]) pool_.emplace();
+  return group;
+}
+
+void EdgeWalker::judged(const State& /*state*/, RoadId /*road*/, Verdict verdict, Fixed weight) {
+  if (pool_ && verdict == Verdict::open)
+    pool_->push_back({std::exchange(pooled_chance_, kOne), weight});
+}
+
+std::optional<std::size_t> EdgeWalker::pick_pooled(Site site) {
+  if (!pool_) return std::nullopt;
+  const std::vector<ChancyRoad> pool = *std::exchange(pool_, std::nullopt);
+  if (pool != last_pool_ || last_odds_.empty()) last_odds_ = odds_of_taking(pool, most_options_);
+  last_pool_ = pool;
+  if (last_odds_.size() == 1) return 0;
+  return draw(std::ssize(last_odds_), site,
+              [&](std::int64_t i) { return std::pair(last_odds_[i], 1); });
+}
+
 bool EdgeWalker::chance(Fixed p, Site site) {
+  if (pool_) {
+    pooled_chance_ = p;
+    return true;
+  }
   return draw(2, site, [&](std::int64_t no) { return std::pair(no == 0 ? p : kOne - p, kOne); }) ==
          0;
 }
@@ -140,7 +165,14 @@ std::size_t EdgeWalker::pick(std::span<const Fixed> sums, Site site) {
 }
 
 std::int64_t EdgeWalker::range(std::int64_t n, Site site) {
-  return draw(n, site, [&](std::int64_t /*answer*/) { return std::pair(1, n); });
+  const std::vector<std::int64_t>* firsts = reduction_.core.classes_of(site);
+  if (firsts == nullptr)
+    return draw(n, site, [&](std::int64_t /*answer*/) { return std::pair(1, n); });
+  const auto size = [&](std::size_t i) {
+    return (i + 1 < firsts->size() ? (*firsts)[i + 1] : n) - (*firsts)[i];
+  };
+  return (*firsts)[draw(std::ssize(*firsts), site,
+                        [&](std::size_t i) { return std::pair(size(i), n); })];
 }
 
 bool EdgeWalker::start(Bus& bus) {

@@ -8,6 +8,7 @@
 #include "engine/scenario_world.h"
 #include "engine/stepper.h"
 #include "run/solve/chain.h"
+#include "run/solve/pooled_chances.h"
 #include "run/solve/reduction.h"
 
 namespace animbus::exact {
@@ -62,6 +63,11 @@ class EdgeWalker : public ScenarioWorld, public Unobserved {
   std::size_t pick(std::span<const Fixed> sums, Site site);
   std::int64_t range(std::int64_t n, Site site);
 
+  /// While it pools, every `chance` succeeds, and this makes up for that.
+  std::optional<std::size_t> pick_pooled(Site site);
+
+  Group candidates(Group group);
+  void judged(const State& state, RoadId road, Verdict verdict, Fixed weight);
   bool start(Bus& bus);
   bool stop(Bus& bus, Fixed seconds);
 
@@ -97,6 +103,13 @@ class EdgeWalker : public ScenarioWorld, public Unobserved {
   bool trying_ = false;
   bool drew_in_trial_ = false;
   State before_trial_;
+
+  /// Set while the roads of a priority that pools its chances are looked at.
+  std::optional<std::vector<ChancyRoad>> pool_;
+  Fixed pooled_chance_ = kOne;
+  /// Each way out of a state asks for the same odds again.
+  std::vector<ChancyRoad> last_pool_;
+  std::vector<double> last_odds_;
 
   Label label_;
   double probability_ = 1;

@@ -3,7 +3,6 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/horizons.h"
 #include "analysis/liveness.h"
 #include "analysis/packing.h"
 
@@ -25,11 +24,6 @@ struct Keeping {
 /// What is kept of a program and its states. It points into itself, so it stays where it is.
 class Reduction {
  public:
-  struct Cutoff {
-    VarId variable = kNone;
-    Fixed value = 0;
-  };
-
   /// Unless `limits_decide`, the loops and the time that `program.limits` bound are no part of a
   /// state.
   Reduction(Program whole, const Keeping& keeping, bool limits_decide);
@@ -43,13 +37,12 @@ class Reduction {
   std::vector<VarId> constant;
   /// Those that are part of a state, though perhaps cut off or forgotten in places.
   std::vector<VarId> tracked;
-  std::vector<Cutoff> cutoffs;
   /// Those that are only ever added to, or only taken from, and never clamped. The mean of such a
   /// tally follows from what each step adds, so it need not be in a state.
   std::vector<VarId> tallies;
-  /// Counters that matter only by their remainder, with the divisor.
-  std::vector<Cutoff> periods;
-  std::vector<Horizon> horizons;
+  /// By the first candidate of a priority: so many of its roads have a `chance` that the pick among
+  /// them is one draw.
+  std::vector<bool> pools_chances;
 
   const Liveness& liveness() const { return *liveness_; }
   const StatePacker& packer() const { return *packer_; }

@@ -11,7 +11,6 @@
 #include "run/solve/attempt.h"
 #include "run/solve/cause_of_size.h"
 #include "run/solve/overflow_trial.h"
-#include "run/solve/sums.h"
 
 namespace animbus {
 namespace {
@@ -148,9 +147,7 @@ void note_gaps(Result& result) {
 }
 
 Result solve_within(const Study& study, Allowance budget) {
-  Program program = exact::without_guards(study.compile());
-  std::deque<Effect> sums;
-  exact::shorten_sums(program, sums);
+  const Program program = exact::without_guards(study.compile());
   budget.operations = kOperationsPerWork * static_cast<double>(study.max_work);
   Attempt attempt{program, {}, budget, study.max_work};
   Result result(study);

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <functional>
 #include <map>
+#include <numeric>
 #include <random>
 
 #include "run/sim/simulate.h"
@@ -221,9 +222,15 @@ TEST(Agreement, StoppingCountersChangesNoFigure) {
     }
     const Study study = study_of(text);
     const Program program = exact::without_guards(study.compile());
-    exact::Reduction reduction(program, {}, true);
-    stopped += reduction.horizons.empty() ? 0 : 1;
-    reduction.horizons.clear();
+    const auto is_folded = [](const VariableUse& use) { return use.fold.edge != kNever; };
+    const Relevance usual_core = find_relevance(program);
+    stopped += std::any_of(usual_core.variables.begin() + kBuiltinCount, usual_core.variables.end(),
+                           is_folded)
+                   ? 1
+                   : 0;
+    std::vector<VarId> all(program.ranges.size() + program.actor_ranges.size() - kBuiltinCount);
+    std::iota(all.begin(), all.end(), VarId{kBuiltinCount});
+    exact::Reduction reduction(program, {all}, true);
     exact::Allowance budget;
     exact::ChainBuilder builder(reduction, study.max_work, budget);
     builder.explore();
@@ -249,7 +256,9 @@ TEST(Agreement, KeepingEveryVariableChangesNoMean) {
     const std::string text = random_scene(seed, {.finite = true, .limited = false});
     const Study study = study_of(text);
     const Program program = exact::without_guards(study.compile());
-    const std::vector<VarId> all = reported_variables(*study.scene);
+    std::vector<VarId> all = reported_variables(*study.scene);
+    // These have no bound.
+    std::erase_if(all, [&](VarId id) { return program.ranges[id].low == -kMaxFixed; });
     Result kept(study);
     ASSERT_TRUE(exact::try_to_solve({program, {all}, {}, study.max_work}, kept).succeeded);
     const Result usual = solve(study);

@@ -140,9 +140,9 @@ class Grouping {
     const Relevance relevance = find_relevance(program_, {.every_instruction = true});
     for (VarId variable = 0; variable < pinned_; ++variable) {
       const VariableUse& use = relevance.variables[variable];
-      const bool is_meter = variable >= kCellLoops && variable <= kTime;
       const bool has_few_values =
-          is_meter && (!use.in_core || (variable != kTime && use.cutoff <= kFewLoops / 4));
+          is_meter(variable) &&
+          (!use.in_core || (variable != kTime && use.fold.cutoff() <= kFewLoops / 4));
       if (changes_[variable] && !has_few_values) seeds_.push_back(variable);
     }
     if (!program_.timeline.strands.empty()) seeds_.push_back(kTime);

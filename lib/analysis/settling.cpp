@@ -1,39 +1,38 @@
-#include "analysis/counter.h"
+// From which value a counter no longer matters to an expression that it stands in.
 
 #include <array>
 
+#include "analysis/counters.h"
 #include "model/arithmetic.h"
+#include "model/walk.h"
 
-namespace animbus::exact {
+namespace animbus {
 namespace {
 
 /// In whole numbers. A counter that is told apart for longer than this would not fit anyway.
-constexpr Fixed kFarthestHorizon = 10'000'000;
+constexpr Fixed kFarthestEdge = 10'000'000;
 /// What would overflow only after this many of a counter's steps is taken never to.
 constexpr Int128 kStepsInReach = 100'000'000;
-
-Fixed saturated(Int128 value) {
-  return static_cast<Fixed>(std::clamp<Int128>(value, -kMaxFixed, kMaxFixed));
-}
 
 /// One place where a variable is read.
 class Reading {
  public:
-  Reading(const Program& program, const Bounds& bounds, const std::vector<ExprId>& path,
-          Interval felt)
-      : program_(program), bounds_(bounds), path_(path), felt_(felt) {}
+  Reading(const Program& program, const Bounds& bounds, const Read& read)
+      : program_(program), bounds_(bounds), path_(read.path), felt_(read.felt) {}
 
-  std::optional<Fixed> horizon(const Counter& counter) const {
-    const Interval all = counter.oriented(bounds_.of({path_.back()}));
-    const Fixed farthest = std::min(
-        all.high, saturated(counter.farthest_setting + kStepsInReach * counter.longest_step));
+  std::optional<Fixed> settles_at(const Writes& writes) const {
+    const auto oriented = [&](Interval values) {
+      return writes.steps.low < 0 ? mirrored(values) : values;
+    };
+    const Interval all = oriented(bounds_.of({path_.back()}));
+    const auto farthest = static_cast<Fixed>(std::min<Int128>(
+        all.high, writes.farthest_setting + kStepsInReach * size_of(writes.steps)));
     const auto is_settled = [&](Fixed whole) {
       const Fixed from = whole * kOne;
-      const Fixed reach = std::max(from, farthest);
-      return is_alike(counter.oriented({from, kMaxFixed}), counter.oriented({from, reach}));
+      return is_alike(oriented({from, kMaxFixed}), oriented({from, std::max(from, farthest)}));
     };
-    Fixed low = -kFarthestHorizon;
-    Fixed high = kFarthestHorizon;
+    Fixed low = -kFarthestEdge;
+    Fixed high = kFarthestEdge;
     if (!is_settled(high)) return std::nullopt;
     while (low < high) {
       const Fixed middle = low + (high - low) / 2;
@@ -54,14 +53,14 @@ class Reading {
     for (std::size_t i = path_.size() - 1; i > 0; --i) {
       const Node& node = program_.nodes[path_[i - 1]];
       const Operands operands = operands_of(node, path_[i], values);
-      if (node.op >= Op::less && node.op <= Op::not_equal) return is_decided(node.op, operands);
+      if (is_comparison(node.op)) return is_decided(node.op, operands);
       if (is_passed_over(node, path_[i], operands)) return true;
       if (!is_monotonic(node.op, operands)) return false;
       const Operands near = operands_of(node, path_[i], in_reach);
-      values = result_of(node.op, operands);
-      in_reach = result_of(node.op, near);
+      values = surviving(node.op, operands[0], operands[1], operands[2]);
+      in_reach = surviving(node.op, near[0], near[1], near[2]);
       if (is_open(in_reach) && !is_sum_of_counters(node, path_[i])) return false;
-      if (values.low == values.high) return true;
+      if (is_point(values)) return true;
     }
     return values.low >= felt_.high || values.high <= felt_.low;
   }
@@ -112,30 +111,17 @@ class Reading {
     }
   }
 
-  static Interval result_of(Op op, const Operands& operands) {
-    Interval result{kMaxFixed, -kMaxFixed};
-    for (unsigned corner = 0; corner < 8; ++corner) {
-      const auto end = [&](unsigned i) {
-        return ((corner >> i) & 1U) != 0 ? operands.at(i).high : operands.at(i).low;
-      };
-      const Fixed value = saturated(apply_operator(op, end(0), end(1), end(2)));
-      result = {std::min(result.low, value), std::max(result.high, value)};
-    }
-    return result;
-  }
-
   const Program& program_;
   const Bounds& bounds_;
-  const std::vector<ExprId>& path_;
+  std::span<const ExprId> path_;
   Interval felt_;
 };
 
 }  // namespace
 
-std::optional<Fixed> horizon_at(const Program& program, const Bounds& bounds,
-                                const std::vector<ExprId>& path, Interval felt,
-                                const Counter& counter) {
-  return Reading(program, bounds, path, felt).horizon(counter);
+std::optional<Fixed> settles_at(const Program& program, const Bounds& bounds, const Read& read,
+                                const Writes& writes) {
+  return Reading(program, bounds, read).settles_at(writes);
 }
 
-}  // namespace animbus::exact
+}  // namespace animbus
