@@ -5,17 +5,18 @@
 #include "base/text.h"
 #include "command.h"
 #include "console.h"
+#include "output/scene_file.h"
 #include "read/unity/unity.h"
 
 namespace animbus::cli {
 namespace {
 
 void keep_only_layer(const std::string& wanted, const std::string& file,
-                     std::vector<unity::ImportedLayer>& layers) {
+                     std::vector<Document>& layers) {
   std::vector<std::string> names;
   names.reserve(layers.size());
-  for (const unity::ImportedLayer& layer : layers) names.push_back(layer.name);
-  std::erase_if(layers, [&](const auto& layer) { return layer.name != composed(wanted); });
+  for (const Document& layer : layers) names.push_back(layer.scene.name);
+  std::erase_if(layers, [&](const auto& layer) { return layer.scene.name != composed(wanted); });
   if (layers.empty()) {
     throw Failure(fmt::format("{} has no layer `{}` with states; choose one of `{}`", file, wanted,
                               join(names, "`, `")));
@@ -34,24 +35,29 @@ ExitStatus run_import(const Arguments& arguments) {
   }
 
   unity::Projects projects;
-  unity::Imported imported = unity::import_controller(name, bytes, projects);
-  print_diagnostics(imported.diagnostics);
-  if (!imported.readable) return ExitStatus::findings;
-  if (imported.layers.empty()) {
+  std::vector<Document> layers = unity::load_controller(name, bytes, projects);
+  for (Document& layer : layers) {
+    std::erase_if(layer.diagnostics,
+                  [](const Diagnostic& one) { return one.rule == "unused-var"; });
+    print_diagnostics(layer.diagnostics);
+    if (!layer.loads) return ExitStatus::findings;
+    layer.remarks.insert(layer.remarks.begin(), "left out blending");
+  }
+  if (layers.empty()) {
     throw Failure(fmt::format("no scene found in {}: none of its layers has a state", name));
   }
-  if (const auto wanted = arguments.text("--scene"))
-    keep_only_layer(*wanted, name, imported.layers);
+  if (const auto wanted = arguments.text("--scene")) keep_only_layer(*wanted, name, layers);
 
-  for (const unity::ImportedLayer& layer : imported.layers) {
-    if (&layer != imported.layers.data()) output.write("---\n");
-    output.write(layer.text);
+  for (const Document& layer : layers) {
+    if (&layer != layers.data()) output.write("---\n");
+    for (const std::string& remark : layer.remarks) output.write("# Note: " + remark + ".\n");
+    output.write(scene_file_text(layer.scene));
   }
   output.finish();
   // The remarks head each layer, so they are in sight unless the text went to a file.
   if (arguments.text("--output").value_or("-") == "-") return ExitStatus::ok;
-  for (const unity::ImportedLayer& layer : imported.layers) {
-    for (const std::string& remark : layer.remarks) print_note(layer.name + ": " + remark);
+  for (const Document& layer : layers) {
+    for (const std::string& remark : layer.remarks) print_note(layer.scene.name + ": " + remark);
   }
   return ExitStatus::ok;
 }

@@ -109,7 +109,7 @@ Box Analysis::at_looks(RoadId road) {
 
 bool Analysis::needs_every_state() {
   if (question_.every_state) return true;
-  if (is_unity(scene)) return false;
+  if (scene.origin->has_only_phases) return false;
   if (!scene.endless || !ranges_settled_ || ranges_->may_strand()) return true;
 
   const Box anywhere = ranges_->space().anywhere();

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "lint/words.h"
+#include "model/builder.h"
 
 namespace animbus {
 namespace {
@@ -10,7 +11,8 @@ namespace {
 /// Adds roads to a scene that a bus may take or pass by.
 class Mender {
  public:
-  explicit Mender(Scene& scene) : scene_(scene), maybe_(constant(Type::number, kOne / 2)) {}
+  explicit Mender(Scene& scene)
+      : scene_(scene), maybe_(builder_.constant(Type::number, kOne / 2)) {}
 
   void open(RoadId id, bool cast_too) {
     Road road = scene_.roads[id];
@@ -20,15 +22,16 @@ class Mender {
     add(road);
     if (road.from_cell == kNone || scene_.cells[road.from_cell].kind == CellKind::ticket) return;
     // An earlier list may always come first. A way round it must not be a way to stay for ever.
-    road.when = {compare(Op::less_equal, kCellLoops, kOne)};
+    road.when = {builder_.compare(kCellLoops, Op::less_equal, kOne)};
     if (road.from_phase != kNone) {
-      road.when.push_back(compare(Op::equal, kCurrentPhase, scene_.phases[road.from_phase].symbol));
+      road.when.push_back(
+          builder_.compare(kCurrentPhase, Op::equal, scene_.phases[road.from_phase].symbol));
     }
     add_first(road, road.from_cell);
   }
 
   void lead_to_stage(CellId stage, bool from_anywhere) {
-    Road road = {.to_cell = stage, .transition = {{Playback::Entry{}}}};
+    Road road = {.to_cell = stage};
     for (const CellId ticket : cells_of_kind(scene_, CellKind::ticket)) {
       road.from_cell = ticket;
       add(road);
@@ -41,7 +44,7 @@ class Mender {
     scene_.phases[phase].weight = kNone;
     scene_.cells[stage].ignitions.push_back(phase);
     if (!from_anywhere) return;
-    add({.from_cell = stage, .from_any = true, .to_phase = phase, .transition = {{{}}}});
+    add({.from_cell = stage, .from_any = true, .to_phase = phase});
   }
 
   void loosen(RoadId id) { scene_.roads[id].chance = maybe_; }
@@ -65,22 +68,9 @@ class Mender {
     }
   }
 
-  ExprId constant(Type type, Fixed value) { return push({.type = type, .value = value}); }
-
-  ExprId compare(Op op, VarId variable, Fixed value) {
-    const Type type = scene_.variables[variable].type;
-    const ExprId left = push({.op = Op::variable, .type = type, .value = variable});
-    return push({.op = op, .type = Type::boolean, .a = left, .b = constant(type, value)});
-  }
-
-  ExprId push(const Expr& expr) {
-    scene_.exprs.push_back(expr);
-    return static_cast<ExprId>(scene_.exprs.size() - 1);
-  }
-
   void add_first(Road road, CellId only_in) {
     if (only_in != kNone) {
-      road.when.push_back(compare(Op::equal, kCurrentCell, scene_.cells[only_in].symbol));
+      road.when.push_back(builder_.compare(kCurrentCell, Op::equal, scene_.cells[only_in].symbol));
     }
     road.from_cell = kNone;
     road.from_phase = kNone;
@@ -92,18 +82,11 @@ class Mender {
     road.chance = maybe_;
     road.weight = kNone;
     road.priority = std::numeric_limits<std::int64_t>::max();
-    list_of(road).push_back(static_cast<RoadId>(scene_.roads.size()));
-    scene_.roads.push_back(std::move(road));
-  }
-
-  std::vector<RoadId>& list_of(const Road& road) {
-    if (road.from_phase != kNone) return scene_.phases[road.from_phase].roads;
-    if (road.from_cell == kNone) return scene_.from_any;
-    Cell& cell = scene_.cells[road.from_cell];
-    return road.from_any ? cell.from_any : cell.roads;
+    builder_.add(std::move(road));
   }
 
   Scene& scene_;
+  SceneBuilder builder_{scene_};
   ExprId maybe_;
 };
 
@@ -181,8 +164,9 @@ void keep_root_causes(Analysis& analysis, Causes& causes) {
   for (std::size_t i = causes.roads.size(); i-- > 0 && !budget.is_spent();) {
     const RoadId road = causes.roads[i];
     if (!circles && analysis.closed_anywhere()[road]) continue;
-    // A controller has no effects: all that can revive a road is one more state to start from.
-    if (is_unity(scene) && (causes.places.empty() || !scene.roads[road].from_any)) continue;
+    // Without effects, all that can revive a road is one more phase to start from.
+    if (scene.origin->has_only_phases && (causes.places.empty() || !scene.roads[road].from_any))
+      continue;
     const bool for_its_cast =
         analysis.seen().verdicts[road] == Sightings::bit(Verdict::cast_does_not_fit);
     if (for_its_cast && !analysis.usage.by_scene.any()) continue;

@@ -85,10 +85,7 @@ std::string describe_values(const Scene& scene, Ranges& ranges, const Box& box, 
 std::string condition_words(const Scene& scene, const Conditions& parts) {
   constexpr std::size_t kMostParts = 6;
   Conditions shown = conjuncts(scene, parts);
-  std::erase_if(shown, [&](ExprId part) {
-    const std::vector<VarId> named = variables_in(scene, {part});
-    return named.size() == 1 && is_made_up(scene, named.front());
-  });
+  std::erase_if(shown, [&](ExprId part) { return names_what_is_made_up(scene, part); });
   if (shown.empty()) return "";
   const char* more = shown.size() > kMostParts ? " and ..." : "";
   shown.resize(std::min(shown.size(), kMostParts));

@@ -33,8 +33,7 @@ Diagnostic& Findings::add(const Rule& rule, Span span, ScopeId scope, std::strin
                         .message = std::move(message),
                         .help = std::move(help),
                         .scope = scope};
-  // A script may play any state by name, so no finding about a controller's graph is certain harm.
-  if (scene_.dialect == Dialect::unity) finding.severity = Severity::warning;
+  if (scene_.origin->is_scripted) finding.severity = Severity::warning;
   if (is_silenced(finding)) return discarded_ = std::move(finding);
   return shown_.emplace_back(std::move(finding));
 }

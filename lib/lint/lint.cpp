@@ -10,7 +10,7 @@ namespace {
 
 void check_declarations(const Scene& scene, const SceneGraph& graph, const Usage& usage,
                         Findings& findings) {
-  if (is_unity(scene)) return;
+  if (scene.origin->has_only_phases) return;
   check_missing_cells(scene, findings);
   check_missing_ignitions(scene, graph, findings);
   check_clip_counts(scene, usage, findings);
@@ -20,8 +20,8 @@ void check_declarations(const Scene& scene, const SceneGraph& graph, const Usage
 }
 
 bool has_runs_to_judge(const Scene& scene) {
-  if (!is_unity(scene)) return !cells_of_kind(scene, CellKind::ticket).empty();
-  // The states of a layer without transitions are played by scripts.
+  if (!scene.origin->is_scripted) return !cells_of_kind(scene, CellKind::ticket).empty();
+  // Phases without any road between them are played by scripts.
   return std::any_of(scene.roads.begin(), scene.roads.end(), [&](const Road& road) {
     return road.to_phase != kNone && !is_junction(scene, road.from_phase);
   });

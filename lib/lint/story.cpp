@@ -26,7 +26,7 @@ class Storyteller {
         break;
       case Event::Kind::road:
         flush();
-        if (scene_.roads[event.id].to_cell != kNone && is_unity(scene_)) break;
+        if (scene_.roads[event.id].to_cell != kNone && scene_.origin->has_only_phases) break;
         say("the bus takes " + road_words(scene_, event.id), scene_.roads[event.id].span);
         break;
       case Event::Kind::ignition:
@@ -53,7 +53,7 @@ class Storyteller {
 
   void add_change(const Event& event) {
     const bool has_value = event.kind == Event::Kind::input || event.kind == Event::Kind::write;
-    if (has_value && is_made_up(scene_, event.id)) return;
+    if (has_value && variable_at(scene_, event.id).is_made_up) return;
     if (event.kind == Event::Kind::write && !usage_.variables[event.id].read) return;
     auto same = std::find_if(changes_.begin(), changes_.end(), [&](const Change& change) {
       return change.last.kind == event.kind && change.last.id == event.id &&
@@ -126,7 +126,8 @@ std::vector<Note> tell(const Scene& scene, const Usage& usage, const Witness& wi
   if (steps.empty()) return steps;
 
   std::string title(heading);
-  if (!is_unity(scene)) title += ", for the cast " + cast_words(scene, witness.start.cast);
+  if (!scene.origin->has_only_phases)
+    title += ", for the cast " + cast_words(scene, witness.start.cast);
   if (!witness.scenario.empty()) title += " in scenario " + ticked(witness.scenario);
   std::vector<Note> notes = {{title + ":"}};
   for (std::size_t i = 0; i < steps.size(); ++i) {
@@ -143,7 +144,7 @@ std::string final_values(const Scene& scene, const Witness& witness,
                          const std::vector<VarId>& variables) {
   std::vector<std::string> parts;
   for (const VarId id : variables) {
-    if (id >= std::ssize(scene.variables) || is_made_up(scene, id)) continue;
+    if (id >= std::ssize(scene.variables) || variable_at(scene, id).is_made_up) continue;
     const Variable& variable = scene.variables[id];
     parts.push_back(fmt::format("{} is {}", ticked(variable.name),
                                 value_text(scene, variable.type, witness.end.slots[id])));

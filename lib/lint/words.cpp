@@ -10,21 +10,13 @@ namespace {
 
 std::string road_source_words(const Scene& scene, const Road& road) {
   if (road.from_phase != kNone) return ticked(scene.phases[road.from_phase].name);
-  if (is_unity(scene)) return road.from_any ? "Any State" : "Entry";
-  if (!road.from_any) return ticked(scene.cells[road.from_cell].name);
-  return road.from_cell == kNone ? "any stage" : "any phase";
+  if (road.from_any)
+    return road.from_cell == kNone ? "any stage" : std::string(scene.origin->any_phase);
+  return scene.origin->has_only_phases ? std::string(scene.origin->entry)
+                                       : ticked(scene.cells[road.from_cell].name);
 }
 
 }  // namespace
-
-bool is_junction(const Scene& scene, PhaseId phase) {
-  return is_unity(scene) && phase != kNone && scene.phases[phase].name.starts_with('(');
-}
-
-bool is_made_up(const Scene& scene, VarId variable) {
-  return is_unity(scene) && variable < std::ssize(scene.variables) &&
-         scene.variables[variable].name.starts_with('(');
-}
 
 std::string listed(std::span<const std::string> items, std::string_view conjunction) {
   constexpr std::size_t kMost = 5;
@@ -36,19 +28,20 @@ std::string listed(std::span<const std::string> items, std::string_view conjunct
 }
 
 std::string cell_words(const Scene& scene, CellId cell) {
-  if (is_unity(scene)) return "layer " + ticked(scene.name);
   const CellKind kind = scene.cells[cell].kind;
-  const char* noun = kind == CellKind::ticket ? "ticket " : "depot ";
-  return (kind == CellKind::stage ? "stage " : noun) + ticked(scene.cells[cell].name);
+  const std::string_view noun = kind == CellKind::stage    ? scene.origin->stage
+                                : kind == CellKind::ticket ? "ticket"
+                                                           : "depot";
+  return fmt::format("{} {}", noun, ticked(scene.cells[cell].name));
 }
 
 std::string phase_words(const Scene& scene, PhaseId phase) {
-  return (is_unity(scene) ? "state " : "phase ") + ticked(scene.phases[phase].name);
+  return fmt::format("{} {}", scene.origin->phase, ticked(scene.phases[phase].name));
 }
 
 std::string road_words(const Scene& scene, RoadId road) {
   const Road& it = scene.roads[road];
-  const char* noun = is_unity(scene) ? "transition" : "road";
+  const std::string_view noun = scene.origin->road;
   if (!it.name.empty()) return fmt::format("the {} {}", noun, ticked(it.name));
   const std::string& target =
       it.to_phase != kNone ? scene.phases[it.to_phase].name : scene.cells[it.to_cell].name;
@@ -56,7 +49,9 @@ std::string road_words(const Scene& scene, RoadId road) {
 }
 
 std::string layer_suffix(const Scene& scene) {
-  return is_unity(scene) ? " in layer " + ticked(scene.name) : "";
+  return scene.origin->has_only_phases
+             ? fmt::format(" in {} {}", scene.origin->stage, ticked(scene.name))
+             : "";
 }
 
 std::string required_words(const Scene& scene, const std::vector<ActorSlot>& slots) {

@@ -11,13 +11,9 @@
 
 namespace animbus {
 
-inline bool is_unity(const Scene& scene) { return scene.dialect == Dialect::unity; }
-
-/// A phase that stands for a controller's Entry or Exit node, which no finding may blame.
-bool is_junction(const Scene& scene, PhaseId phase);
-
-/// A variable that the reader of a controller has added, which no finding may name.
-bool is_made_up(const Scene& scene, VarId variable);
+inline bool is_junction(const Scene& scene, PhaseId phase) {
+  return phase != kNone && scene.phases[phase].is_made_up;
+}
 
 /// "a", "a and b", "a, b and c"; past five, "a, b, c, d and 7 more".
 std::string listed(std::span<const std::string> items, std::string_view conjunction = "and");

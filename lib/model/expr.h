@@ -56,6 +56,9 @@ struct Variable {
   bool whole = false;
   /// Named somewhere besides its declaration.
   bool used = false;
+  /// Its reader added it, so people are not shown it. Such a trigger is never fired, and closes a
+  /// road that has a fault.
+  bool is_made_up = false;
   Span span;
   ScopeId scope = kSceneScope;
 };

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "model/walk.h"
 
 namespace animbus {
 namespace {
@@ -115,6 +116,22 @@ std::string conditions_text(const Scene& scene, const Conditions& conditions) {
     parts.push_back(operand_text(scene, part, conditions.size() > 1 ? kAnd : kOr));
   }
   return join(parts, " and ");
+}
+
+bool names_what_is_made_up(const Scene& scene, ExprId expr) {
+  const auto is_made_up = [&](VarId id) { return variable_at(scene, id).is_made_up; };
+  return std::ranges::any_of(variables_in(scene, {expr}), is_made_up);
+}
+
+std::string conditions_for_people(const Scene& scene, Conditions conditions) {
+  bool has_fault = false;
+  std::erase_if(conditions, [&](ExprId part) {
+    const bool is_made_up = names_what_is_made_up(scene, part);
+    has_fault |= is_made_up && scene.exprs[part].op == Op::variable;
+    return is_made_up;
+  });
+  const std::string text = conditions_text(scene, conditions);
+  return !has_fault ? text : text + (text.empty() ? "" : " and ") + "its fault is mended";
 }
 
 std::string effect_text(const Scene& scene, const Effect& write) {

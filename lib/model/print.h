@@ -19,6 +19,9 @@ std::string conditions_text(const Scene& scene, const Conditions& conditions);
 /// `player, npc`.
 std::string cast_text(const Scene& scene, const Cast& cast);
 std::string_view comparison_text(Op comparison);
+bool names_what_is_made_up(const Scene& scene, ExprId expr);
+/// Without the parts that a reader has made up; it may be empty.
+std::string conditions_for_people(const Scene& scene, Conditions conditions);
 /// For an effect that writes a variable.
 std::string effect_text(const Scene& scene, const Effect& write);
 

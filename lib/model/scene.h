@@ -8,6 +8,7 @@
 
 #include "model/action.h"
 #include "model/expr.h"
+#include "model/origin.h"
 #include "model/scenario.h"
 #include "model/symbols.h"
 
@@ -43,6 +44,8 @@ struct Playback {
   std::vector<Entry> entries;
   /// Written as a list, with an entry for each actor.
   bool per_actor = false;
+  /// Its reader could not find the length.
+  bool is_assumed = false;
   Span span;
 };
 
@@ -50,6 +53,8 @@ struct Road {
   /// What results call it: its `name`, else `FROM->TO`, with `#2` for a repeat.
   std::string key;
   std::string name;
+  /// What another tool calls it, which need not be unique.
+  std::string description;
   /// `kNone` for the scene's `from_any`.
   CellId from_cell = kNone;
   /// `kNone` unless it is a phase's own road.
@@ -98,6 +103,8 @@ struct Phase {
   Fixed speed = kOne;
   Hooks hooks;
   std::vector<RoadId> roads;
+  /// Its reader added it as a junction, which a bus leaves at once. No finding blames it.
+  bool is_made_up = false;
   Span span;
   ScopeId scope = kSceneScope;
 };
@@ -138,14 +145,11 @@ struct Scope {
   std::vector<Allow> allows;
 };
 
-/// What the scene was read from, so that findings can use its words.
-enum class Dialect : std::uint8_t { animbus, unity };
-
 struct Scene {
   std::string name;
   /// The path that it was read from, as the user gave it.
   std::string file;
-  Dialect dialect = Dialect::animbus;
+  const Origin* origin = &kSceneFile;
   /// The start of its document.
   Span span;
   /// Keeps alive all that its spans point into.

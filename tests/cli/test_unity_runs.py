@@ -269,8 +269,8 @@ class Import(UnityTest):
         self.asset(FILE, c.text())
         notes = self.animbus("import", FILE, "-o", "a.yaml").stderr
         for text in [notes, (self.folder / "a.yaml").read_text()]:
-            self.assertIn("blending, interruption of 1 transition, 1 transition offset, "
-                          "1 behaviour", text)
+            self.assertIn("left out blending", text)
+            self.assertIn("interruption of 1 transition, 1 transition offset, 1 behaviour", text)
             self.assertIn("assumed 1 s", text)
 
     def test_one_layer_and_standard_input(self):

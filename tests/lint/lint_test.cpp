@@ -234,7 +234,15 @@ TEST(Lint, AnAllowedReadLeavesTheNextToBeReported) {
 
 /// As the reader of controllers would give it.
 std::vector<Diagnostic> lint_as_layer(std::vector<Document>& documents) {
-  documents.front().scene.dialect = Dialect::unity;
+  static constexpr Origin kLayer = {.has_only_phases = true,
+                                    .is_scripted = true,
+                                    .stage = "layer",
+                                    .phase = "state",
+                                    .road = "transition"};
+  Scene& scene = documents.front().scene;
+  scene.origin = &kLayer;
+  for (Variable& variable : scene.variables) variable.is_made_up = variable.name == "(never)";
+  for (Phase& phase : scene.phases) phase.is_made_up = phase.name == "(Exit)";
   return lint(documents.front()).findings;
 }
 

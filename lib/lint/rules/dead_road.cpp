@@ -38,21 +38,21 @@ depots: {bow: , encore: }
 
 namespace {
 
-/// One Unity transition may become several roads, and the reader makes up others.
-class UnityRoads {
+/// What its author drew as one road may have become several, and the reader makes up others.
+class DrawnRoads {
  public:
-  explicit UnityRoads(const Analysis& analysis) : scene_(analysis.scene) {
-    if (!is_unity(scene_)) return;
+  explicit DrawnRoads(const Analysis& analysis) : scene_(analysis.scene) {
+    if (!scene_.origin->has_only_phases) return;
     for (RoadId id = 0; id < std::ssize(scene_.roads); ++id) {
       if (analysis.possible().roads[id]) settled_.insert(scene_.roads[id].span.begin);
     }
   }
 
   bool is_to_report(const Road& road) {
-    if (!is_unity(scene_)) return true;
+    if (!scene_.origin->has_only_phases) return true;
     // A transition with an error, which the reader has reported, waits for a made-up trigger.
     for (const VarId id : variables_in(scene_, road.when)) {
-      if (is_made_up(scene_, id) && scene_.variables[id].trigger) return false;
+      if (variable_at(scene_, id).is_made_up && scene_.variables[id].trigger) return false;
     }
     return road.to_phase != kNone && !is_junction(scene_, road.from_phase) &&
            settled_.insert(road.span.begin).second;
@@ -67,7 +67,7 @@ class UnityRoads {
 
 void check_dead_roads(Analysis& analysis, const Causes& causes, Findings& findings) {
   const Scene& scene = analysis.scene;
-  UnityRoads unity(analysis);
+  DrawnRoads unity(analysis);
   std::vector<bool> is_cause(scene.roads.size());
   for (const RoadId id : causes.roads) {
     is_cause[id] = true;

@@ -33,9 +33,7 @@ class ReasonFinder {
     if (const auto closure = find_closure(scene_, ranges_, looks_, id_))
       return closed_here(*closure);
     if (leads_only_to_itself()) {
-      return {"the bus is always there already when it looks",
-              is_unity(scene_) ? "delete it, or tick Can Transition To Self"
-                               : "delete it, or add `self: true` to restart its target"};
+      return {"the bus is always there already when it looks", advice(&Origin::to_restart)};
     }
     const Box open = ranges_.evaluator().split(looks_, road_.when).yes;
     if (const std::vector<RoadId> winners = rivals_->winners(open); !winners.empty())
@@ -54,8 +52,8 @@ class ReasonFinder {
   }
 
  private:
-  std::string key_or(std::string_view yaml, std::string_view unity) const {
-    return std::string(is_unity(scene_) ? unity : yaml);
+  std::string advice(std::string_view Origin::*which) const {
+    return std::string(scene_.origin->*which);
   }
 
   Note pointing_at(RoadId id, std::string_view remark) const {
@@ -76,9 +74,7 @@ class ReasonFinder {
   }
 
   DeadRoadReason closed_everywhere(const Closure& closure, const Box& anywhere) const {
-    DeadRoadReason reason = {clause_for(closure, ""),
-                             key_or("correct the condition, or delete the road",
-                                    "correct its conditions, or delete it")};
+    DeadRoadReason reason = {clause_for(closure, ""), advice(&Origin::to_correct)};
     if (closure.kind == Closure::Kind::contradiction) return reason;
     if (closure.kind != Closure::Kind::condition) reason.help = "raise it, or delete the road";
     if (compares_integrity_with_its_max(closure.culprit)) {
@@ -106,7 +102,7 @@ class ReasonFinder {
         if (id == kInterrupted || is_below_integrity(closure.culprit)) return reason;
         reason = {clause_for(closure, ""), "correct the condition, or delete the road"};
       }
-      if (id >= kBuiltinCount && variable.type == Type::number && !is_unity(scene_)) {
+      if (id >= kBuiltinCount && variable.type == Type::number && !scene_.origin->has_only_phases) {
         reason.notes.push_back({ticked(variable.name) + " gets its range here", variable.span});
       }
     }
@@ -179,16 +175,11 @@ class ReasonFinder {
     if (winner == road_words(scene_, id_)) winner = "another to the same place";
     const bool sooner = (first.immediate && !road_.immediate) ||
                         (first.exit_time && first.exit_time != road_.exit_time);
-    DeadRoadReason reason = {
-        rivals.size() == 1 ? winner + " always comes first"
-                           : "whenever it is open, another comes first",
-        sooner ? key_or("give the other road a condition, or drop its `immediate`",
-                        "give the other a condition, or a later exit time")
-        : same_list
-            ? key_or("give this road the higher `priority`, or narrow the other's condition",
-                     "move it above the other in the Inspector, or narrow the other's conditions")
-            : key_or("narrow the other road's condition: its list is looked at first",
-                     "narrow the other's conditions: Any State is looked at first")};
+    DeadRoadReason reason = {rivals.size() == 1 ? winner + " always comes first"
+                                                : "whenever it is open, another comes first",
+                             sooner      ? advice(&Origin::to_delay_a_rival)
+                             : same_list ? advice(&Origin::to_outrank_a_rival)
+                                         : advice(&Origin::to_narrow_an_earlier_list)};
     reason.notes = pointing_at_rivals(rivals);
     return reason;
   }
@@ -217,8 +208,7 @@ class ReasonFinder {
     const Conditions parts = conjuncts(scene_, road_.when);
     DeadRoadReason reason = {
         fmt::format("{} is false whenever the bus looks at it", condition_words(scene_, parts)),
-        key_or("correct the condition, or delete the road",
-               "correct its conditions, or delete it")};
+        advice(&Origin::to_correct)};
     // A later part is tested only where the earlier ones hold.
     const auto failing = std::find_if(parts.begin(), parts.end(), [&](ExprId part) {
       const Expr& node = scene_.exprs[part];

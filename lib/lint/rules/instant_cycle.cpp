@@ -218,7 +218,7 @@ class CircleFinder {
 }  // namespace
 
 void check_instant_cycles(Analysis& analysis, Causes& causes, Findings& findings) {
-  if (is_unity(analysis.scene)) return;
+  if (analysis.scene.origin->has_only_phases) return;
   CircleFinder finder(analysis, causes, findings);
   for (StateGraph& search : analysis.searches()) finder.look_through(search);
 }

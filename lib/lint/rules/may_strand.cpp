@@ -120,7 +120,7 @@ bool strands_itself(Analysis& analysis) {
 
 void check_strands(Analysis& analysis, const Causes& causes, Findings& findings) {
   const Scene& scene = analysis.scene;
-  if (is_unity(scene)) return;
+  if (scene.origin->has_only_phases) return;
   std::vector<bool> settled(scene.cells.size());
   std::vector<bool> trapped;
   for (StateGraph& search : analysis.searches()) {

@@ -82,9 +82,7 @@ void report_retrigger(const Scene& scene, RoadId id, const Witness& witness, Fin
                fmt::format("{}{} restarts {} again and again{}, so it never finishes a loop",
                            road_words(scene, id), layer_suffix(scene), target,
                            values.empty() ? "" : " while " + values),
-               is_unity(scene)
-                   ? "untick Can Transition To Self in the transition's Settings, or use a trigger"
-                   : "drop `self`, or let the road wait for a trigger, which it clears");
+               std::string(scene.origin->to_stop_restarts));
 }
 
 }  // namespace

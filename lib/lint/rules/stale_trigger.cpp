@@ -113,10 +113,7 @@ class TriggerChase {
              fmt::format("trigger {} can be set during {}{}, which ignores it, and fire {} later",
                          ticked(name), phase_words(scene_, search.stops()[at].phase),
                          layer_suffix(scene_), road_words(scene_, road)),
-             is_unity(scene_)
-                 ? "call ResetTrigger on entering the state that listens for it"
-                 : fmt::format("clear it where the bus starts to listen: `on_enter: {} = false`",
-                               name))
+             replace_all(scene_.origin->to_clear_a_trigger, "NAME", name))
         .notes = tell(scene_, analysis_.usage, witness, "for example");
     return true;
   }
@@ -136,7 +133,7 @@ void check_stale_triggers(Analysis& analysis, Findings& findings) {
   const Scene& scene = analysis.scene;
   Budget& budget = analysis.renew_budget();
   for (VarId id = 0; id < std::ssize(scene.variables) && !budget.is_spent(); ++id) {
-    if (!scene.variables[id].trigger || is_made_up(scene, id)) continue;
+    if (!scene.variables[id].trigger || variable_at(scene, id).is_made_up) continue;
     budget.spend(std::ssize(scene.roads));
     TriggerChase chase(analysis, id);
     for (StateGraph& search : analysis.searches()) {

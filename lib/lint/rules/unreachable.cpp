@@ -139,9 +139,10 @@ void report_unreachable(const Scene& scene, const SceneGraph& graph, const Reach
                     : "look at the stage's `on_enter`";
   }
   std::string message = fmt::format("no bus ever gets to {}: {}", place, why);
-  if (is_unity(scene)) {
-    message = fmt::format("no chain of transitions leads to {}{}", place, layer_suffix(scene));
-    help = "draw a transition to it or delete it, unless a script plays it by name";
+  if (const Origin& origin = *scene.origin; origin.is_scripted) {
+    message = fmt::format("no chain of {}s leads to {}{}", origin.road, place, layer_suffix(scene));
+    help =
+        fmt::format("draw a {} to it or delete it, unless a script plays it by name", origin.road);
   }
   if (phase != kNone) {
     findings.add(kUnreachablePhase, scene.phases[phase], message, help);

@@ -78,7 +78,7 @@ Json details_entry(const Result& result) {
                       {"bins", json_array(loop_bins(result, kMostBins), bin)},
                       {"phases", json_array(result.phases, phase_entry)},
                       {"roads", json_array(result.roads, number_figure)},
-                      {"variables", json_array(reported_variables(result.scene()), variable)},
+                      {"variables", json_array(shown_variables(result.scene()), variable)},
                       {"undriven", json_array(result.undriven, input)}};
 }
 

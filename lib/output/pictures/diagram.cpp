@@ -46,7 +46,8 @@ bool restarts_stage(const Road& road) {
 
 std::vector<std::string> road_paragraphs(const Scene& scene, const Road& road) {
   std::vector<std::string> parts;
-  if (!road.when.empty()) parts.push_back(conditions_text(scene, road.when));
+  if (std::string when = conditions_for_people(scene, road.when); !when.empty())
+    parts.push_back(std::move(when));
   if (road.chance != kNone) parts.push_back(chance_words(scene, road.chance));
   if (road.weight != kNone) parts.push_back("weight " + expr_text(scene, road.weight));
   if (road.priority != 0) parts.push_back("priority " + std::to_string(road.priority));

@@ -41,7 +41,8 @@ PerRunReport::PerRunReport(std::string_view format, std::span<const Study> studi
   layout_ = static_cast<Layout>(named - kNames.begin());
   std::unordered_set<std::string_view> seen;
   for (const Study& study : studies) {
-    for (const VarId id : reported_variables(*study.scene)) {
+    for (const VarId id :
+         (layout_ == Layout::csv ? reported_variables : shown_variables)(*study.scene)) {
       const std::string& name = study.scene->variables[id].name;
       if (seen.insert(name).second) variables_.push_back(name);
     }

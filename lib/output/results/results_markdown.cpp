@@ -40,6 +40,7 @@ std::string markdown_phases(const Result& result) {
   if (result.phases.empty()) return "";
   std::vector<Row> rows = {{"Phase", "Share of loops", "Loops", "Seconds", "Reached"}};
   for (std::size_t id = 0; id < result.phases.size(); ++id) {
+    if (result.scene().phases[id].is_made_up) continue;
     const PhaseFigures& phase = result.phases[id];
     rows.push_back({markdown_code(result.scene().phases[id].key), percent_text(phase.share),
                     number_text(phase.loops), number_text(phase.seconds),

@@ -148,6 +148,7 @@ class TextReport {
     if (scene_.phases.empty()) return;
     std::vector<std::size_t> ids(scene_.phases.size());
     std::iota(ids.begin(), ids.end(), 0);
+    std::erase_if(ids, [&](std::size_t id) { return scene_.phases[id].is_made_up; });
     std::vector<Row> rows = {{style_.bold("Phases"), style_.dim("share of loops"), "",
                               style_.dim("loops"), style_.dim("seconds"), style_.dim("reached")}};
     for (const std::size_t id :
@@ -169,9 +170,9 @@ class TextReport {
     std::vector<Row> rows;
     for (std::size_t i = 0; i < std::min(untaken.size(), kMostRoads); ++i) {
       const Road& road = scene_.roads[untaken[i]];
-      const std::string when =
-          road.when.empty() ? "" : "when " + conditions_text(scene_, road.when);
-      rows.push_back({printable(road.key), style_.dim(printable(when))});
+      const std::string when = conditions_for_people(scene_, road.when);
+      rows.push_back(
+          {printable(road.key), style_.dim(when.empty() ? "" : "when " + printable(when))});
     }
     out_ += "\n  " + style_.bold("Roads never taken") + "\n" + text_table(rows, "ll", 4);
     more(untaken.size(), kMostRoads);
@@ -181,7 +182,7 @@ class TextReport {
     constexpr std::size_t kMostValues = 8;
     const Fixed full = scene_.integrity_per_actor;
     std::vector<std::string> changed;
-    for (const VarId id : reported_variables(scene_)) {
+    for (const VarId id : shown_variables(scene_)) {
       const double start =
           id == kIntegrity
               ? to_double(full) * static_cast<double>(result_.study.scenario->cast.size())

@@ -29,6 +29,7 @@ void TraceText::begin(const Study& study, std::uint64_t seed, std::uint64_t run)
 }
 
 void TraceText::add(const TraceEvent& event) {
+  if (event.is_made_up) return;
   // A timeline can do any amount in one moment.
   constexpr std::size_t kLongestShape = 1 << 20;
   using Kind = TraceEvent::Kind;

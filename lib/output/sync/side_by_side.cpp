@@ -65,7 +65,7 @@ SideBySide::SideBySide(const Study& study, const Link& link, std::uint64_t seed,
   for (const Phase& phase : scene_.phases) {
     bus_width_ = std::max(bus_width_, display_width(printable(phase.key)));
   }
-  for (const VarId id : reported_variables(scene_)) {
+  for (const VarId id : shown_variables(scene_)) {
     bus_width_ = std::max(bus_width_, display_width(scene_.variables[id].name) + kRoomForValue);
   }
   bus_width_ = std::min(bus_width_, kWidest);
@@ -77,6 +77,7 @@ SideBySide::SideBySide(const Study& study, const Link& link, std::uint64_t seed,
 }
 
 void SideBySide::add(const SyncEvent& event) {
+  if (event.kind == EventKind::write && scene_.variables[event.id].is_made_up) return;
   if (event.time != last_.time) {
     print_moment();
   } else if (event.kind == EventKind::guess && last_.kind == EventKind::guess) {

@@ -43,7 +43,7 @@ class CellReader {
     declare_cells(top["tickets"], CellKind::ticket, kTicketShape);
     declare_cells(top["stages"], CellKind::stage, kStageShape);
     declare_cells(top["depots"], CellKind::depot, kDepotShape);
-    scene_.from_any = read_roads(reader_, top["from_any"], {.from_any = true});
+    read_roads(reader_, top["from_any"], {.from_any = true});
     for (CellId id = 0; id < std::ssize(scene_.cells); ++id) read_cell(id);
     assign_keys(scene_);
   }
@@ -66,11 +66,10 @@ class CellReader {
         continue;
       }
       cells_.push_back({Fields(reader_, entry.value, shape)});
-      scene_.cells.push_back({.name = entry.name,
-                              .symbol = scene_.symbols.intern(entry.name),
-                              .kind = kind,
-                              .span = entry.key.span,
-                              .scope = cells_.back().fields.scope()});
+      reader_.builder.add(Cell{.name = entry.name,
+                               .kind = kind,
+                               .span = entry.key.span,
+                               .scope = cells_.back().fields.scope()});
       if (kind == CellKind::stage) declare_phases(id);
     }
   }
@@ -87,16 +86,11 @@ class CellReader {
       reader_.excuse_all(fields["ignitions"]);
     }
     for (const Named& entry : reader_.table(fields["phases"], "phase")) {
-      const auto id = static_cast<PhaseId>(scene_.phases.size());
+      const ScopeId scope = phases_.emplace_back(reader_, entry.value, kPhaseShape).scope();
+      const PhaseId id = reader_.builder.add(
+          Phase{.name = entry.name, .stage = stage, .span = entry.key.span, .scope = scope});
       cells_[stage].phases.add(entry.name, id);
       reader_.context.phase_names.add(entry.name, id);
-      phases_.emplace_back(reader_, entry.value, kPhaseShape);
-      cell.phases.push_back(id);
-      scene_.phases.push_back({.name = entry.name,
-                               .symbol = scene_.symbols.intern(entry.name),
-                               .stage = stage,
-                               .span = entry.key.span,
-                               .scope = phases_.back().scope()});
     }
   }
 
@@ -106,10 +100,9 @@ class CellReader {
     const NameTable* phases = &cells_[id].phases;
     const InScope in_scope(reader_, cell.scope);
     cell.hooks = read_hooks(reader_, fields);
-    cell.roads = read_roads(reader_, fields["roads"], {.cell = id, .phases = phases});
+    read_roads(reader_, fields["roads"], {.cell = id, .phases = phases});
     if (cell.kind != CellKind::stage) return;
-    cell.from_any =
-        read_roads(reader_, fields["from_any"], {.cell = id, .from_any = true, .phases = phases});
+    read_roads(reader_, fields["from_any"], {.cell = id, .from_any = true, .phases = phases});
     read_requires(fields["requires"], cell);
     read_ignitions(fields["ignitions"], *phases, cell);
     for (const PhaseId phase : cell.phases) read_phase(phase);
@@ -123,9 +116,8 @@ class CellReader {
     phase.play = read_playback(reader_, fields["play"], kOne);
     phase.speed = reader_.number(fields["speed"], "`speed`", Sign::positive).value_or(kOne);
     phase.hooks = read_hooks(reader_, fields);
-    phase.roads =
-        read_roads(reader_, fields["roads"],
-                   {.cell = phase.stage, .phase = id, .phases = &cells_[phase.stage].phases});
+    read_roads(reader_, fields["roads"],
+               {.cell = phase.stage, .phase = id, .phases = &cells_[phase.stage].phases});
   }
 
   void read_requires(const YamlNode& node, Cell& cell) {

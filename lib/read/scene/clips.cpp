@@ -49,9 +49,8 @@ Clip read_clip(Reader& reader, const Named& entry) {
 }
 
 ClipId add_clip(Reader& reader, Clip clip) {
-  const auto id = static_cast<ClipId>(reader.scene.clips.size());
-  reader.clip_names.add(clip.name, id);
-  reader.scene.clips.push_back(std::move(clip));
+  const ClipId id = reader.builder.add(std::move(clip));
+  reader.clip_names.add(reader.scene.clips[id].name, id);
   return id;
 }
 

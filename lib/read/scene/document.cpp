@@ -60,7 +60,7 @@ void read_scene(Reader& reader, const YamlNode& root) {
   read_clips(reader, fields["clips"]);
   read_cells(reader, fields);
   reader.roads_in_doubt = reader.complaints.has_errors();
-  if (scene.cast.empty()) scene.cast = {scene.symbols.intern("player")};
+  reader.builder.settle_cast();
   scene.always = read_conditions(reader, fields["always"]);
   for (const YamlNode* item : reader.items(fields["remote"])) {
     const VarId variable = reader.variable(*item);

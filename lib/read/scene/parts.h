@@ -55,7 +55,7 @@ struct RoadOrigin {
   /// The phases of `cell`, if it is a stage.
   const NameTable* phases = nullptr;
 };
-std::vector<RoadId> read_roads(Reader& reader, const YamlNode& node, const RoadOrigin& origin);
+void read_roads(Reader& reader, const YamlNode& node, const RoadOrigin& origin);
 
 // scenarios.cpp
 /// Never empty.

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "model/scene.h"
+#include "model/builder.h"
 #include "read/expr/parse.h"
 #include "read/yaml/tree.h"
 
@@ -77,6 +77,7 @@ class Reader {
   std::size_t ticket_count() const;
 
   Scene& scene;
+  SceneBuilder builder{scene};
   Complaints complaints;
   ExprContext context;
   NameTable clip_names;

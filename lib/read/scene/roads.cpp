@@ -89,7 +89,6 @@ Road read_road(Reader& reader, const YamlNode& node, const RoadOrigin& origin) {
   road.scope = reader.complaints.scope;
   if (node.is_scalar()) {
     read_target(reader, node, origin, road);
-    road.transition = read_playback(reader, {}, 0);
     return road;
   }
   const Fields fields(reader, node, kRoadShape);
@@ -120,13 +119,9 @@ Road read_road(Reader& reader, const YamlNode& node, const RoadOrigin& origin) {
 
 }  // namespace
 
-std::vector<RoadId> read_roads(Reader& reader, const YamlNode& node, const RoadOrigin& origin) {
-  std::vector<RoadId> ids;
-  for (const YamlNode* item : reader.items(node)) {
-    ids.push_back(static_cast<RoadId>(reader.scene.roads.size()));
-    reader.scene.roads.push_back(read_road(reader, *item, origin));
-  }
-  return ids;
+void read_roads(Reader& reader, const YamlNode& node, const RoadOrigin& origin) {
+  for (const YamlNode* item : reader.items(node))
+    reader.builder.add(read_road(reader, *item, origin));
 }
 
 }  // namespace animbus::reading

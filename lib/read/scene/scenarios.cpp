@@ -58,14 +58,10 @@ Anchor read_anchor(Reader& reader, const YamlNode& node) {
   return anchor;
 }
 
-Scenario empty_scenario(const Scene& scene, std::string name, Span span) {
-  return {.name = std::move(name), .cast = scene.cast, .cast_span = scene.cast_span, .span = span};
-}
-
 Scenario read_scenario(Reader& reader, const Named& entry, CheckReader& checks) {
   const Fields fields(reader, entry.value, kScenarioShape);
   const InScope in_scope(reader, fields.scope());
-  Scenario scenario = empty_scenario(reader.scene, entry.name, entry.key.span);
+  Scenario scenario = reader.builder.plain_scenario(entry.name, entry.key.span);
   scenario.scope = fields.scope();
   if (Cast cast = read_cast(reader, fields["actors"]); !cast.empty()) {
     scenario.cast = std::move(cast);
@@ -115,7 +111,7 @@ std::vector<Scenario> read_scenarios(Reader& reader, const YamlNode& table) {
     scenarios.push_back(read_scenario(reader, entry, checks));
   }
   if (scenarios.empty())
-    scenarios.push_back(empty_scenario(reader.scene, "default", reader.scene.span));
+    scenarios.push_back(reader.builder.plain_scenario("default", reader.scene.span));
   return scenarios;
 }
 

@@ -80,7 +80,6 @@ std::optional<Variable> read_variable(Reader& reader, const Named& entry, bool o
 }
 
 void read_variable_table(Reader& reader, const YamlNode& table, bool of_bus) {
-  std::vector<Variable>& all = of_bus ? reader.scene.variables : reader.scene.actor_variables;
   NameTable& names = of_bus ? reader.context.variable_names : reader.context.actor_variable_names;
   for (const Named& entry : reader.table(table, "variable")) {
     if (of_bus ? names.has(entry.name) : entry.name == "type") {
@@ -89,8 +88,8 @@ void read_variable_table(Reader& reader, const YamlNode& table, bool of_bus) {
                                 "built-in variable its first value"
                               : "choose another name");
     } else if (std::optional<Variable> variable = read_variable(reader, entry, of_bus)) {
-      names.add(entry.name, static_cast<VarId>(all.size()));
-      all.push_back(std::move(*variable));
+      names.add(entry.name, of_bus ? reader.builder.add(std::move(*variable))
+                                   : reader.builder.add_for_actors(std::move(*variable)));
     } else {
       reader.complaints.excuse(entry.name);
     }

@@ -28,10 +28,8 @@ struct Parameter {
 };
 
 struct Condition {
-  /// As an expression.
-  std::string text;
   std::size_t parameter = 0;
-  /// The same as a comparison with `value`, in which false is 0; `Op::constant` if it is none.
+  /// A comparison with `value`, in which false is 0. With `Op::constant`, `value` is the answer.
   Op op = Op::constant;
   Fixed value = 0;
   /// The parameter is not a Float.

@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "model/print.h"
 #include "read/unity/asset.h"
 #include "read/unity/names.h"
 
@@ -81,21 +80,15 @@ Fixed threshold_for(Op op, double threshold) {
 }
 
 Condition condition_on(const Parameter& parameter, Op op, double threshold) {
-  const std::string name = identifier_text(parameter.name);
   const bool whole = parameter.kind != Parameter::Kind::real;
-  if (op == Op::logical_not) return {.text = "not " + name, .op = Op::equal, .whole = whole};
+  if (op == Op::logical_not) return {.op = Op::equal, .whole = whole};
   if (op == Op::variable) {
-    return {.text = name,
-            .op = Op::not_equal,
+    return {.op = Op::not_equal,
             .whole = whole,
             .on_trigger = parameter.kind == Parameter::Kind::trigger};
   }
-  if (std::isnan(threshold)) return {.text = op == Op::not_equal ? "true" : "false"};
-  const Fixed value = threshold_for(op, threshold);
-  return {.text = fmt::format("{} {} {}", name, comparison_text(op), format_fixed(value)),
-          .op = op,
-          .value = value,
-          .whole = whole};
+  if (std::isnan(threshold)) return {.value = from_bool(op == Op::not_equal)};
+  return {.op = op, .value = threshold_for(op, threshold), .whole = whole};
 }
 
 Fixed start_of(const ParameterType& type, const YamlNode& fields) {

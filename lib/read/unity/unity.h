@@ -7,8 +7,7 @@
 #include "read/load.h"
 #include "read/unity/project.h"
 
-// Unity's animator controllers as scenes. A layer is written as the text of a scene and read back
-// by the ordinary loader, so a controller and what is imported from it cannot differ.
+// Unity's animator controllers as scenes.
 
 namespace animbus::unity {
 
@@ -23,25 +22,5 @@ bool is_unity_file(std::string_view bytes);
 /// any thread. Throws `Failure` past a limit.
 std::vector<Document> load_controller(const std::string& path, std::string_view bytes,
                                       Projects& projects, const ScenarioFlags& flags = {});
-
-struct ImportedLayer {
-  std::string name;
-  /// One YAML document, headed by its remarks.
-  std::string text;
-  /// What was assumed or left out.
-  std::vector<std::string> remarks;
-};
-
-struct Imported {
-  /// False if the file was refused; the diagnostics say why.
-  bool readable = false;
-  std::vector<ImportedLayer> layers;
-  /// The faults that keep something from being imported as it was meant.
-  std::vector<Diagnostic> diagnostics;
-  std::vector<std::shared_ptr<const Source>> sources;
-};
-
-/// The scene file that `load_controller` runs.
-Imported import_controller(const std::string& path, std::string_view bytes, Projects& projects);
 
 }  // namespace animbus::unity

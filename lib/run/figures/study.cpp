@@ -31,4 +31,10 @@ std::vector<VarId> reported_variables(const Scene& scene) {
   return variables;
 }
 
+std::vector<VarId> shown_variables(const Scene& scene) {
+  std::vector<VarId> variables = reported_variables(scene);
+  std::erase_if(variables, [&](VarId id) { return scene.variables[id].is_made_up; });
+  return variables;
+}
+
 }  // namespace animbus

@@ -35,5 +35,7 @@ constexpr bool is_reported(VarId variable) {
   return variable == kCurrentSpeed || variable == kIntegrity || variable >= kBuiltinCount;
 }
 std::vector<VarId> reported_variables(const Scene& scene);
+/// Those that people are shown.
+std::vector<VarId> shown_variables(const Scene& scene);
 
 }  // namespace animbus

@@ -93,7 +93,7 @@ class UndrivenFinder {
 
   void suggest(VarId id, Fixed value) {
     const Variable& variable = scene_.variables[id];
-    if (seen_[id] || value == variable.start) return;
+    if (seen_[id] || value == variable.start || variable.is_made_up) return;
     seen_[id] = true;
     if (written_[id]) return pending_.push_back(id);
     // Nothing in this study writes it, so one of the scene's own can only be driven from outside.

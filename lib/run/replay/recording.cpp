@@ -99,7 +99,7 @@ class Recorder : public TroupeFollower {
   void change(const State& state, std::int32_t actor, const Variable& variable, Fixed before,
               Fixed after) {
     const Fixed now = state.slots[kTime];
-    if (before == after || is_past(now) || is_full()) return;
+    if (before == after || variable.is_made_up || is_past(now) || is_full()) return;
     const auto [place, is_new] = series_.try_emplace({actor, &variable}, recording_.series.size());
     if (is_new) {
       const Fixed since = actor == kNone ? 0 : recording_.tracks[actor].keys.front().time;
@@ -137,8 +137,9 @@ Recording record_run(const Program& program, std::uint64_t seed, std::uint64_t r
   while (!bus.state.ended() && !recorder.is_past(bus.state.slots[kTime])) bus.step();
   recorder.take_poses(bus.state.slots[kTime]);
 
-  std::erase_if(recording.events,
-                [&](const TraceEvent& event) { return event.time > recording.until; });
+  std::erase_if(recording.events, [&](const TraceEvent& event) {
+    return event.is_made_up || event.time > recording.until;
+  });
   std::stable_sort(recording.series.begin(), recording.series.end(),
                    [](const auto& a, const auto& b) { return a.actor < b.actor; });
   return recording;

@@ -92,7 +92,9 @@ class Narrator : public Unobserved {
 
   void wrote(const State& state, VarId variable, Fixed before, const Effect* cause) {
     const Variable& of = scene_.variables[variable];
+    tells_of_made_up_ = of.is_made_up;
     tell_write(state, of.name, of.type, before, state.slots[variable], cause);
+    tells_of_made_up_ = false;
   }
 
   void wrote_actor(const State& state, std::int32_t actor, std::int32_t variable, Fixed before,
@@ -174,12 +176,14 @@ class Narrator : public Unobserved {
 
   void tell(const State& state, Kind kind, std::string subject, std::string detail,
             Json::Object fields) {
-    listen_({kind, state.slots[kTime], std::move(subject), std::move(detail), std::move(fields)});
+    listen_({kind, state.slots[kTime], std::move(subject), std::move(detail), std::move(fields),
+             tells_of_made_up_});
   }
 
   const Program& program_;
   const Scene& scene_;
   const std::function<void(const TraceEvent&)>& listen_;
+  bool tells_of_made_up_ = false;
   /// Whose writes are at hand.
   std::string_view source_;
 };

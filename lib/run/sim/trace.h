@@ -21,6 +21,8 @@ struct TraceEvent {
   std::string detail;
   /// For scripts.
   Json::Object fields;
+  /// It is about what a reader has made up, so people are not shown it.
+  bool is_made_up = false;
 };
 
 std::string_view name_of(TraceEvent::Kind kind);

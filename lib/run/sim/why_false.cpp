@@ -41,6 +41,10 @@ class Explainer {
     const Expr& expr = scene_.exprs[id];
     const bool compares = expr.op >= Op::less && expr.op <= Op::not_equal;
     FalsePart result{expr_text(scene_, id)};
+    if (names_what_is_made_up(scene_, id)) {
+      result.excuse =
+          wanted ? "it has a fault, which `animbus lint` shows" : "the bus is between two phases";
+    }
     if (!wanted)
       result.condition = compares ? "not (" + result.condition + ")" : "not " + result.condition;
     if (!compares) return result;
@@ -81,8 +85,10 @@ std::string describe(const std::vector<FalsePart>& parts) {
   for (const FalsePart& part : parts) {
     std::vector<std::string> values;
     for (const auto& member : part.values) values.push_back(shown_value(member.second));
-    clauses.push_back(fmt::format("`{}` was false{}{}", part.condition, values.empty() ? "" : ": ",
-                                  join(values, " against ")));
+    clauses.push_back(!part.excuse.empty()
+                          ? part.excuse
+                          : fmt::format("`{}` was false{}{}", part.condition,
+                                        values.empty() ? "" : ": ", join(values, " against ")));
   }
   return join(clauses, "; ");
 }

@@ -13,6 +13,8 @@ struct FalsePart {
   std::string condition;
   /// What it compared or read, by text, unless constant.
   Json::Object values;
+  /// What to say instead, if a reader has made it up.
+  std::string excuse;
 };
 
 /// Empty if all of `when` holds in `state`.

@@ -83,7 +83,7 @@ TEST(UnityScene, PointsIntoTheController) {
   const std::vector<Document> documents = load_controller("Lamp.controller", kLamp, projects);
   ASSERT_EQ(documents.size(), 1U);
   const Scene& scene = documents[0].scene;
-  EXPECT_EQ(scene.dialect, Dialect::unity);
+  EXPECT_EQ(scene.origin->phase, "state");
   EXPECT_EQ(scene.span.text(), "Lamp");
   EXPECT_EQ(scene.variables.back().span.text(), "lit");
   EXPECT_EQ(scene.phases.at(0).span.start().line, 5U);
@@ -101,7 +101,7 @@ TEST(UnityScene, ADamagedFileLoadsOrSaysWhyNot) {
     text.replace(at, random() % 12, text.substr(random() % text.size(), random() % 12));
     for (const Document& document : load_controller("/Lamp.controller", text, projects)) {
       EXPECT_TRUE(document.loads || document.diagnostics.size() == 1) << text;
-      // The scene written for a layer always loads.
+      // The scene built for a layer always loads.
       EXPECT_TRUE(document.loads || document.scene.name == "/Lamp.controller") << text;
     }
   }

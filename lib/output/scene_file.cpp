@@ -1,0 +1,153 @@
+#include "output/scene_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "model/print.h"
+
+namespace animbus {
+namespace {
+
+constexpr std::size_t kLineWidth = 100;
+
+/// `text`, which is printable, as a scalar that any YAML reader takes for that text.
+std::string yaml_text(std::string_view text) {
+  static constexpr std::array<std::string_view, 9> kWords = {"null", "true", "false", "yes", "no",
+                                                             "on",   "off",  "y",     "n"};
+  const auto may_begin = [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '(' ||
+           static_cast<unsigned char>(c) >= 0x80;
+  };
+  const auto may_follow = [&](char c) {
+    return may_begin(c) || std::string_view("0123456789 .-+/)<>=~`'").find(c) != std::string::npos;
+  };
+  if (!text.empty() && may_begin(text.front()) && text.back() != ' ' &&
+      std::all_of(text.begin(), text.end(), may_follow) &&
+      std::find(kWords.begin(), kWords.end(), ascii_lower(text)) == kWords.end()) {
+    return std::string(text);
+  }
+  return "'" + replace_all(text, "'", "''") + "'";
+}
+
+std::string declaration_text(const Scene& scene, const Variable& variable) {
+  if (variable.trigger)
+    return variable.is_made_up ? "trigger  # A faulty transition waits for this." : "trigger";
+  const std::string start = value_text(scene, variable.type, variable.start);
+  if (variable.is_made_up) return start + "  # True in an Entry or Exit.";
+  return fmt::format("{{start: {}, input: true{}}}", start, variable.whole ? ", whole: true" : "");
+}
+
+class SceneFileWriter {
+ public:
+  explicit SceneFileWriter(const Scene& scene) : scene_(scene) {}
+
+  std::string write() {
+    line(0, "scene: " + yaml_text(scene_.name));
+    line(0, fmt::format("endless: {}", scene_.endless));
+    const std::span own(scene_.variables.begin() + kBuiltinCount, scene_.variables.end());
+    if (!std::ranges::all_of(own, &Variable::used))
+      line(0, "allow: [unused-var]  # Every layer has all the parameters.");
+    if (!own.empty()) line(0, "\nvars:");
+    for (const Variable& variable : own)
+      line(1, yaml_text(variable.name) + ": " + declaration_text(scene_, variable));
+    if (!scene_.clips.empty()) line(0, "\nclips:");
+    for (const Clip& clip : scene_.clips)
+      line(1, yaml_text(clip.name) + ": " + format_fixed(clip.length));
+    write_ticket(scene_.cells.front());
+    write_stage(scene_.cells.back());
+    return std::move(out_);
+  }
+
+ private:
+  void line(std::size_t depth, std::string_view text) {
+    out_.append(2 * depth, ' ').append(text).push_back('\n');
+  }
+
+  void write_ticket(const Cell& ticket) {
+    line(0, "\ntickets:");
+    line(1, ticket.name + ":");
+    std::vector<std::string> effects;
+    for (const Effect& effect : ticket.hooks.on_enter)
+      effects.push_back(yaml_text(effect_text(scene_, effect)));
+    if (!effects.empty()) line(2, fmt::format("on_enter: [{}]", join(effects, ", ")));
+    line(2, fmt::format("roads: [{}]", yaml_text(scene_.cells.back().name)));
+  }
+
+  void write_stage(const Cell& stage) {
+    line(0, "\nstages:");
+    line(1, yaml_text(stage.name) + ":");
+    if (stage.phases.size() > 1 && scene_.roads.size() == 1) {
+      line(2, "allow: [unreachable-phase]  # Scripts play these by name.");
+    }
+    line(2, fmt::format("ignitions: [{}]", yaml_text(scene_.phases[stage.ignitions.front()].name)));
+    write_roads(2, "from_any", stage.from_any);
+    line(2, "phases:");
+    for (const Phase& phase : scene_.phases) write_phase(phase);
+  }
+
+  void write_phase(const Phase& phase) {
+    line(3, yaml_text(phase.name) + ":");
+    const auto [clip, seconds] = phase.play.entries.front();
+    const std::string play =
+        clip == kNone ? format_fixed(seconds) : yaml_text(scene_.clips[clip].name);
+    if (!phase.is_made_up) line(4, "play: " + play + (phase.play.is_assumed ? "  # Assumed." : ""));
+    if (phase.speed != kOne) line(4, "speed: " + format_fixed(phase.speed));
+    for (const Effect& only : phase.hooks.on_enter)
+      line(4, "on_enter: " + yaml_text(effect_text(scene_, only)));
+    for (const Effect& only : phase.hooks.on_exit)
+      line(4, "on_exit: " + yaml_text(effect_text(scene_, only)));
+    write_roads(4, "roads", phase.roads);
+  }
+
+  std::string when_text(const Conditions& when) const {
+    constexpr std::size_t kMostInOneExpression = 8;
+    if (when.size() <= kMostInOneExpression) return yaml_text(conditions_text(scene_, when));
+    std::vector<std::string> items;
+    for (const ExprId part : when) items.push_back(yaml_text(expr_text(scene_, part)));
+    return "[" + join(items, ", ") + "]";
+  }
+
+  std::vector<std::string> road_fields(const Road& road) const {
+    std::vector<std::string> fields = {"to: " + yaml_text(scene_.phases[road.to_phase].name)};
+    const auto number = [&](const char* key, Fixed value) {
+      if (value != 0) fields.push_back(fmt::format("{}: {}", key, format_fixed(value)));
+    };
+    if (!road.when.empty()) fields.push_back("when: " + when_text(road.when));
+    if (road.immediate) fields.emplace_back("immediate: true");
+    number("exit_time", road.exit_time.value_or(0));
+    if (road.self) fields.emplace_back("self: true");
+    number("transition", road.transition.entries.front().seconds);
+    number("transition_share", road.transition_share);
+    number("priority", road.priority * kOne);
+    if (!trim(road.description).empty())
+      fields.push_back("description: " + yaml_text(road.description));
+    return fields;
+  }
+
+  void write_roads(std::size_t depth, const std::string& key, const std::vector<RoadId>& roads) {
+    if (!roads.empty()) line(depth, key + ":");
+    for (const RoadId id : roads) {
+      const std::vector<std::string> fields = road_fields(scene_.roads[id]);
+      const std::string one_line = "- {" + join(fields, ", ") + "}";
+      if (2 * (depth + 1) + one_line.size() <= kLineWidth) {
+        line(depth + 1, one_line);
+        continue;
+      }
+      for (const std::string& field : fields) {
+        line(depth + 1, (&field == fields.data() ? "- " : "  ") + field);
+      }
+    }
+  }
+
+  const Scene& scene_;
+  std::string out_;
+};
+
+}  // namespace
+
+std::string scene_file_text(const Scene& scene) { return SceneFileWriter(scene).write(); }
+
+}  // namespace animbus
