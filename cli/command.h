@@ -1,15 +1,12 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
-namespace animbus::cli {
+#include "base/failure.h"
+#include "project/flag_values.h"
 
-/// Ordered, so that `std::max` gives the status of several jobs.
-enum class ExitStatus { ok = 0, findings = 1, failure = 2 };
+namespace animbus::cli {
 
 struct Flag {
   /// With its dashes: `--runs`.
@@ -22,18 +19,9 @@ struct Flag {
   bool repeatable = false;
 };
 
-/// A parsed command line. Asking for a value that is malformed throws `Failure`.
-struct Arguments {
+/// A parsed command line. A flag with choices always has a value.
+struct Arguments : FlagValues {
   std::vector<std::string> operands;
-  /// By flag name. A flag with choices is always here.
-  std::map<std::string, std::vector<std::string>> values;
-
-  bool has(const std::string& flag) const;
-  std::optional<std::string> text(const std::string& flag) const;
-  std::vector<std::string> all(const std::string& flag) const;
-  /// A whole decimal number such as `010`, `1e6` or `1_000`, at least `least`.
-  std::uint64_t count(const std::string& flag, std::uint64_t otherwise,
-                      std::uint64_t least = 0) const;
 };
 
 struct Example {

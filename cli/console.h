@@ -8,7 +8,7 @@
 #include "base/style.h"
 #include "base/text.h"
 #include "command.h"
-#include "overwrite.h"
+#include "project/overwrite.h"
 
 namespace animbus::cli {
 

@@ -8,11 +8,12 @@
 #include "base/failure.h"
 #include "base/file.h"
 #include "console.h"
+#include "flags.h"
 #include "output/diff/reports.h"
 #include "output/results/results.h"
+#include "project/saved_results.h"
 #include "run/sim/ending.h"
 #include "run/solve/solve.h"
-#include "studies.h"
 
 namespace animbus::cli {
 namespace {
@@ -60,7 +61,7 @@ DiffSide open_side(const std::string& path, const Arguments& arguments) {
 /// Empty for a study that is too large, which is then sampled.
 std::optional<Snapshot> exact_snapshot(const Study& study) {
   try {
-    return snapshot_of(to_json(solve(study)));
+    return snapshot_of(solve(study));
   } catch (const TooLargeToSolve&) {
     print_note(fmt::format("{}: too large to solve, so it is sampled", study.label()));
     return std::nullopt;
@@ -70,9 +71,10 @@ std::optional<Snapshot> exact_snapshot(const Study& study) {
 ExitStatus run_side(DiffSide& side, Arguments arguments, Batch batch, bool solves) {
   arguments.operands = {side.piped ? "-" : side.path};
   if (side.piped && side.path != "-") arguments.values["--stdin-filename"] = {side.path};
-  Inputs inputs = find_inputs(arguments);
+  Project project = project_of(arguments);
+  Inputs inputs = project.find(arguments.operands);
   if (side.piped && !inputs.files.empty()) inputs.files.front().bytes = std::move(side.piped);
-  const Studies studies = select_studies(arguments, inputs, scenarios_of(arguments));
+  const Studies studies = select_studies(project, inputs, selection_of(arguments));
   refuse_more_than(kMostHeldResults, "diff", studies);
   Progress progress;
   for (std::size_t index = 0; index < studies.all.size(); ++index) {

@@ -2,14 +2,10 @@
 
 #include <algorithm>
 
-#include "base/failure.h"
-#include "config.h"
 #include "console.h"
-#include "inputs.h"
-#include "lint/lint.h"
-#include "lint_files.h"
+#include "flags.h"
 #include "output/pictures/formats.h"
-#include "paths.h"
+#include "project/lint_files.h"
 
 namespace animbus::cli {
 namespace {
@@ -34,12 +30,6 @@ const Document& document_to_export(const std::vector<Document>& documents, const
   return documents.front();
 }
 
-/// As `lint` would run with no flags.
-LintOptions export_lint_options(const InputFile& file, const Arguments& arguments) {
-  Configs configs(arguments);
-  return with_settings({}, configs.in_folder(parent_folder(absolute_path(file.name))));
-}
-
 void note_mermaid_limits(const Diagram& diagram, std::string_view text) {
   constexpr std::size_t kMostEdges = 500;
   constexpr std::size_t kMostCharacters = 50'000;
@@ -51,13 +41,14 @@ void note_mermaid_limits(const Diagram& diagram, std::string_view text) {
 
 ExitStatus run_export(const Arguments& arguments) {
   Output output(arguments);
-  const Inputs inputs = find_inputs(arguments);
+  Project project = project_of(arguments);
+  const Inputs inputs = project.find(arguments.operands);
   if (inputs.status != ExitStatus::ok) return inputs.status;
   if (inputs.files.size() != 1 || inputs.files.front().found_in_folder) {
     throw Failure(fmt::format("export draws one scene; name a file in {}", arguments.operands[0]));
   }
   const InputFile& file = inputs.files.front();
-  const std::vector<Document> documents = open_input(file);
+  const std::vector<Document> documents = project.open(file);
   const Document& document = document_to_export(documents, file, arguments);
   if (!document.loads) {
     print_diagnostics(document.diagnostics);
@@ -66,7 +57,7 @@ ExitStatus run_export(const Arguments& arguments) {
 
   Diagram diagram = diagram_of(document.scene, kRoomInExport);
   if (!arguments.has("--no-lint")) {
-    const LintResult linted = lint(document, export_lint_options(file, arguments));
+    const LintResult linted = lint(document, with_settings({}, project, file));
     mark_findings(diagram, document.scene, linted.findings);
     if (linted.partly_analysed) {
       print_note("the scene was only partly analysed: " + linted.partial_reason);
@@ -81,18 +72,17 @@ ExitStatus run_export(const Arguments& arguments) {
 }
 
 Command describe_export() {
-  std::vector<Flag> flags = {
+  const std::vector<Flag> flags = {
       {"--format", "FORMAT", "The language of the graph.", {"dot", "mermaid"}},
       {"--scene", "NAME", "The scene to draw. Default: the file's first."},
       {"--no-lint", "", "Do not mark lint findings."},
   };
-  for (Flag& flag : input_flags()) flags.push_back(std::move(flag));
   return {
       .name = "export",
       .summary = "Print a scene's graph for Graphviz or Mermaid, with lint findings marked.",
       .operands = "FILE",
       .operands_help = "A scene file or Unity controller, or - for standard input.",
-      .flags = std::move(flags),
+      .flags = joined_flags({flags, input_flags()}),
       .examples = {{"animbus export dance.yaml | dot -Tsvg -o dance.svg", "Draw it with Graphviz."},
                    {"animbus export dance.yaml --format mermaid",
                     "Print it for a mermaid block in Markdown."}},

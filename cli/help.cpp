@@ -41,25 +41,6 @@ std::string flag_synopsis(const Flag& flag) {
                      flag.value.empty() ? "" : " ", flag.value);
 }
 
-std::string wrapped_at(std::size_t indent, std::string_view text) {
-  constexpr std::size_t kColumns = 80;
-  std::string out;
-  std::size_t column = indent;
-  for (const std::string_view word : split(text, ' ')) {
-    const std::size_t width = display_width(word);
-    if (column > indent && column + 1 + width > kColumns) {
-      out.append("\n").append(indent, ' ');
-      column = indent;
-    } else if (column > indent) {
-      out += ' ';
-      ++column;
-    }
-    out += word;
-    column += width;
-  }
-  return out;
-}
-
 std::string flag_description(const Flag& flag) {
   std::string text = flag.help;
   if (!flag.choices.empty()) {

@@ -19,7 +19,4 @@ std::string flag_synopsis(const Flag& flag);
 /// A flag's help, with its choices and whether it may be repeated.
 std::string flag_description(const Flag& flag);
 
-/// Breaks `text` between words to fit a terminal. It starts at column `indent`, as do later lines.
-std::string wrapped_at(std::size_t indent, std::string_view text);
-
 }  // namespace animbus::cli

@@ -1,83 +1,43 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
-#include "base/failure.h"
 #include "base/file.h"
 #include "console.h"
-#include "lint/lint.h"
-#include "lint_files.h"
-#include "output/findings/baseline.h"
-#include "output/findings/formats.h"
+#include "flags.h"
+#include "output/findings/rule_text.h"
+#include "output/findings/summary.h"
 #include "output/findings/text.h"
-#include "paths.h"
+#include "project/baseline.h"
+#include "project/lint_files.h"
+#include "project/paths.h"
 #include "registry.h"
-#include "rule_text.h"
-#include "studies.h"
 #include "terminal.h"
 
 namespace animbus::cli {
 namespace {
 
-struct LintCounts {
-  std::size_t files = 0;
-  std::size_t errors = 0;
-  std::size_t warnings = 0;
-  std::size_t partial = 0;
-  std::size_t failed = 0;
-  std::size_t passed_over = 0;
-  std::vector<std::string> stopped_unseen;
-  bool fails = false;
-};
-
-LintCounts count_findings(const LintedFiles& linted) {
-  LintCounts counts{.passed_over = linted.passed_over};
-  for (std::size_t i = 0; i < linted.files.size(); ++i) {
-    const FileFindings& file = linted.files[i];
-    ++(file.failures.empty() ? counts.files : counts.failed);
-    counts.partial += file.partial.size();
-    if (file.stopped_unseen) counts.stopped_unseen.push_back(printable(file.name));
-    counts.fails = counts.fails || (file.stopped_unseen && linted.strict[i]);
-    for (const Finding& finding : file.findings) {
-      const bool is_error = finding.diagnostic.severity == Severity::error;
-      ++(is_error ? counts.errors : counts.warnings);
-      counts.fails = counts.fails || is_error || linted.strict[i];
-    }
+std::vector<std::string> rules_in_flag(const Arguments& arguments, const std::string& flag) {
+  std::vector<std::string> names;
+  for (const std::string& value : arguments.all(flag)) {
+    for (const std::string_view name : split(value, ','))
+      names.emplace_back(rule_named(trim(name), flag).name);
   }
-  counts.files -= counts.passed_over;
-  return counts;
+  return names;
 }
 
-std::string lint_summary(const LintCounts& counts, std::size_t known, Style style) {
-  const std::string errors = counted(counts.errors, "error");
-  const std::string warnings = counted(counts.warnings, "warning");
-  std::string line = fmt::format("{} checked: {}, {}", counted(counts.files, "file"),
-                                 counts.errors > 0 ? style.red(errors) : errors,
-                                 counts.warnings > 0 ? style.yellow(warnings) : warnings);
-  if (known > 0) line += fmt::format("; {} in the baseline", counted(known, "finding"));
-  if (counts.partial > 0) {
-    line += fmt::format("; {} only partly analysed", counted(counts.partial, "scene"));
-  }
-  if (counts.passed_over > 0)
-    line += fmt::format("; {} passed over", counted(counts.passed_over, "file"));
-  if (!counts.stopped_unseen.empty()) {
-    line += "; " + style.yellow("not analysed") + ": " + join(counts.stopped_unseen, ", ");
-  }
-  if (counts.failed > 0) {
-    line += "; " + style.red(counted(counts.failed, "file") + " could not be checked");
-  }
-  return line + "\n";
-}
-
-/// With `stay_inside`, a file outside the folder keeps its name.
-PathInRepository paths_from(const std::string& folder, bool stay_inside) {
-  return [folder, stay_inside,
-          known = std::map<std::string, std::string>()](const std::string& name) mutable {
-    std::string& path = known[name];
-    if (path.empty()) path = path_from(folder, absolute_path(name));
-    return stay_inside && path.starts_with("../") ? name : path;
-  };
+/// Also gives how the search for the files went.
+std::pair<LintedFiles, ExitStatus> lint_operands(const Arguments& arguments) {
+  Project project = project_of(arguments);
+  const Inputs inputs = project.find(arguments.operands);
+  const LintOptions options{.ignore = rules_in_flag(arguments, "--ignore"),
+                            .enable = rules_in_flag(arguments, "--enable"),
+                            .budget = arguments.count("--budget", kDefaultLintBudget, 1),
+                            .strict = arguments.has("--strict")};
+  Progress progress;
+  return {lint_files(project, inputs.files, options,
+                     [&](double done) { progress.update("linting", done); }),
+          inputs.status};
 }
 
 PathInRepository paths_from_baseline(const std::string& baseline) {
@@ -91,16 +51,6 @@ Baseline read_baseline(const std::string& path) {
     throw Failure(fmt::format("cannot use the baseline {} ({}); --write-baseline makes one", path,
                               failure.what()));
   }
-}
-
-std::vector<RuleDescription> rule_descriptions() {
-  std::vector<RuleDescription> rules;
-  for (const Rule* rule : all_rules()) {
-    rules.push_back({std::string(rule->name), rule->severity, !rule->off_by_default,
-                     std::string(rule->summary), std::string(rule->reason), rule_as_text(*rule, {}),
-                     rule_as_markdown(*rule)});
-  }
-  return rules;
 }
 
 /// What came through a pipe is known only as text.
@@ -125,7 +75,7 @@ void write_findings(const std::vector<FileFindings>& files, const std::string& f
   if (format == "gitlab") output.write(findings_as_gitlab(report));
   if (format == "junit") output.write(findings_as_junit(report));
   if (format == "sarif") {
-    output.write(findings_as_sarif(report, rule_descriptions(), program_version(), saved_bytes));
+    output.write(findings_as_sarif(report, program_version(), saved_bytes));
   }
 }
 
@@ -155,11 +105,10 @@ ExitStatus record_baseline(const Arguments& arguments) {
     throw Failure("--write-baseline reports nothing, so it takes no --baseline, --format or -o");
   }
   Output output(arguments, Product::baseline);
-  const Inputs inputs = find_inputs(arguments);
-  const LintedFiles linted = lint_files(inputs.files, arguments);
-  const LintCounts counts = count_findings(linted);
+  const auto [linted, search] = lint_operands(arguments);
+  const LintCounts counts = count_findings(linted.files);
   print_lint_messages(linted, arguments.has("--verbose"));
-  if (counts.failed > 0 || inputs.status != ExitStatus::ok) {
+  if (counts.failed > 0 || search != ExitStatus::ok) {
     throw Failure(fmt::format("{} was not written, since not every file could be checked", path));
   }
   if (counts.files == 0) throw Failure(nothing_to_lint(arguments));
@@ -190,13 +139,12 @@ ExitStatus run_lint(const Arguments& arguments) {
   const std::optional<std::string> baseline_path = arguments.text("--baseline");
   const Baseline baseline = baseline_path ? read_baseline(*baseline_path) : Baseline();
   Output output(arguments);
-  const Inputs inputs = find_inputs(arguments);
-  LintedFiles linted = lint_files(inputs.files, arguments);
-  const bool lacks_scenes =
-      linted.files.size() == linted.passed_over && !arguments.has("--force-exclude");
+  auto [linted, search] = lint_operands(arguments);
+  const bool lacks_scenes = std::ranges::all_of(linted.files, &FileFindings::passed_over) &&
+                            !arguments.has("--force-exclude");
   if (lacks_scenes && linted.files.empty()) throw Failure(nothing_to_lint(arguments));
   const std::size_t known = baseline_path ? apply_baseline(baseline, *baseline_path, linted) : 0;
-  const LintCounts counts = count_findings(linted);
+  const LintCounts counts = count_findings(linted.files);
 
   const std::string format = *arguments.text("--format");
   write_findings(linted.files, format, output);
@@ -210,11 +158,11 @@ ExitStatus run_lint(const Arguments& arguments) {
   }
   if (lacks_scenes) throw Failure(nothing_to_lint(arguments));
   if (counts.failed > 0) return ExitStatus::failure;
-  return std::max(inputs.status, counts.fails ? ExitStatus::findings : ExitStatus::ok);
+  return std::max(search, counts.fails ? ExitStatus::findings : ExitStatus::ok);
 }
 
 Command describe_lint() {
-  std::vector<Flag> flags = {
+  const std::vector<Flag> flags = {
       {"--format",
        "FORMAT",
        "How to print the findings",
@@ -230,13 +178,12 @@ Command describe_lint() {
       jobs_flag(),
       {"--force-exclude", "",
        "Treat named files like those in folders, passing over the excluded and what is no scene"}};
-  for (Flag& flag : input_flags()) flags.push_back(std::move(flag));
   return {
       .name = "lint",
       .summary = "Find faults without running anything",
       .operands = "PATH...",
       .operands_help = "Scene files, Unity controllers, folders to search, or - for standard input",
-      .flags = std::move(flags),
+      .flags = joined_flags({flags, input_flags()}),
       .examples = {{"animbus lint scenes/", "Check every scene in a folder"},
                    {"animbus lint . --strict --format github",
                     "Annotate a pull request, and fail on warnings too"},

@@ -98,5 +98,5 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     cli::print_error(fmt::format("internal error, which is a bug in animbus: {}", error.what()));
   }
-  return static_cast<int>(cli::ExitStatus::failure);
+  return static_cast<int>(animbus::ExitStatus::failure);
 }

@@ -69,10 +69,8 @@ const Command& command_named(std::string_view name) {
     if (command.name == name) return command;
     names.push_back(command.name);
   }
-  const std::string_view meant = closest_name(name, names);
   throw Failure(fmt::format("there is no command `{}`; {}", name,
-                            meant.empty() ? "`animbus --help` lists the commands"
-                                          : fmt::format("did you mean `{}`?", meant)));
+                            guess_or(name, names, "`animbus --help` lists the commands")));
 }
 
 bool is_common(const Flag& flag) {

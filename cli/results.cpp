@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "base/failure.h"
+#include "flags.h"
 #include "output/pages/pages.h"
 #include "run/figures/sweep.h"
-#include "studies.h"
 
 namespace animbus::cli {
 

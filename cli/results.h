@@ -5,12 +5,10 @@
 
 #include "command.h"
 #include "console.h"
-#include "output/results/results.h"
+#include "project/selection.h"
 #include "verdict_messages.h"
 
 namespace animbus::cli {
-
-struct Studies;
 
 /// `--format` and `--table`, for the commands that print `Result`s.
 std::vector<Flag> result_flags();

@@ -4,14 +4,14 @@
 #include <optional>
 
 #include "base/failure.h"
+#include "flags.h"
 #include "output/results/per_run.h"
 #include "output/results/results.h"
+#include "project/shards.h"
 #include "results.h"
 #include "run/figures/intervals.h"
 #include "run/sim/ending.h"
 #include "run/sim/simulate.h"
-#include "shards.h"
-#include "studies.h"
 
 namespace animbus::cli {
 namespace {
@@ -65,8 +65,9 @@ void finish_if_whole(bool is_whole, const Arguments& arguments, Output& output) 
 
 ExitStatus print_shard(const Arguments& arguments, Shard shard, const Batch& whole,
                        Output& output) {
-  ShardJob job = ShardJob::from_arguments(arguments, whole.seed, whole.end);
-  Studies studies = job.select();
+  Project project = project_of(arguments);
+  ShardJob job{selection_of(arguments), whole.seed, whole.end, project.find(arguments.operands)};
+  Studies studies = job.select(project);
   if (studies.all.empty()) return studies.status;
   JsonList list(arguments.text("--format") == "jsonl", output.sink());
   const auto has_checks = [](const Study& study) { return !study.scenario->expect.empty(); };
@@ -124,12 +125,13 @@ ExitStatus run_sim(const Arguments& arguments) {
               .end = wanted_runs(arguments),
               .jobs = jobs_of(arguments)};
   const std::string format = arguments.text("--format").value();
-  const std::optional<Shard> shard = shard_of(arguments);
+  std::optional<Shard> shard;
+  if (const auto text = arguments.text("--shard")) shard = parse_shard(*text);
   Output output(arguments);
   if (shard && format.starts_with("json") && !arguments.has("--per-run")) {
     return print_shard(arguments, *shard, batch, output);
   }
-  Studies studies = select_studies(arguments);
+  Studies studies = studies_of(arguments);
   if (shard) batch = shard->part_of(batch);
   if (arguments.has("--per-run")) return print_runs(studies, batch, arguments, output);
   if (shard) {

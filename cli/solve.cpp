@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "flags.h"
 #include "results.h"
-#include "studies.h"
 
 namespace animbus::cli {
 namespace {
@@ -30,7 +30,7 @@ ExitStatus run_solve(const Arguments& arguments) {
   check_result_flags(arguments);
   SolveOptions options{.max_memory = max_memory_of(arguments), .jobs = jobs_of(arguments)};
   Output output(arguments);
-  Studies studies = select_studies(arguments);
+  Studies studies = studies_of(arguments);
   ResultPrinter printer(studies, arguments, output);
   // Enough at a time to keep every thread busy.
   const std::size_t window = options.jobs == 1 ? 1 : std::size_t{16} * options.jobs;

@@ -6,12 +6,12 @@
 
 #include "base/failure.h"
 #include "console.h"
+#include "flags.h"
 #include "model/metrics.h"
 #include "output/results/results.h"
 #include "output/sync/reports.h"
 #include "output/sync/side_by_side.h"
 #include "run/sim/ending.h"
-#include "studies.h"
 #include "verdict_messages.h"
 
 namespace animbus::cli {
@@ -150,7 +150,7 @@ ExitStatus run_sync(const Arguments& arguments) {
   if (batch.end > kMostSyncRuns) throw Failure("--runs is past the limit of 1e12");
   if (arguments.has("--run")) check_single_run_flags(arguments, format);
   Output output(arguments);
-  const Studies studies = select_first_study(arguments);
+  const Studies studies = studies_of(arguments, true);
   if (studies.all.empty()) return studies.status;
   const Study& study = studies.all.bases().front();
   if (!arguments.has("--scenario") && !arguments.has("--run")) note_checks_elsewhere(study);

@@ -4,13 +4,13 @@
 
 #include "base/failure.h"
 #include "console.h"
+#include "flags.h"
 #include "output/pages/pages.h"
 #include "output/results/results.h"
 #include "output/results/trace_text.h"
 #include "run/replay/follower.h"
 #include "run/replay/frames.h"
 #include "run/replay/recording.h"
-#include "studies.h"
 
 namespace animbus::cli {
 namespace {
@@ -68,7 +68,7 @@ ExitStatus run_trace(const Arguments& arguments) {
   const std::uint64_t run = arguments.count("--run", 0);
   const std::optional<Fixed> fps = fps_of(arguments);
   Output output(arguments);
-  const Studies studies = select_first_study(arguments);
+  const Studies studies = studies_of(arguments, true);
   if (studies.all.empty()) return studies.status;
   for (const std::string& check : arguments.all("--expect")) {
     print_warning(fmt::format("--expect: `{}` is not judged: `trace` shows only one run", check));

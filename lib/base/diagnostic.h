@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,12 +29,15 @@ struct Diagnostic {
   std::string message;
   /// How to mend it.
   std::string help;
-  /// The span's first line as it should read, where that is known.
-  std::string mended_line;
+  /// The mend, where that is known. It stays within one line.
+  std::optional<Edit> edit;
   std::vector<Note> notes;
   ScopeId scope = kSceneScope;
   /// If `help` does no more than suggest the mend: what to say should that prove wrong.
   std::string help_without_mend;
+
+  /// The line of the `edit` as it should read, or nothing.
+  std::string mended_line() const { return edit ? edit->line() : ""; }
 };
 
 }  // namespace animbus

@@ -77,8 +77,9 @@ void write_json_string(std::string& out, const std::string& text) {
 
 void write_json_double(std::string& out, double value) {
   const std::string text = fmt::format("{}", value);
-  out += text;
-  if (text.find_first_of(".e") == std::string::npos) out += ".0";
+  out += std::isinf(value)                               ? "null"
+         : text.find_first_of(".e") == std::string::npos ? text + ".0"
+                                                         : text;
 }
 
 }  // namespace
@@ -87,7 +88,7 @@ Json::Json() = default;
 Json::Json(std::nullptr_t) {}
 Json::Json(bool value) : value_(value) {}
 Json::Json(double value) {
-  if (std::isfinite(value)) value_.emplace<double>(value);
+  if (!std::isnan(value)) value_.emplace<double>(value);
 }
 Json::Json(std::int64_t value) : value_(value) {}
 Json::Json(std::uint64_t value) : value_(value) {}

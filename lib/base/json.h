@@ -21,7 +21,7 @@ class Json {
   Json();
   Json(std::nullptr_t);
   Json(bool value);
-  /// Infinity and NaN become null.
+  /// NaN becomes null, and infinity is printed as null.
   Json(double value);
   Json(std::int64_t value);
   Json(std::uint64_t value);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,10 +14,22 @@ struct Position {
   std::uint32_t column = 1;
 };
 
+/// How a decoded text lies in the bytes of its file.
+struct FileLayout {
+  /// The bytes of a code unit: 1, 2 or 4.
+  std::uint32_t unit = 1;
+  /// Offsets in the text, rising, with those in the file. From each to the next, every character
+  /// of the text is one of the file.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> anchors = {{0, 0}};
+
+  /// The bytes of the file that such a stretch stands for.
+  std::uint32_t size_of(std::string_view text) const;
+};
+
 /// A text that spans point into: a file, or the value of a flag. UTF-8 with `\n` line ends.
 class Source {
  public:
-  Source(std::string name, std::string text);
+  Source(std::string name, std::string text, FileLayout layout = {});
 
   const std::string& name() const { return name_; }
   const std::string& text() const { return text_; }
@@ -24,12 +37,15 @@ class Source {
   /// Without its line end; empty past the last line.
   std::string_view line(std::uint32_t number) const;
   std::uint32_t line_start(std::uint32_t number) const;
+  /// Among the bytes that were decoded, whatever their encoding and line ends.
+  std::uint32_t offset_in_file(std::uint32_t offset) const;
 
  private:
   std::uint32_t characters_before(std::uint32_t offset) const;
 
   std::string name_;
   std::string text_;
+  FileLayout layout_;
   std::vector<std::uint32_t> line_starts_;
   /// The characters before each block of bytes, since a whole file can be one line.
   std::vector<std::uint32_t> characters_before_block_;
@@ -52,7 +68,17 @@ struct Span {
 
 /// The range, kept within the source and widened to whole characters.
 Span span_in(const Source& source, std::size_t begin, std::size_t end);
-/// The line of `span` with `replacement` in its place. Empty if that is not one short line.
-std::string line_with(Span span, std::string_view replacement);
+
+/// Puts `text` in the place of `span`.
+struct Edit {
+  Span span;
+  std::string text;
+
+  /// The line that it is on, once it is made. Empty if that is not one short line.
+  std::string line() const;
+};
+
+/// Empty unless the edit has a `line`, which is how a report shows it.
+std::optional<Edit> replacing(Span span, std::string_view text);
 
 }  // namespace animbus

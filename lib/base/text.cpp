@@ -184,6 +184,25 @@ std::string_view closest_name(std::string_view name, std::span<const std::string
   return best.empty() ? same_start : best;
 }
 
+std::string wrapped_at(std::size_t indent, std::string_view text) {
+  constexpr std::size_t kColumns = 80;
+  std::string out;
+  std::size_t column = indent;
+  for (const std::string_view word : split(text, ' ')) {
+    const std::size_t width = display_width(word);
+    if (column > indent && column + 1 + width > kColumns) {
+      out.append("\n").append(indent, ' ');
+      column = indent;
+    } else if (column > indent) {
+      out += ' ';
+      ++column;
+    }
+    out += word;
+    column += width;
+  }
+  return out;
+}
+
 std::string ticked(std::string_view text) {
   std::size_t length = std::min<std::size_t>(text.size(), 60);
   while (length < text.size() && length > 0 && (text[length] & 0xc0) == 0x80) --length;

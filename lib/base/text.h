@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/lists.h"
+
 namespace animbus {
 
 /// Receives output piece by piece, so that a long report need not be held in memory.
@@ -41,5 +43,16 @@ std::string shell_quoted(std::string_view text);
 
 /// The candidate that `name` is most likely a misspelling of, or empty.
 std::string_view closest_name(std::string_view name, std::span<const std::string_view> candidates);
+
+/// "did you mean `x`?" for the closest of `names`, or else `otherwise`.
+template <class Names>
+std::string guess_or(std::string_view name, const Names& names, std::string_view otherwise) {
+  const std::string_view meant =
+      closest_name(name, std::vector<std::string_view>(names.begin(), names.end()));
+  return meant.empty() ? std::string(otherwise) : "did you mean `" + std::string(meant) + "`?";
+}
+
+/// For a terminal of 80 columns, with each line but the first indented.
+std::string wrapped_at(std::size_t indent, std::string_view text);
 
 }  // namespace animbus

@@ -12,11 +12,6 @@ namespace {
 constexpr std::size_t kLargestHorizon = 12;
 constexpr std::size_t kMostStarts = 600;
 
-template <class T>
-void add_once(std::vector<T>& list, const T& item) {
-  if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(item);
-}
-
 /// The least number of actors that is more than `value`, at `each` for an actor.
 std::size_t actors_above(Fixed value, Fixed each) {
   return static_cast<std::size_t>(std::clamp<Fixed>(value / each + 1, 1, kMaxActors));

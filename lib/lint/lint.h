@@ -18,6 +18,8 @@ struct LintOptions {
   /// The most work that one search may do on a small scene; a large one gets a multiple. It counts
   /// tests of conditions, not seconds, so findings are the same on every machine.
   std::uint64_t budget = kDefaultLintBudget;
+  /// A warning fails the file too.
+  bool strict = false;
 };
 
 struct LintResult {

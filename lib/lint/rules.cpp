@@ -1,8 +1,11 @@
 #include "lint/rules.h"
 
+#include <fmt/core.h>
+
 #include <array>
 #include <vector>
 
+#include "base/failure.h"
 #include "base/text.h"
 #include "lint/rules/table.h"
 
@@ -53,10 +56,16 @@ const Rule* find_rule(std::string_view name) {
   return nullptr;
 }
 
-std::string_view closest_rule(std::string_view name) {
+const Rule& rule_named(std::string_view name, const std::string& place) {
+  if (const Rule* rule = find_rule(name)) return *rule;
+  throw Failure(fmt::format("{}{}there is no rule `{}`; {}", place, place.empty() ? "" : ": ", name,
+                            guess_at_rule(name)));
+}
+
+std::string guess_at_rule(std::string_view name) {
   std::vector<std::string_view> names;
   for (const Rule* rule : all_rules()) names.push_back(rule->name);
-  return closest_name(name, names);
+  return guess_or(name, names, "`animbus explain` lists the rules");
 }
 
 }  // namespace animbus

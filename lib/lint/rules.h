@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "base/diagnostic.h"
@@ -36,7 +37,10 @@ std::span<const Rule* const> all_rules();
 /// Null if there is no such rule.
 const Rule* find_rule(std::string_view name);
 
-/// The rule that `name` is most likely a misspelling of, or empty.
-std::string_view closest_rule(std::string_view name);
+/// Throws `Failure` if there is none, with `place` before the message if that is given.
+const Rule& rule_named(std::string_view name, const std::string& place = "");
+
+/// What to say of a name that no rule has.
+std::string guess_at_rule(std::string_view name);
 
 }  // namespace animbus

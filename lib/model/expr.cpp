@@ -30,7 +30,7 @@ std::vector<Variable> builtin_variables() {
 
 Effect assignment_to(const std::vector<Expr>& exprs, ExprId target, Effect::Kind kind,
                      ExprId value) {
-  const Effect plain{.kind = kind, .target = target, .value = value};
+  Effect plain{.kind = kind, .target = target, .value = value};
   if (kind != Effect::Kind::assign || value == kNone) return plain;
   const auto is_target = [&](ExprId id) {
     const Expr& a = exprs[id];

@@ -6,6 +6,7 @@
 
 #include "base/diagnostic.h"
 #include "base/fixed.h"
+#include "base/lists.h"
 #include "base/source.h"
 
 namespace animbus {

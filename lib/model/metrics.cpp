@@ -108,7 +108,7 @@ std::optional<Diagnostic> constant_check_warning(const Scene& scene, const Check
   if (range.high == 1 && !check.text.ends_with('%') && !verdict_within(in_percent, range)) {
     warning.help = fmt::format("did you mean `{}%`?", check.text);
     const bool is_verbatim = check.span.text() == check.text;
-    if (is_verbatim) warning.mended_line = line_with(check.span, check.text + "%");
+    if (is_verbatim) warning.edit = replacing(check.span, check.text + "%");
   }
   return warning;
 }

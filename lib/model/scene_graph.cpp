@@ -28,12 +28,4 @@ std::vector<Arc> SceneGraph::collect_arcs(const Scene& scene) const {
   return arcs;
 }
 
-std::vector<CellId> cells_of_kind(const Scene& scene, CellKind kind) {
-  std::vector<CellId> found;
-  for (std::size_t id = 0; id < scene.cells.size(); ++id) {
-    if (scene.cells[id].kind == kind) found.push_back(static_cast<CellId>(id));
-  }
-  return found;
-}
-
 }  // namespace animbus

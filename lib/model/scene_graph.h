@@ -35,6 +35,4 @@ class SceneGraph {
   Digraph digraph_;
 };
 
-std::vector<CellId> cells_of_kind(const Scene& scene, CellKind kind);
-
 }  // namespace animbus

@@ -1,1 +1,1 @@
-animbus_layer(USES model PRIVATE yaml-cpp::yaml-cpp utf8proc::utf8proc)
+animbus_layer(USES model PRIVATE yaml-cpp::yaml-cpp utf8proc::utf8proc Iconv::Iconv)

@@ -29,7 +29,7 @@ inline void check_span(Span span) {
 inline void check_finding(const Diagnostic& finding) {
   check_span(finding.span);
   demand(!finding.message.empty() && !finding.help.empty(), "a finding says what and how");
-  demand(finding.mended_line.find('\n') == std::string::npos, "a mended line is one line");
+  demand(finding.mended_line().find('\n') == std::string::npos, "a mended line is one line");
 }
 
 inline void check_effects(const Effects& effects) {

@@ -98,10 +98,8 @@ void check_unused_allows(Findings& findings) {
     std::string message = fmt::format("there is no {} here to allow", ticked(allow.rule));
     std::string help = "delete it, so that it cannot hide a later fault";
     if (rule == nullptr) {
-      const std::string_view meant = closest_rule(allow.rule);
       message = fmt::format("there is no rule named {}", ticked(allow.rule));
-      help = meant.empty() ? "`animbus explain` lists the rules"
-                           : fmt::format("did you mean {}?", ticked(meant));
+      help = guess_at_rule(allow.rule);
     } else if (!rule->can_be_silenced) {
       message = fmt::format("{} cannot be silenced", ticked(allow.rule));
       help = "delete it: a scene with such a fault does not load";

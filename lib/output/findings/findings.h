@@ -28,6 +28,10 @@ struct FileFindings {
   std::vector<std::string> partial;
   /// A baseline hides a finding that `stops_analysis`.
   bool stopped_unseen = false;
+  /// A warning fails the run.
+  bool strict = false;
+  /// It holds no scene, and is here only for a warning that it was passed over.
+  bool passed_over = false;
   /// Keeps alive what the findings point into.
   std::vector<std::shared_ptr<const Source>> sources;
 

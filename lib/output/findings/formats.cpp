@@ -30,20 +30,27 @@ Json finding_as_json(const Finding& finding, const std::string& file, const std:
   const Position end = diagnostic.span.finish();
   Json::Array notes;
   for (const Note& note : diagnostic.notes) notes.push_back(note_as_json(note));
-  return Json::Object{
-      {"file", file},
-      {"line", start.line},
-      {"column", start.column},
-      {"end_line", end.line},
-      {"end_column", end.column},
-      {"severity", severity_name(diagnostic.severity)},
-      {"rule", diagnostic.rule},
-      {"message", diagnostic.message},
-      {"help", diagnostic.help},
-      {"mended_line", diagnostic.mended_line.empty() ? Json() : Json(diagnostic.mended_line)},
-      {"notes", std::move(notes)},
-      {"scene", finding.scene},
-      {"fingerprint", fingerprint(path, finding)}};
+  Json::Array edits;
+  if (const auto& edit = diagnostic.edit) {
+    const Source& source = *edit->span.source;
+    edits.emplace_back(Json::Object{{"start", source.offset_in_file(edit->span.begin)},
+                                    {"end", source.offset_in_file(edit->span.end)},
+                                    {"text", edit->text}});
+  }
+  return Json::Object{{"file", file},
+                      {"line", start.line},
+                      {"column", start.column},
+                      {"end_line", end.line},
+                      {"end_column", end.column},
+                      {"severity", severity_name(diagnostic.severity)},
+                      {"rule", diagnostic.rule},
+                      {"message", diagnostic.message},
+                      {"help", diagnostic.help},
+                      {"mended_line", diagnostic.edit ? Json(diagnostic.mended_line()) : Json()},
+                      {"edits", std::move(edits)},
+                      {"notes", std::move(notes)},
+                      {"scene", finding.scene},
+                      {"fingerprint", fingerprint(path, finding)}};
 }
 
 std::string github_data(std::string_view text) {
@@ -121,7 +128,7 @@ std::string full_message(const Diagnostic& diagnostic) {
   std::string text = printable(diagnostic.message);
   for (const Note& note : diagnostic.notes) text += "\nnote: " + printable(placed_message(note));
   if (!diagnostic.help.empty()) text += "\nhelp: " + printable(diagnostic.help);
-  if (!diagnostic.mended_line.empty()) text += "\n" + mended_excerpt(diagnostic);
+  if (diagnostic.edit) text += "\n" + mended_excerpt(diagnostic);
   return text;
 }
 

@@ -10,17 +10,6 @@
 
 namespace animbus {
 
-/// What SARIF says about a rule.
-struct RuleDescription {
-  std::string name;
-  Severity severity = Severity::error;
-  bool enabled = true;
-  std::string summary;
-  std::string reason;
-  std::string help_text;
-  std::string help_markdown;
-};
-
 /// Gives a file's path from the root of its repository, by which CI services know it.
 using PathInRepository = std::function<std::string(const std::string& name)>;
 
@@ -42,7 +31,7 @@ std::string findings_as_junit(const LintReport& report);
 /// The file as it is saved, of which a source is the decoded text.
 using BytesOfSource = std::function<std::string(const Source&)>;
 /// SARIF 2.1.0.
-std::string findings_as_sarif(const LintReport& report, std::span<const RuleDescription> rules,
-                              std::string_view version, const BytesOfSource& bytes_of);
+std::string findings_as_sarif(const LintReport& report, std::string_view version,
+                              const BytesOfSource& bytes_of);
 
 }  // namespace animbus

@@ -8,6 +8,7 @@
 #include "output/findings/fingerprint.h"
 #include "output/findings/formats.h"
 #include "output/findings/line_hashes.h"
+#include "output/findings/rule_text.h"
 #include "output/findings/text.h"
 
 namespace animbus {
@@ -55,21 +56,21 @@ Json sarif_locations(Json place) {
   return locations;
 }
 
-Json sarif_rule(const RuleDescription& rule) {
+Json sarif_rule(const Rule& rule) {
   return Json::Object{
       {"id", rule.name},
       {"shortDescription", Json::Object{{"text", rule.summary}}},
       {"fullDescription", Json::Object{{"text", rule.reason}}},
-      {"help", Json::Object{{"text", rule.help_text}, {"markdown", rule.help_markdown}}},
+      {"help",
+       Json::Object{{"text", rule_as_text(rule, {})}, {"markdown", rule_as_markdown(rule)}}},
       {"defaultConfiguration",
-       Json::Object{{"enabled", rule.enabled}, {"level", severity_name(rule.severity)}}}};
+       Json::Object{{"enabled", !rule.off_by_default}, {"level", severity_name(rule.severity)}}}};
 }
 
 class SarifRun {
  public:
-  SarifRun(std::span<const RuleDescription> rules, const PathInRepository& path_of,
-           const BytesOfSource& bytes_of)
-      : rules_(rules), path_of_(path_of), bytes_of_(bytes_of) {}
+  SarifRun(const PathInRepository& path_of, const BytesOfSource& bytes_of)
+      : path_of_(path_of), bytes_of_(bytes_of) {}
 
   void add(const FileFindings& file) {
     line_hashes_.clear();
@@ -83,7 +84,7 @@ class SarifRun {
 
   Json finish(std::string_view version) {
     Json::Array rules;
-    for (const RuleDescription& rule : rules_) rules.push_back(sarif_rule(rule));
+    for (const Rule* rule : all_rules()) rules.push_back(sarif_rule(*rule));
     const Json::Object driver = {{"name", "animbus"},
                                  {"version", version},
                                  {"semanticVersion", version},
@@ -106,10 +107,9 @@ class SarifRun {
                            {"message", sarif_message(full_message(diagnostic))},
                            {"locations", sarif_locations(sarif_place(path, diagnostic.span))},
                            {"partialFingerprints", fingerprints(finding, path)}};
-    const auto rule = std::find_if(rules_.begin(), rules_.end(), [&](const RuleDescription& each) {
-      return each.name == diagnostic.rule;
-    });
-    if (rule != rules_.end()) result.emplace_back("ruleIndex", std::int64_t{rule - rules_.begin()});
+    const auto rules = all_rules();
+    const auto rule = std::ranges::find(rules, diagnostic.rule, &Rule::name);
+    if (rule != rules.end()) result.emplace_back("ruleIndex", std::int64_t{rule - rules.begin()});
     if (Json::Array related = related_places(diagnostic); !related.empty()) {
       result.emplace_back("relatedLocations", std::move(related));
     }
@@ -148,7 +148,6 @@ class SarifRun {
                                              {"locations", sarif_locations(place)}});
   }
 
-  std::span<const RuleDescription> rules_;
   const PathInRepository& path_of_;
   const BytesOfSource& bytes_of_;
   std::map<const Source*, std::vector<std::string>> line_hashes_;
@@ -159,9 +158,9 @@ class SarifRun {
 
 }  // namespace
 
-std::string findings_as_sarif(const LintReport& report, std::span<const RuleDescription> rules,
-                              std::string_view version, const BytesOfSource& bytes_of) {
-  SarifRun run(rules, report.path_of, bytes_of);
+std::string findings_as_sarif(const LintReport& report, std::string_view version,
+                              const BytesOfSource& bytes_of) {
+  SarifRun run(report.path_of, bytes_of);
   for (const FileFindings& file : report.files) run.add(file);
   Json::Array runs;
   runs.push_back(run.finish(version));

@@ -75,7 +75,7 @@ std::string placed_message(const Note& note) {
 std::string mended_excerpt(const Diagnostic& diagnostic) {
   const Span& span = diagnostic.span;
   const std::string_view old = span.source != nullptr ? span.source->line(span.start().line) : "";
-  const std::string_view mended = diagnostic.mended_line;
+  const std::string mended = diagnostic.mended_line();
   const std::size_t change =
       std::mismatch(mended.begin(), mended.end(), old.begin(), old.end()).first - mended.begin();
   return make_excerpt(mended, change, change).text;
@@ -89,10 +89,10 @@ std::string render_finding(const Diagnostic& diagnostic, Style style) {
   for (const Note& note : diagnostic.notes) out += body.remark("note", placed_message(note));
   if (!diagnostic.help.empty()) {
     out += body.remark("help", diagnostic.help);
-  } else if (!diagnostic.mended_line.empty()) {
+  } else if (diagnostic.edit) {
     out += body.remark("help", "write the line like this");
   }
-  if (!diagnostic.mended_line.empty()) out += body.mended_line();
+  if (diagnostic.edit) out += body.mended_line();
   return out;
 }
 

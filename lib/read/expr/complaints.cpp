@@ -46,7 +46,7 @@ void Complaints::key_case(Span span, std::string_view keyword) {
            .span = span,
            .message = fmt::format("{} is read as `{}`", ticked(word.text()), keyword),
            .help = "write the format's own words in lower case",
-           .mended_line = line_with(word, keyword)});
+           .edit = replacing(word, keyword)});
 }
 
 Diagnostic* Complaints::unknown_name(Span span, const std::string& name, std::string_view noun,
@@ -65,8 +65,8 @@ Diagnostic* Complaints::unknown_name(Span span, const std::string& name, std::st
         std::exchange(found.help, fmt::format("did you mean {}?", ticked(close)));
     const bool is_simple = close.find_first_of(" -,:#'\"`[]{}") == std::string_view::npos;
     if (const std::size_t at = span.text().find(name); is_simple && at != std::string_view::npos) {
-      found.mended_line =
-          line_with(span_in(*span.source, span.begin + at, span.begin + at + name.size()), close);
+      found.edit =
+          replacing(span_in(*span.source, span.begin + at, span.begin + at + name.size()), close);
     }
   }
   return &found;

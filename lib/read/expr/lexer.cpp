@@ -118,7 +118,7 @@ void Lexer::fail(std::size_t begin, std::size_t end, std::string message, std::s
                      .span = span,
                      .message = std::move(message),
                      .help = std::move(help),
-                     .mended_line = line_with(span, mended)});
+                     .edit = replacing(span, mended)});
 }
 
 void Lexer::fail_lookalike(const Lookalike& lookalike) const {
@@ -129,7 +129,7 @@ void Lexer::fail_lookalike(const Lookalike& lookalike) const {
        .message = fmt::format("{} cannot stand in an expression", lookalike.name),
        .help = trim(lookalike.plain).empty() ? "type a plain space in its place"
                                              : fmt::format("type `{}`", lookalike.plain),
-       .mended_line = line_with(source_.span(at_, at_ + rest.size()), without_lookalikes(rest))});
+       .edit = replacing(source_.span(at_, at_ + rest.size()), without_lookalikes(rest))});
 }
 
 void Lexer::scan() {

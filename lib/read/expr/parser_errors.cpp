@@ -49,7 +49,7 @@ void Parser::explain_length_operator() const {
                      .message = next.is("#") ? "there is no `#` operator"
                                              : "`#` begins a YAML comment, which cuts this short",
                      .help = "the number of actors is `actor_count`",
-                     .mended_line = line_with(span, "actor_count")});
+                     .edit = replacing(span, "actor_count")});
 }
 
 void Parser::explain_decimal_comma(std::size_t comma) const {

@@ -83,7 +83,7 @@ VarId use_variable(ExprContext& context, const std::string& name, Span span) {
   if (error != nullptr && context.actor_variable_names.has(name)) {
     error->help =
         "each actor has its own, which expressions reach through `actor.` or `actors[N].`";
-    error->mended_line.clear();
+    error->edit.reset();
   }
   return kNone;
 }
@@ -152,7 +152,7 @@ Operand Parser::unknown_variable(const Token& name, std::size_t begin) {
   if (Diagnostic* error = context_.complaints.unknown_name(span, name.value, "variable", {}, "")) {
     error->help =
         fmt::format("to mean the {}, put its name in quotes", is_phase ? "phase" : "cell");
-    error->mended_line = line_with(span, text_.quote + name.value + text_.quote);
+    error->edit = replacing(span, text_.quote + name.value + text_.quote);
   }
   return {.begin = begin, .end = name.end};
 }

@@ -169,7 +169,7 @@ void Typing::check_place_name(Operand variable, Operand name) {
   if (error != nullptr && (is_cell ? context_.phase_names : context_.cell_names).has(text)) {
     error->help = is_cell ? "it is a phase: compare it with `current_phase`"
                           : "it is a cell: compare it with `current_cell`";
-    error->mended_line = line_with(place.span, is_cell ? "current_phase" : "current_cell");
+    error->edit = replacing(place.span, is_cell ? "current_phase" : "current_cell");
   }
 }
 

@@ -15,7 +15,7 @@ std::optional<Symbol> read_actor_type(Reader& reader, const YamlNode& node) {
     reader
         .bad_value(node.span, fmt::format("{} is read as one actor's type", ticked(*type)),
                    "write a list in brackets; if it is one type, quote it")
-        .mended_line = line_with(node.span, fmt::format("[{}]", node.text()));
+        .edit = replacing(node.span, fmt::format("[{}]", node.text()));
   }
   return reader.scene.symbols.intern(*type);
 }

@@ -57,7 +57,7 @@ std::optional<Check> CheckReader::read(const YamlNode& node) {
     Diagnostic& error = reader_.complaints.error(
         "syntax", node.span, fmt::format("{} is not a check", ticked(all.text)), kCheckForm);
     if (const std::string plain = without_lookalikes(all.text); plain != all.text) {
-      error.mended_line = line_with(all.span(), plain);
+      error.edit = replacing(all.span(), plain);
     }
     return std::nullopt;
   }
@@ -80,7 +80,7 @@ std::optional<Op> CheckReader::comparison(const Piece& sign) {
   Diagnostic& error = reader_.complaints.error(
       "syntax", sign.span(), fmt::format("a check cannot compare with {}", ticked(sign.text)),
       "use one of `< <= > >= ==`");
-  if (sign.text == "=") error.mended_line = line_with(sign.span(), "==");
+  if (sign.text == "=") error.edit = replacing(sign.span(), "==");
   return std::nullopt;
 }
 
@@ -96,7 +96,7 @@ std::optional<double> CheckReader::bound(const Piece& number) {
   Diagnostic& error = reader_.complaints.error(
       "syntax", number.span(), fmt::format("{} is not a number", ticked(number.text)),
       has_comma ? "write a decimal point, and no separator between thousands" : kCheckForm);
-  if (has_comma) error.mended_line = line_with(number.span(), replace_all(number.text, ",", "."));
+  if (has_comma) error.edit = replacing(number.span(), replace_all(number.text, ",", "."));
   return std::nullopt;
 }
 
@@ -176,7 +176,7 @@ std::optional<std::string> CheckReader::row(const Piece& piece, MetricRows rows)
   if (error != nullptr && rows == MetricRows::phases && phase != kNone) {
     error->message = fmt::format("the phase {} is named without its stage", ticked(key));
     error->help = fmt::format("did you mean {}?", ticked(reader_.scene.phases[phase].key));
-    error->mended_line = line_with(piece.span(), reader_.scene.phases[phase].key);
+    error->edit = replacing(piece.span(), reader_.scene.phases[phase].key);
   }
   return std::nullopt;
 }

@@ -74,7 +74,7 @@ bool report_length_operator(Reader& reader, const YamlEntry& entry) {
           span,
           fmt::format("`#` begins a YAML comment, which leaves {} empty", ticked(entry.key.text())),
           "the number of actors is `actor_count`")
-      .mended_line = line_with(span, "actor_count");
+      .edit = replacing(span, "actor_count");
   return true;
 }
 
@@ -146,8 +146,8 @@ void Fields::report_unknown(Reader& reader, const YamlEntry& entry) {
   const YamlNode& key = entry.key;
   const std::string_view text = key.text();
   if (key.is_null() && text.empty() && key.in_flow && entry.value.is_null()) {
-    reader.complaints.error("syntax", key.span, "there is a comma too many", "delete it")
-        .mended_line = line_with(key.span, "");
+    reader.complaints.error("syntax", key.span, "there is a comma too many", "delete it").edit =
+        replacing(key.span, "");
     return;
   }
   Diagnostic& error = reader.complaints.error(
@@ -170,11 +170,10 @@ void Fields::report_unknown(Reader& reader, const YamlEntry& entry) {
   } else if (sign != std::string_view::npos &&
              index_of_key(shape_->keys, head) < shape_->keys.size()) {
     error.help = "a key is followed by a colon and a space";
-    error.mended_line =
-        line_with(key.span, fmt::format("{}: {}", head, trim(text.substr(sign + 1))));
+    error.edit = replacing(key.span, fmt::format("{}: {}", head, trim(text.substr(sign + 1))));
   } else if (!meant.empty()) {
     error.help_without_mend = std::exchange(error.help, fmt::format("did you mean `{}`?", meant));
-    if (key.style == YamlNode::Style::plain) error.mended_line = line_with(key.span, meant);
+    if (key.style == YamlNode::Style::plain) error.edit = replacing(key.span, meant);
   } else if (!homes.empty()) {
     error.help =
         fmt::format("it belongs in {}; here the keys are {}", homes, listed(shape_->keys, "and"));

@@ -29,28 +29,29 @@ void for_each_error(Documents& documents, Visit visit) {
 }
 
 void withdraw(Diagnostic& error) {
-  error.mended_line.clear();
+  error.edit.reset();
   if (!error.help_without_mend.empty()) error.help = error.help_without_mend;
 }
 
 std::string with_mends(const Source& source, const Trial& trial) {
   std::string text;
-  std::uint32_t number = 0;
-  for (const std::string_view line : split(source.text(), '\n')) {
-    const auto mend = trial.find(++number);
-    text.append(mend == trial.end() ? line : mend->second->mended_line).push_back('\n');
+  std::size_t copied = 0;
+  for (const auto& [line, error] : trial) {
+    const Edit& edit = error->edit.value();
+    text.append(source.text(), copied, edit.span.begin - copied).append(edit.text);
+    copied = edit.span.end;
   }
-  return text;
+  return text.append(source.text(), copied);
 }
 
 /// An error further along the line, with a mend of its own, is a slip that the first one hid.
 bool is_another_slip(const Diagnostic& later, const Diagnostic& mended) {
   const std::string_view before = mended.span.source->line(mended.span.start().line);
-  const std::string_view after = mended.mended_line;
+  const std::string after = mended.mended_line();
   const auto same_tail =
       std::mismatch(after.rbegin(), after.rend(), before.rbegin(), before.rend()).first;
   const std::size_t changed = count_characters(after.substr(0, after.rend() - same_tail));
-  return !later.mended_line.empty() && later.span.start().column > changed + 1;
+  return later.edit && later.span.start().column > changed + 1;
 }
 
 }  // namespace
@@ -63,8 +64,8 @@ void withdraw_failed_mends(std::vector<Document>& documents, const Source& sourc
   std::set<ErrorKey> known;
   for_each_error(documents, [&](Diagnostic& error) {
     known.insert(key_of_error(error));
-    if (error.mended_line.empty()) return;
-    const std::uint32_t line = error.span.start().line;
+    if (!error.edit) return;
+    const std::uint32_t line = error.edit->span.start().line;
     const auto free =
         std::ranges::find_if(trials, [&](const Trial& one) { return !one.contains(line); });
     if (free == trials.end() && trials.size() == kMostTrials) return withdraw(error);

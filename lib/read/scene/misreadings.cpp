@@ -60,7 +60,7 @@ void warn_of_false_clip(Reader& reader, const std::string& name, Span span) {
   Diagnostic warning{.rule = "not-a-clip", .span = span};
   if (is_one_of(lower, kWordsForNothing)) {
     warning.help = "to take no time, write 0";
-    warning.mended_line = line_with(span, "0");
+    warning.edit = replacing(span, "0");
   } else if (name.find_first_of("$~{") == 0 || is_call(name) || is_arithmetic(reader, name)) {
     warning.help = "a length is no expression, so write it in seconds";
   } else if (is_one_of(lower, kWordsForNoNumber) || name.starts_with('.') ||
@@ -69,7 +69,7 @@ void warn_of_false_clip(Reader& reader, const std::string& name, Span span) {
     const std::string number = name.substr(0, digits);
     if (parse_double(number) >= 0 &&
         is_one_of(trim(std::string_view(lower).substr(digits)), kWordsForSeconds))
-      warning.mended_line = line_with(span, number + "s");
+      warning.edit = replacing(span, number + "s");
   } else {
     return;
   }
@@ -91,7 +91,7 @@ ExprId read_chance(Reader& reader, const YamlNode& node, Liberties liberties) {
       .help = "write a chance from 0 to 1, or from 0% to 100%"};
   if (value > 0 && value <= 100 * kOne && parse_double(text)) {
     warning.help = fmt::format("did you mean `{}%`?", text);
-    warning.mended_line = line_with(node.span, text + "%");
+    warning.edit = replacing(node.span, text + "%");
   }
   reader.complaints.warning(std::move(warning));
   return chance;

@@ -217,7 +217,7 @@ std::optional<Fixed> Reader::number(const YamlNode& node, std::string_view role,
   if (const Lookalike* sign_typed = lookalike_at(text);
       sign_typed != nullptr && sign_typed->plain == "-") {
     bad_value(node.span, fmt::format("a number cannot begin with {}", sign_typed->name), "type `-`")
-        .mended_line = line_with(node.span, without_lookalikes(text));
+        .edit = replacing(node.span, without_lookalikes(text));
     return std::nullopt;
   }
   const std::size_t comma = text.find(',');
@@ -229,7 +229,7 @@ std::optional<Fixed> Reader::number(const YamlNode& node, std::string_view role,
       text.size() - text.rfind(',') == 4 && text[0] != '0' && is_digit(text.back());
   bad_value(node.span, "a number cannot hold a comma",
             "write a decimal point, and no separator between thousands")
-      .mended_line = line_with(node.span, replace_all(text, ",", thousands ? "" : "."));
+      .edit = replacing(node.span, replace_all(text, ",", thousands ? "" : "."));
   return std::nullopt;
 }
 

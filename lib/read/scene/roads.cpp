@@ -15,7 +15,7 @@ PhaseId target_phase(Reader& reader, const std::string& name, Span span, const R
     error->help =
         "it is a cell, and this road can only lead to a phase; move the road to the "
         "stage's `roads`, where `when` can test `current_phase`";
-    error->mended_line.clear();
+    error->edit.reset();
   }
   return kNone;
 }
@@ -38,7 +38,7 @@ CellId target_cell(Reader& reader, const std::string& name, Span span, const Roa
         origin.phases != nullptr && origin.phases->has(name)
             ? "it is a phase; move the road to a phase's `roads` or the stage's `from_any`"
             : "it is a phase; lead the road to its stage, and name it in `ignitions`";
-    error->mended_line.clear();
+    error->edit.reset();
   }
   return kNone;
 }

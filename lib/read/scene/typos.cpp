@@ -73,7 +73,7 @@ class TypoFinder {
     reader_
         .bad_value(span, fmt::format("YAML reads {} as a tag, not as a negation", ticked(tag)),
                    "write `not`, or quote the whole value")
-        .mended_line = line_with({span.source, begin, begin + 1}, tag == "!" ? "not" : "not ");
+        .edit = replacing({span.source, begin, begin + 1}, tag == "!" ? "not" : "not ");
   }
 
   /// An odd space or quote at the edge of a name would silently become a part of it.
@@ -109,7 +109,7 @@ class TypoFinder {
                found.plain.empty() ? "delete it"
                : is_space          ? "type plain spaces in its place, here and on other lines"
                                    : "type plain quotes, `'` or `\"`")
-        .mended_line = line_with(node.span, plain);
+        .edit = replacing(node.span, plain);
   }
 
   /// In `{...}` and `[...]` every comma ends a value, even one inside parentheses.
@@ -174,7 +174,7 @@ class TypoFinder {
         .error("syntax", span,
                "inside brackets a comma ends the value, so this number is cut in two",
                "write a decimal point, and no separator between thousands")
-        .mended_line = line_with(span, replace_all(span.text(), ",", "."));
+        .edit = replacing(span, replace_all(span.text(), ",", "."));
   }
 
   void report_split(std::span<const YamlNode* const> run) {
@@ -184,7 +184,7 @@ class TypoFinder {
                fmt::format("inside brackets a comma ends the value, so YAML reads only {}",
                            ticked(run[0]->text())),
                "quote the whole value")
-        .mended_line = line_with(span, yaml_quoted(span.text()));
+        .edit = replacing(span, yaml_quoted(span.text()));
   }
 
   Reader& reader_;

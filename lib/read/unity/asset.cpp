@@ -10,6 +10,8 @@
 #include "base/fixed.h"
 #include "base/text.h"
 #include "read/yaml/decode.h"
+#include "read/yaml/errors.h"
+#include "read/yaml/escapes.h"
 
 namespace animbus::unity {
 namespace {
@@ -50,41 +52,18 @@ std::shared_ptr<const Source> decode_asset(const std::string& name, std::string_
                 "Force Text, and commit the files that change");
   }
   if (decoded.error) throw Refusal{*decoded.error, decoded.source};
-  if (text.starts_with("version https://git-lfs")) {
-    refuse_line(decoded.source, 0, "this is a Git LFS pointer, not the file that it stands for",
-                "fetch the file with `git lfs pull`; in CI, turn on LFS in the checkout step");
-  }
-  for (const std::string_view marker : {"<<<<<<<", "=======", ">>>>>>>"}) {
-    if (const std::size_t at = find_line(text, marker); at != kNowhere) {
-      refuse_line(decoded.source, at, "the file holds an unresolved merge conflict",
-                  "resolve it, for instance with Unity's UnityYAMLMerge, or check out one side");
-    }
-  }
+  if (auto left = reading::version_control_error(*decoded.source))
+    throw Refusal{*left, decoded.source};
   return decoded.source;
 }
 
-/// The UTF-16 unit that `\uXXXX` at `at` spells, or 0.
-unsigned escaped_unit(std::string_view text, std::size_t at) {
-  if (at + 6 > text.size() || text.substr(at, 2) != "\\u") return 0;
-  unsigned unit = 0;
-  const char* const end = text.data() + at + 6;
-  return std::from_chars(text.data() + at + 2, end, unit, 16).ptr == end ? unit : 0;
-}
-
-/// YAML has no surrogates. Respells those of the double-quoted scalar at `at` in as many bytes,
-/// and returns its end.
+/// Unity may cut a name within a surrogate pair, and YAML has no lone surrogates. Replaces those of
+/// the double-quoted scalar at `at`, and returns its end.
 std::size_t mend_scalar(std::string& text, std::size_t at) {
-  for (++at; at < text.size() && text[at] != '"'; at += text[at] == '\\' ? 2 : 1) {
-    const unsigned high = escaped_unit(text, at);
-    if (high < 0xd800 || high > 0xdfff) continue;
-    const unsigned low = escaped_unit(text, at + 6);
-    if (high < 0xdc00 && low >= 0xdc00 && low <= 0xdfff) {
-      // An escaped line break stands for nothing, and fills the two spare bytes.
-      const unsigned code = 0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00);
-      text.replace(at, 12, fmt::format("\\\n\\U{:08X}", code));
-    } else {
-      text.replace(at, 6, "\\uFFFD");
-    }
+  for (std::size_t length = 1; (at += length) < text.size() && text[at] != '"';) {
+    length = text[at] == '\\' ? escape_length(std::string_view(text).substr(at)) : 1;
+    const std::string unit = length == 6 ? ascii_lower(text.substr(at + 2, 4)) : "";
+    if (unit >= "d800" && unit <= "dfff") text.replace(at + 2, 4, "FFFD");
   }
   return at;
 }

@@ -111,7 +111,7 @@ void TransitionReader::read_conditions(const Object& object, const std::string& 
                                        Transition& transition) {
   for (const YamlNode& fields : object.fields["m_Conditions"].items()) {
     if (auto condition = context_.parameters.read_condition(fields, subject, layer_.diagnostics)) {
-      transition.conditions.push_back(std::move(*condition));
+      transition.conditions.push_back(*condition);
     } else {
       transition.broken = true;
     }

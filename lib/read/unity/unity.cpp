@@ -10,11 +10,6 @@
 namespace animbus::unity {
 namespace {
 
-template <class T>
-void append_all(std::vector<T>& to, const std::vector<T>& more) {
-  to.insert(to.end(), more.begin(), more.end());
-}
-
 Document document_of(const Layer& layer, Scene scene) {
   Document document{.scene = std::move(scene),
                     .loads = true,
@@ -50,14 +45,14 @@ std::vector<Document> load_controller(const std::string& path, std::string_view 
     controller.diagnostics = {refusal.error};
     if (refusal.source) sources = {refusal.source};
   }
-  append_all(sources, assets.sources());
+  append(sources, assets.sources());
   std::vector<Document> documents;
   for (const Layer& layer : controller.layers)
     documents.push_back(document_of(layer, build_scene(layer, controller.parameters, budget)));
   if (documents.empty() && controller.diagnostics.empty()) return documents;
   if (documents.empty()) documents.push_back({.scene = {.name = path}});
-  append_all(documents[0].diagnostics, controller.diagnostics);
-  append_all(documents[0].remarks, controller.remarks);
+  append(documents[0].diagnostics, controller.diagnostics);
+  append(documents[0].remarks, controller.remarks);
   for (Document& document : documents) {
     document.scene.file = path;
     document.scene.sources = sources;

@@ -1,10 +1,12 @@
 #include "read/yaml/decode.h"
 
 #include <fmt/core.h>
+#include <iconv.h>
 #include <utf8proc.h>
 
 #include <algorithm>
 
+#include "base/failure.h"
 #include "base/text.h"
 #include "read/expr/unicode.h"
 
@@ -16,7 +18,7 @@ constexpr std::int32_t kByteOrderMark = 0xfeff;
 constexpr std::string_view kReplacement = "\xef\xbf\xbd";
 
 struct Encoding {
-  std::size_t unit_size = 1;
+  std::uint32_t unit_size = 1;
   bool big_endian = false;
 };
 
@@ -31,34 +33,26 @@ Encoding encoding_of(std::string_view bytes) {
   return {};
 }
 
-std::int32_t take_unit(std::string_view& bytes, Encoding encoding) {
-  if (bytes.size() < encoding.unit_size) {
-    bytes = {};
-    return kNoCharacter;
+/// A unit that is no character becomes a byte that is none in UTF-8.
+std::string converted_to_utf8(std::string_view bytes, Encoding encoding) {
+  const std::string from =
+      fmt::format("UTF-{}{}E", encoding.unit_size * 8, encoding.big_endian ? 'B' : 'L');
+  iconv_t converter = iconv_open("UTF-8", from.c_str());
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    throw Failure("this system cannot read " + from);
+  std::string text(2 * bytes.size() + 1, '\xff');
+  char* in = const_cast<char*>(bytes.data());
+  char* out = text.data();
+  std::size_t left = bytes.size();
+  for (std::size_t room = text.size(); iconv(converter, &in, &left, &out, &room) != 0;
+       --room, ++out) {
+    const std::size_t skipped = std::min<std::size_t>(left, encoding.unit_size);
+    in += skipped;
+    left -= skipped;
   }
-  std::uint32_t unit = 0;
-  for (std::size_t i = 0; i < encoding.unit_size; ++i) {
-    const std::size_t at = encoding.big_endian ? i : encoding.unit_size - 1 - i;
-    unit = unit << 8 | static_cast<unsigned char>(bytes[at]);
-  }
-  bytes.remove_prefix(encoding.unit_size);
-  return static_cast<std::int32_t>(unit);
-}
-
-std::int32_t take_character(std::string_view& bytes, Encoding encoding) {
-  std::int32_t code = kNoCharacter;
-  if (encoding.unit_size == 1) {
-    const auto* units = reinterpret_cast<const utf8proc_uint8_t*>(bytes.data());
-    const auto length = utf8proc_iterate(units, std::ssize(bytes), &code);
-    bytes.remove_prefix(length > 0 ? length : 1);
-    return length > 0 ? code : kNoCharacter;
-  }
-  code = take_unit(bytes, encoding);
-  if (encoding.unit_size == 2 && code >= 0xd800 && code < 0xdc00) {
-    code = reading::surrogate_pair(code, take_unit(bytes, encoding));
-    if (code == 0) return kNoCharacter;
-  }
-  return utf8proc_codepoint_valid(code) ? code : kNoCharacter;
+  iconv_close(converter);
+  text.resize(out - text.data());
+  return text;
 }
 
 bool is_plain_ascii(char byte) { return (byte >= ' ' && byte <= '~') || byte == '\n'; }
@@ -85,7 +79,7 @@ Diagnostic describe_flaw(const Source& source, const Flaw& flaw, Encoding encodi
   } else if (flaw.code != kNoCharacter) {
     error.message = fmt::format("the control character U+{:04X} cannot stand in YAML", flaw.code);
     error.help = "delete it";
-    error.mended_line = replace_all(line, kReplacement, "");
+    error.edit = replacing(error.span, "");
   } else if (encoding.unit_size > 1) {
     error.message = fmt::format("the file is not valid UTF-{}", encoding.unit_size * 8);
     error.help = "save it as UTF-8";
@@ -96,7 +90,7 @@ Diagnostic describe_flaw(const Source& source, const Flaw& flaw, Encoding encodi
     if (flaw.byte >= 0xa0 && line.find(kReplacement) == line.rfind(kReplacement)) {
       std::string letter;
       reading::append_character(letter, flaw.byte);
-      error.mended_line = replace_all(line, kReplacement, letter);
+      error.edit = replacing(error.span, letter);
     }
   }
   return error;
@@ -106,19 +100,24 @@ Diagnostic describe_flaw(const Source& source, const Flaw& flaw, Encoding encodi
 
 Decoded decode(const std::string& name, std::string_view bytes) {
   const Encoding encoding = encoding_of(bytes);
+  const std::string converted = encoding.unit_size > 1 ? converted_to_utf8(bytes, encoding) : "";
+  std::string_view rest = encoding.unit_size > 1 ? converted : bytes;
   std::string text;
-  text.reserve(bytes.size() / encoding.unit_size);
+  text.reserve(rest.size());
+  FileLayout layout{encoding.unit_size};
+  std::uint32_t in_file = 0;
   std::optional<Flaw> flaw;
-  bool after_return = false;
-  while (!bytes.empty()) {
-    if (encoding.unit_size == 1 && !after_return) {
-      const auto run = std::find_if_not(bytes.begin(), bytes.end(), is_plain_ascii) - bytes.begin();
-      text.append(bytes.substr(0, run));
-      bytes.remove_prefix(run);
-      if (bytes.empty()) break;
-    }
-    const auto byte = static_cast<unsigned char>(bytes[0]);
-    const std::int32_t code = take_character(bytes, encoding);
+  while (!rest.empty()) {
+    std::int32_t code = ' ';
+    std::ptrdiff_t length = std::ranges::find_if_not(rest, is_plain_ascii) - rest.begin();
+    if (length == 0)
+      length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(rest.data()),
+                                std::ssize(rest), &code);
+    if (length < 0) code = kNoCharacter;
+    const std::string_view piece =
+        rest.substr(0, rest.starts_with("\r\n") ? 2 : std::max<std::ptrdiff_t>(length, 1));
+    rest.remove_prefix(piece.size());
+    in_file += layout.size_of(piece);
     // Files joined with `cat` have a mark before each part.
     const bool is_mark = code == kByteOrderMark && (text.empty() || text.back() == '\n');
     if (code == '\r') {
@@ -126,15 +125,20 @@ Decoded decode(const std::string& name, std::string_view bytes) {
     } else if (code == kNoCharacter || is_control(code)) {
       // A NUL anywhere says more than what came before it: the file is no text at all.
       if (!flaw || (code == 0 && flaw->code != 0)) {
-        flaw = Flaw{static_cast<std::uint32_t>(text.size()), code, byte};
+        flaw = Flaw{static_cast<std::uint32_t>(text.size()), code,
+                    static_cast<unsigned char>(piece[0])};
       }
       text += kReplacement;
-    } else if (!is_mark && !(code == '\n' && after_return)) {
-      reading::append_character(text, code);
+      // Only the flaw that is reported can be edited, and a binary file has millions.
+      if (text.size() > flaw->offset + kReplacement.size()) continue;
+    } else if (!is_mark) {
+      text += piece;
+      continue;
     }
-    after_return = code == '\r';
+    layout.anchors.emplace_back(text.size(), in_file);
   }
-  Decoded decoded{.source = std::make_shared<const Source>(name, std::move(text))};
+  Decoded decoded{.source =
+                      std::make_shared<const Source>(name, std::move(text), std::move(layout))};
   if (flaw) decoded.error = describe_flaw(*decoded.source, *flaw, encoding);
   return decoded;
 }

@@ -38,37 +38,42 @@ constexpr std::array<YamlMessage, 9> kYamlMessages = {{
      "add it; quote a value that holds `,`, `[`, `{` or `: `"},
 }};
 
+/// For the first line that begins with one of `starts`, if any.
+std::optional<Diagnostic> error_at_line(const Source& source,
+                                        std::initializer_list<std::string_view> starts,
+                                        const char* message, const char* help) {
+  const std::string_view text = source.text();
+  for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
+    end = std::min(text.find('\n', at), text.size());
+    if (std::ranges::any_of(starts, [&](auto start) { return text.substr(at).starts_with(start); }))
+      return Diagnostic{
+          .rule = "syntax", .span = span_in(source, at, end), .message = message, .help = help};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool is_lfs_pointer(std::string_view text) {
   return text.starts_with("version https://git-lfs.github.com/spec/");
 }
 
+std::optional<Diagnostic> version_control_error(const Source& source) {
+  if (is_lfs_pointer(source.text())) {
+    return error_at_line(
+        source, {""}, "this is a Git LFS pointer, not the file that it stands for",
+        "fetch the file with `git lfs pull`; in CI, turn on LFS in the checkout step");
+  }
+  return error_at_line(source, {"<<<<<<<", "=======\n", ">>>>>>>"},
+                       "the file holds a merge conflict marker",
+                       "keep one side of the conflict, and delete the `<<<<<<<`, `=======` and "
+                       "`>>>>>>>` lines; for a Unity file, UnityYAMLMerge can do that");
+}
+
 std::optional<Diagnostic> foreign_text_error(const Source& source) {
-  const std::string_view text = source.text();
-  const auto on_line = [&](std::size_t at, const char* message, const char* help) {
-    const std::size_t end = text.find('\n', at);
-    const Span span = span_in(source, at, end);
-    return Diagnostic{.rule = "syntax", .span = span, .message = message, .help = help};
-  };
-  if (is_lfs_pointer(text)) {
-    return on_line(0, "this is a Git LFS pointer, not the file that it stands for",
-                   "fetch the file with `git lfs pull`");
-  }
-  for (std::size_t at = 0; at < text.size(); at = std::min(text.find('\n', at), text.size()) + 1) {
-    const std::string_view line = text.substr(at);
-    if (line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>") ||
-        line.starts_with("=======\n")) {
-      return on_line(at, "the file holds a merge conflict marker",
-                     "keep one side of the conflict, and delete the `<<<<<<<`, `=======` and "
-                     "`>>>>>>>` lines");
-    }
-    if (line.starts_with("```") || line.starts_with("~~~")) {
-      return on_line(at, "this Markdown code fence is not YAML",
-                     "delete the fence lines, and any text outside them");
-    }
-  }
-  return std::nullopt;
+  if (auto error = version_control_error(source)) return error;
+  return error_at_line(source, {"```", "~~~"}, "this Markdown code fence is not YAML",
+                       "delete the fence lines, and any text outside them");
 }
 
 Diagnostic explain_yaml_error(const Diagnostic& error) {

@@ -9,7 +9,9 @@ namespace animbus::reading {
 
 bool is_lfs_pointer(std::string_view text);
 
-/// What another tool left in the file: conflict markers, a code fence, a Git LFS pointer.
+/// For conflict markers, or a Git LFS pointer.
+std::optional<Diagnostic> version_control_error(const Source& source);
+/// For those, or a code fence.
 std::optional<Diagnostic> foreign_text_error(const Source& source);
 
 /// Turns an error of `parse_yaml` into one that names the cause and the remedy.

@@ -83,7 +83,7 @@ class Skimmer {
                        .span = span,
                        .message = std::move(message),
                        .help = std::move(help),
-                       .mended_line = mended ? line_with(span, *mended) : ""});
+                       .edit = mended ? replacing(span, *mended) : std::nullopt});
   }
 
   [[noreturn]] void needs_quotes(std::size_t begin, std::size_t end, std::string message) const {

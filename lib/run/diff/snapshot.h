@@ -25,8 +25,6 @@ struct Snapshot {
   std::string file;
   std::string scene;
   std::string scenario;
-  /// `locked=true speed=0.5`, in order of name.
-  std::string settings;
   Json set;
   std::uint64_t seed = 0;
   /// 0 for an exact result.
@@ -36,22 +34,21 @@ struct Snapshot {
   std::vector<Figure> depots;
   std::vector<Figure> shares;
   std::vector<Figure> reached;
+  std::vector<Figure> seconds;
   std::vector<Figure> roads;
   LoopFigures loops;
   TimeFigures time;
   std::optional<double> time_error;
 
+  /// `locked=true speed=0.5`, in order of name.
+  std::string settings;
+
   bool exact() const { return runs == 0; }
+  /// Works out what follows from the rest: `settings`, and a spread for a time that lacks one.
+  void complete();
 };
 
-/// Whether a file is meant as results, not as a scene, which may be written in JSON too.
-bool holds_results(std::string_view path, std::string_view bytes);
-
-/// Reads what `sim`, `solve` or `merge` printed as JSON or JSON Lines. Throws `Failure`.
-std::vector<Snapshot> read_snapshots(const std::string& path, std::string_view bytes);
-
-/// Reads one object of it. Throws `Failure`.
-Snapshot snapshot_of(const Json& result);
+Snapshot snapshot_of(const Result& result);
 
 /// Simulates the runs up to `batch.end`. Throws `TooMuchWork`.
 Snapshot take_snapshot(const Study& study, const Batch& batch);

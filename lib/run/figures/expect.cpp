@@ -8,7 +8,6 @@
 #include "run/figures/exact_ranges.h"
 #include "run/figures/intervals.h"
 #include "run/figures/result.h"
-#include "run/figures/result_json.h"
 #include "run/figures/undriven.h"
 
 namespace animbus {
@@ -58,13 +57,11 @@ double value_in(const Json& figures, const Check& check) {
   const Json* figure = &figures;
   for (const std::string& key : check.metric)
     figure = figure != nullptr ? figure->find(key) : nullptr;
-  if (figure == nullptr || !figure->is_number()) return kUnknown;
-  const double value = figure->as_double();
-  return value == std::numeric_limits<double>::max() ? FigureRange::kEndless : value;
+  return figure != nullptr && figure->is_number() ? figure->as_double() : kUnknown;
 }
 
 std::string range_text(const Check& check, FigureRange range) {
-  const std::string low = in_unit_of(check, range.low);
+  std::string low = in_unit_of(check, range.low);
   const std::string high = in_unit_of(check, range.high);
   if (range.low == range.high) return low;
   if (std::isinf(range.low)) return std::isinf(range.high) ? "unknown" : "at most " + high;
@@ -135,7 +132,7 @@ CheckResult judge_check(const Scene& scene, const Check& check, std::string_view
 
 void conclude(Result& result) {
   const std::vector<Check>& checks = result.study.scenario->expect;
-  const Json figures = checks.empty() ? Json() : comparable_json(result);
+  const Json figures = checks.empty() ? Json() : to_json(result);
   const bool sampled = result.method == Method::sim;
   for (const Check& check : checks) {
     CheckResult judged = sampled ? judge_check(result.scene(), check, "sim", figures)

@@ -1,4 +1,4 @@
-#include "run/figures/result_json.h"
+#include "run/figures/result.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,8 +8,7 @@ namespace {
 
 class ResultWriter {
  public:
-  ResultWriter(const Result& result, double infinity)
-      : result_(result), scene_(result.scene()), infinity_(infinity) {}
+  explicit ResultWriter(const Result& result) : result_(result), scene_(result.scene()) {}
 
   Json::Object figures() const {
     Json::Object out = identity_json(result_.study);
@@ -34,7 +33,6 @@ class ResultWriter {
 
  private:
   bool sampled() const { return result_.method == Method::sim; }
-  Json mean(double value) const { return std::isinf(value) ? infinity_ : value; }
 
   Json::Object rate(const Rate& of) const {
     if (!sampled()) return {{"rate", of.rate}};
@@ -68,16 +66,15 @@ class ResultWriter {
       histogram.emplace_back(
           Json::Array{count, sampled() ? Json(static_cast<std::uint64_t>(amount)) : Json(amount)});
     }
-    return {{"mean", mean(of.mean)}, {"sd", mean(of.sd)},
-            {"min", of.min},         {"p50", of.p50},
-            {"p90", of.p90},         {"p99", of.p99},
-            {"max", of.max},         {"histogram", std::move(histogram)}};
+    return {
+        {"mean", of.mean}, {"sd", of.sd},   {"min", of.min}, {"p50", of.p50},
+        {"p90", of.p90},   {"p99", of.p99}, {"max", of.max}, {"histogram", std::move(histogram)}};
   }
 
   Json::Object time() const {
     const TimeFigures& of = result_.time;
-    Json::Object out = {{"mean", mean(of.mean)}, {"min", of.min}, {"max", mean(of.max)}};
-    if (!sampled()) out.emplace_back("sd", mean(of.sd));
+    Json::Object out = {{"mean", of.mean}, {"min", of.min}, {"max", of.max}};
+    if (!sampled()) out.emplace_back("sd", of.sd);
     return out;
   }
 
@@ -85,10 +82,10 @@ class ResultWriter {
     Json::Object out;
     for (std::size_t id = 0; id < scene_.phases.size(); ++id) {
       const PhaseFigures& of = result_.phases[id];
-      out.emplace_back(scene_.phases[id].key, Json::Object{{"loops", mean(of.loops)},
+      out.emplace_back(scene_.phases[id].key, Json::Object{{"loops", of.loops},
                                                            {"share", of.share},
-                                                           {"seconds", mean(of.seconds)},
-                                                           {"entries", mean(of.entries)},
+                                                           {"seconds", of.seconds},
+                                                           {"entries", of.entries},
                                                            {"reached", of.reached}});
     }
     return out;
@@ -97,7 +94,7 @@ class ResultWriter {
   Json::Object roads() const {
     Json::Object out;
     for (std::size_t id = 0; id < scene_.roads.size(); ++id) {
-      out.emplace_back(scene_.roads[id].key, Json::Object{{"taken", mean(result_.roads[id])}});
+      out.emplace_back(scene_.roads[id].key, Json::Object{{"taken", result_.roads[id]}});
     }
     return out;
   }
@@ -112,7 +109,6 @@ class ResultWriter {
 
   const Result& result_;
   const Scene& scene_;
-  double infinity_;
 };
 
 }  // namespace
@@ -139,10 +135,6 @@ Json::Object identity_json(const Study& study) {
           {"set", std::move(set)}};
 }
 
-Json comparable_json(const Result& result) {
-  return ResultWriter(result, std::numeric_limits<double>::max()).figures();
-}
-
 Json to_json(const CheckResult& check) {
   Json::Object out = {{"check", check.check}, {"value", check.value}, {"passed", check.passed}};
   if (check.inconclusive) {
@@ -154,7 +146,7 @@ Json to_json(const CheckResult& check) {
 }
 
 Json to_json(const Result& result) {
-  Json::Object out = ResultWriter(result, kUnknown).figures();
+  Json::Object out = ResultWriter(result).figures();
   Json::Array checks;
   for (const CheckResult& check : result.expect) checks.push_back(to_json(check));
   out.emplace_back("expect", std::move(checks));

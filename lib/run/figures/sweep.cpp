@@ -78,11 +78,9 @@ VarId swept_variable(const Scene& scene, const Sweep& sweep) {
                  fmt::format("in {} it takes {}", scene.file,
                              sweep.type == Type::number ? "true or false" : "numbers"));
   }
-  const std::string_view near = closest_name(sweep.variable, names);
-  refuse_sweep(sweep.variable, fmt::format("the scene {} in {} has no such variable to set; {}",
-                                           scene.name, scene.file,
-                                           near.empty() ? "declare it under `vars`"
-                                                        : fmt::format("did you mean `{}`?", near)));
+  refuse_sweep(sweep.variable,
+               fmt::format("the scene {} in {} has no such variable to set; {}", scene.name,
+                           scene.file, guess_or(sweep.variable, names, "declare it under `vars`")));
 }
 
 }  // namespace
@@ -141,7 +139,9 @@ std::vector<std::string> StudyList::clamp_notes(const Study& base) const {
   for (const Setting& setting : base.scenario->set) given[setting.variable] = {setting.value};
   for (const Sweep& sweep : sweeps_) given[swept_variable(scene, sweep)] = sweep.values;
   std::vector<std::string> notes;
-  for (const auto& [id, values] : given) {
+  for (const auto& entry : given) {
+    const VarId id = entry.first;
+    const std::vector<Fixed>& values = entry.second;
     const Variable& variable = scene.variables[id];
     const Int128 full = Int128{scene.integrity_per_actor} * std::ssize(base.scenario->cast);
     const Fixed high =

@@ -11,6 +11,7 @@ struct ChancyRoad {
   Fixed chance = kOne;
   Fixed weight = kOne;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that an ordering is compared with.
   auto operator<=>(const ChancyRoad&) const = default;
 };
 

@@ -4,9 +4,9 @@
 
 #include "base/failure.h"
 #include "base/json.h"
-#include "output/findings/baseline.h"
 #include "output/findings/fingerprint.h"
 #include "output/findings/junit.h"
+#include "project/baseline.h"
 
 namespace animbus {
 namespace {
@@ -89,7 +89,7 @@ TEST(Github, GivesNoColumnsForSeveralLines) {
 TEST(Sarif, KeepsUserTextFromBecomingPlaceholdersOrLinks) {
   std::vector files = {marked_file("BAD", "BAD", "my scenes/é#1.yaml")};
   files[0].findings[0].diagnostic.message = "{0} [x](1)";
-  const Json log = Json::parse(findings_as_sarif({files, kSamePath}, {}, "1.0.0", &Source::text));
+  const Json log = Json::parse(findings_as_sarif({files, kSamePath}, "1.0.0", &Source::text));
   const Json& result = log.at("runs").as_array()[0].at("results").as_array()[0];
   EXPECT_EQ(result.at("message").at("text").as_string(), "{{0}} \\[x\\](1)");
   const Json& place = result.at("locations").as_array()[0].at("physicalLocation");

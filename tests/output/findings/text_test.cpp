@@ -26,7 +26,7 @@ TEST(FindingText, HasPlaceCaretNotesHelpAndMendedLine) {
                            .span = span_over(source, "bwo"),
                            .message = "no such cell",
                            .help = "did you mean `bow`?",
-                           .mended_line = "roads: [bow]",
+                           .edit = Edit{span_over(source, "bwo"), "bow"},
                            .notes = {{"declared here", span_over(source, "bow")}, {"unplaced"}}};
   EXPECT_EQ(render_finding(finding),
             "error[unknown-name]: no such cell\n"
@@ -62,7 +62,7 @@ TEST(FindingText, LetsNoUserTextSteerTheTerminal) {
   const std::string text = render_finding({.span = {&source, 0, 1},
                                            .message = "\x1b",
                                            .help = "\x1b",
-                                           .mended_line = "\x1b",
+                                           .edit = Edit{{&source, 0, 1}, "\x1b"},
                                            .notes = {{"\x1b"}}});
   EXPECT_THAT(text, Not(HasSubstr("\x1b")));
   EXPECT_THAT(text, HasSubstr("x\\u001b[2J"));

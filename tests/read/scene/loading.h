@@ -26,7 +26,7 @@ inline std::vector<Found> spelt_out(const std::vector<Diagnostic>& diagnostics) 
   found.reserve(diagnostics.size());
   for (const Diagnostic& d : diagnostics) {
     found.push_back(
-        {d.rule, std::string(d.span.text()), d.span.start(), d.message, d.help, d.mended_line});
+        {d.rule, std::string(d.span.text()), d.span.start(), d.message, d.help, d.mended_line()});
   }
   return found;
 }

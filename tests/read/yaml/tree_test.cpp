@@ -98,7 +98,7 @@ TEST(Decode, NamesWhatIsNotText) {
   ASSERT_TRUE(latin.error);
   EXPECT_EQ(latin.error->span.place(), "t:2:11");
   EXPECT_THAT(latin.error->message, HasSubstr("not UTF-8"));
-  EXPECT_EQ(latin.error->mended_line, "scene: café");
+  EXPECT_EQ(latin.error->mended_line(), "scene: café");
   EXPECT_THAT(decode("t", "abc\0d"s).error.value().message, HasSubstr("NUL"));
   EXPECT_THAT(decode("t", "abc\4").error.value().message, HasSubstr("U+0004"));
   EXPECT_THAT(decode("t", "\xff\xfe\x61\0b"s).error.value().message, HasSubstr("UTF-16"));

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "project/saved_results.h"
 #include "run/solve/solve.h"
 #include "support/random_scene.h"
 #include "support/scenes.h"
@@ -112,7 +113,7 @@ stages:
 Snapshot solved(const Study& study, bool has_time_spread = true) {
   Result result = solve(study);
   if (!has_time_spread) result.time.sd = kUnknown;
-  return snapshot_of(Json::parse(to_json(result).dump()));
+  return read_snapshots("saved.json", to_json(result).dump()).at(0);
 }
 
 TEST(Diff, ASampleThatLacksARareLongBranchIsNoChange) {
@@ -189,8 +190,8 @@ Snapshot named(std::string file, std::string scene, const std::string& phase,
   return {.file = std::move(file),
           .scene = std::move(scene),
           .scenario = "default",
-          .settings = std::move(settings),
-          .shares = {{phase, 1}}};
+          .shares = {{phase, 1}},
+          .settings = std::move(settings)};
 }
 
 std::vector<std::string> pairs_of(const std::vector<Snapshot>& before,

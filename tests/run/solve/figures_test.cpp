@@ -144,11 +144,11 @@ stages:
 )");
   EXPECT_EQ(figure(result, "outcomes.timeout.rate"), 1);
   EXPECT_EQ(result.never_ends, 1);
-  EXPECT_THAT(figure(result, "loops.mean"), IsNan());
+  EXPECT_EQ(figure(result, "loops.mean"), INFINITY);
   EXPECT_THAT(figure(result, "phases.lamp/bright.share"), exactly(0.2));
   EXPECT_EQ(figure(result, "phases.lamp/bright.reached"), 1);
   EXPECT_THAT(figure(result, "vars.lit.mean"), exactly(0.2));
-  EXPECT_THAT(figure(result, "vars.flips.mean"), IsNan());
+  EXPECT_EQ(figure(result, "vars.flips.mean"), INFINITY);
 }
 
 TEST(Circling, WithNoTimePassingIsAFault) {

@@ -2,17 +2,16 @@
 
 #include <array>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "command.h"
-
-namespace animbus::cli {
+namespace animbus {
 
 inline constexpr std::array kSettingsNames = {".animbus.yaml", ".animbus.yml"};
 
 /// A text in a settings file.
-struct Setting {
+struct ConfigText {
   std::string text;
   /// `file:line:column`.
   std::string place;
@@ -22,16 +21,17 @@ struct Setting {
 struct Config {
   /// Absolute. The patterns of `exclude` start here.
   std::string folder;
-  std::vector<Setting> exclude;
-  std::vector<Setting> ignore;
-  std::vector<Setting> enable;
+  std::vector<ConfigText> exclude;
+  std::vector<ConfigText> ignore;
+  std::vector<ConfigText> enable;
   bool strict = false;
 };
 
-/// Finds and reads each settings file once, honouring `--config` and `--no-config`.
+/// Finds and reads each settings file once.
 class Configs {
  public:
-  explicit Configs(const Arguments& arguments);
+  /// With a `file`, that one serves every folder; with `none`, no folder has any.
+  Configs(const std::optional<std::string>& file, bool none);
 
   /// The nearest settings at or above an absolute folder. Throws `Failure` for a bad file.
   const Config& in_folder(const std::string& folder);
@@ -46,4 +46,4 @@ class Configs {
   std::map<std::string, const Config*> by_folder_;
 };
 
-}  // namespace animbus::cli
+}  // namespace animbus

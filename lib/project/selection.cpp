@@ -1,4 +1,4 @@
-#include "studies.h"
+#include "project/selection.h"
 
 #include <fmt/core.h>
 
@@ -6,46 +6,33 @@
 #include <array>
 #include <set>
 
-#include "base/failure.h"
 #include "base/parallel.h"
-#include "console.h"
 
-namespace animbus::cli {
+namespace animbus {
 namespace {
 
 /// The flags that a command to repeat a run must repeat too.
 constexpr std::array<const char*, 7> kChangingFlags = {
     "--scenarios", "--actors", "--max-loops", "--max-time", "--set", "--each-loop", "--max-work"};
 
-ScenarioFlags scenario_flags_in(const Arguments& arguments,
-                                std::shared_ptr<const Source> scenarios) {
-  return {.scenarios = std::move(scenarios),
-          .actors = arguments.text("--actors"),
-          .max_loops = arguments.text("--max-loops"),
-          .max_time = arguments.text("--max-time"),
-          .set = arguments.all("--set"),
-          .each_loop = arguments.all("--each-loop"),
-          .expect = arguments.all("--expect")};
+ScenarioFlags scenario_flags_in(const Selection& selection) {
+  const FlagValues& flags = selection.flags;
+  return {.scenarios = selection.scenarios,
+          .actors = flags.text("--actors"),
+          .max_loops = flags.text("--max-loops"),
+          .max_time = flags.text("--max-time"),
+          .set = flags.all("--set"),
+          .each_loop = flags.all("--each-loop"),
+          .expect = flags.all("--expect")};
 }
 
-std::optional<std::string> name_flag(const Arguments& arguments, const std::string& flag) {
-  const auto name = arguments.text(flag);
+std::optional<std::string> name_flag(const FlagValues& flags, const std::string& flag) {
+  const auto name = flags.text(flag);
   return name ? std::optional(composed(*name)) : std::nullopt;
 }
 
 std::string flag_text(std::string_view flag, const std::string& value) {
   return fmt::format(" {}{}{}", flag, value.starts_with('-') ? '=' : ' ', shell_quoted(value));
-}
-
-void print_remarks(const Document& document, const std::string& place) {
-  for (const std::string& remark : document.remarks)
-    print_note(fmt::format("{}: {}", place, remark));
-  const auto errors =
-      std::count_if(document.diagnostics.begin(), document.diagnostics.end(),
-                    [](const Diagnostic& one) { return one.severity == Severity::error; });
-  if (errors == 0) return;
-  print_note(fmt::format("{}: run in spite of {}, which `animbus lint` shows", place,
-                         counted(errors, "error")));
 }
 
 struct OpenedFile {
@@ -55,24 +42,25 @@ struct OpenedFile {
 
 class StudySelector {
  public:
-  StudySelector(const Arguments& arguments, bool first_only)
-      : arguments_(arguments),
-        first_only_(first_only),
-        scene_name_(name_flag(arguments, "--scene")),
-        scenario_name_(name_flag(arguments, "--scenario")),
+  StudySelector(Project& project, const Selection& selection)
+      : project_(project),
+        messages_(project.messages),
+        selection_(selection),
+        flags_(selection.flags),
+        scene_name_(name_flag(flags_, "--scene")),
+        scenario_name_(name_flag(flags_, "--scenario")),
         max_work_(static_cast<std::int64_t>(std::min<std::uint64_t>(
-            arguments.count("--max-work", Limits::kDefaultWork, 1), kMaxFixed))),
-        studies_{StudyList(parse_sweeps(arguments.all("--sweep")))} {}
+            flags_.count("--max-work", Limits::kDefaultWork, 1), kMaxFixed))),
+        studies_{messages_.error, StudyList(parse_sweeps(flags_.all("--sweep")))} {}
 
-  Studies select(const Inputs& inputs, std::shared_ptr<const Source> scenarios) {
-    const ScenarioFlags flags = scenario_flags_in(arguments_, std::move(scenarios));
+  Studies select(const Inputs& inputs) {
+    const ScenarioFlags flags = scenario_flags_in(selection_);
     studies_.status = inputs.status;
     studies_.gaps.is_incomplete = inputs.status != ExitStatus::ok;
     std::vector<OpenedFile> opened(inputs.files.size());
-    parallel_for(opened.size(), jobs_of(arguments_), [&](std::uint64_t i, unsigned) {
+    parallel_for(opened.size(), project_.options.jobs, [&](std::uint64_t i, unsigned) {
       try {
-        opened[i].documents = open_input(inputs.files[i], flags);
-        if (opened[i].documents.empty()) check_may_be_empty(inputs.files[i]);
+        opened[i].documents = project_.open(inputs.files[i], flags);
       } catch (const Failure& failure) {
         opened[i].failure = failure.what();
       }
@@ -88,12 +76,23 @@ class StudySelector {
   }
 
  private:
+  void note_remarks(const Document& document, const std::string& place) const {
+    for (const std::string& remark : document.remarks)
+      messages_.note(fmt::format("{}: {}", place, remark));
+    const auto errors =
+        std::count_if(document.diagnostics.begin(), document.diagnostics.end(),
+                      [](const Diagnostic& one) { return one.severity == Severity::error; });
+    if (errors == 0) return;
+    messages_.note(fmt::format("{}: run in spite of {}, which `animbus lint` shows", place,
+                               counted(errors, "error")));
+  }
+
   void set_aside_passed_over(const InputFile& file, std::vector<Document>& documents) {
-    if (arguments_.has("--verbose"))
-      std::ranges::for_each(passed_over_in_silence(file, documents), print_note);
+    if (project_.options.verbose)
+      std::ranges::for_each(passed_over_in_silence(file, documents), messages_.note);
     std::erase_if(documents, [&](const Document& document) {
       if (!document.passed_over) return false;
-      print_diagnostics(document.diagnostics);
+      messages_.findings(document.diagnostics);
       for (const Diagnostic& warning : document.diagnostics)
         studies_.gaps.passed_over.push_back(warning.span.place() + ": " + warning.message);
       return true;
@@ -101,7 +100,7 @@ class StudySelector {
   }
 
   void leave_out(const Scene& scene, std::span<const Diagnostic> errors, ExitStatus status) {
-    print_diagnostics(errors);
+    messages_.findings(errors);
     std::string why = scene.file;
     if (!errors.empty()) why = errors[0].span.place() + ": " + errors[0].message;
     if (errors.size() > 1) why += fmt::format(" (and {} more)", errors.size() - 1);
@@ -109,13 +108,11 @@ class StudySelector {
   }
 
   void add_file(const InputFile& file, OpenedFile& opened) {
-    if (!opened.failure.empty()) {
-      studies_.give_up(opened.failure);
-    }
+    if (!opened.failure.empty()) studies_.give_up(opened.failure);
     const bool has_wanted = std::ranges::any_of(
         opened.documents, [&](const Document& one) { return one.scene.name == scene_name_; });
     for (Document& document : opened.documents) {
-      if (first_only_ && scene_seen_ &&
+      if (selection_.first_only && scene_seen_ &&
           (!studies_.all.empty() || studies_.status != ExitStatus::ok))
         return;
       const std::string& name = document.scene.name;
@@ -145,7 +142,7 @@ class StudySelector {
     const Scene& scene = document.scene;
     const bool has_ticket = !scene.cells.empty() && scene.cells.front().kind == CellKind::ticket;
     if (document.loads && has_ticket) return true;
-    for (const std::string& remark : document.remarks) print_note(scene.file + ": " + remark);
+    for (const std::string& remark : document.remarks) messages_.note(scene.file + ": " + remark);
     if (!document.loads) {
       std::erase_if(document.diagnostics,
                     [](const Diagnostic& one) { return one.severity != Severity::error; });
@@ -167,13 +164,14 @@ class StudySelector {
       scenario_names_.insert(scenario.name);
       if (!scenario_name_ || scenario.name == *scenario_name_) chosen.push_back(&scenario);
     }
-    if (!document.flag_errors.empty() && (!chosen.empty() || arguments_.has("--scenarios"))) {
-      print_error(fmt::format("{}: the flags do not suit the scene {}", scene->file, scene->name));
+    if (!document.flag_errors.empty() && (!chosen.empty() || flags_.has("--scenarios"))) {
+      messages_.error(
+          fmt::format("{}: the flags do not suit the scene {}", scene->file, scene->name));
       return leave_out(*scene, document.flag_errors, ExitStatus::failure);
     }
     if (chosen.empty()) return;
-    if (first_only_) chosen.resize(1);
-    print_remarks(document, shares_its_file ? scene->file + ": " + scene->name : scene->file);
+    if (selection_.first_only) chosen.resize(1);
+    note_remarks(document, shares_its_file ? scene->file + ": " + scene->name : scene->file);
     try {
       for (const Scenario* scenario : chosen) {
         Study study{.scene = scene, .scenario = {scene, scenario}, .max_work = max_work_};
@@ -181,7 +179,7 @@ class StudySelector {
         study.check_arguments = repeated("--expect");
         studies_.all.add(study);
         for (const std::string& note : studies_.all.clamp_notes(study)) {
-          print_note(studies_.gaps.clamped.emplace_back(study.label() + ": " + note));
+          messages_.note(studies_.gaps.clamped.emplace_back(study.label() + ": " + note));
         }
       }
     } catch (const Failure& failure) {
@@ -200,7 +198,7 @@ class StudySelector {
 
   std::string repeated(const char* flag) const {
     std::string text;
-    for (const std::string& value : arguments_.all(flag)) text += flag_text(flag, value);
+    for (const std::string& value : flags_.all(flag)) text += flag_text(flag, value);
     return text;
   }
 
@@ -215,19 +213,18 @@ class StudySelector {
                                        const std::set<std::string>& known) {
     constexpr std::size_t kMostListed = 10;
     std::vector<std::string> names(known.begin(), known.end());
-    const std::vector<std::string_view> views(known.begin(), known.end());
-    const std::string_view near = closest_name(name, views);
     if (names.size() > kMostListed) {
       names.resize(kMostListed);
       names.emplace_back("...");
     }
     throw Failure(fmt::format("no {} is named `{}`; {}", kind, name,
-                              near.empty() ? "choose from " + join(names, ", ")
-                                           : fmt::format("did you mean `{}`?", near)));
+                              guess_or(name, known, "choose from " + join(names, ", "))));
   }
 
-  const Arguments& arguments_;
-  bool first_only_;
+  Project& project_;
+  const Messages& messages_;
+  const Selection& selection_;
+  const FlagValues& flags_;
   std::optional<std::string> scene_name_;
   std::optional<std::string> scenario_name_;
   std::int64_t max_work_;
@@ -240,75 +237,12 @@ class StudySelector {
 
 }  // namespace
 
-std::vector<Flag> scenario_flags() {
-  return {
-      {"--scene", "NAME", "Only the scene of this name."},
-      {"--scenario", "NAME", "Only the scenario of this name."},
-      {"--scenarios", "FILE", "Take the scenarios from this file's `scenarios` instead."},
-      {"--actors", "TYPES", "Replace the cast, as in player,npc."},
-      {"--max-loops", "N", "Stop a run after this many loops."},
-      {"--max-time", "SECONDS", "Stop a run at this time."},
-      {"--set", "VAR=VALUE", "Set a variable at the start.", {}, true},
-      {"--each-loop", "EFFECT", "Run an effect after each loop.", {}, true},
-      {"--expect", "CHECK", "Check a figure, as in 'crashed < 5%'.", {}, true},
-      {"--max-work", "N", "The units of work that one run may take. Default: 200,000,000."},
-  };
-}
-
-Flag sweep_flag() {
-  return {"--sweep",
-          "VAR=VALUES",
-          "One result for each value, given as a,b,c or FROM:TO:STEP.",
-          {},
-          true};
-}
-
-Flag seed_flag() { return {"--seed", "N", "Fix every random choice. Default: 0."}; }
-
-Flag jobs_flag() { return {"--jobs", "N", "How many threads to use. Default: all cores."}; }
-
-std::vector<Flag> joined_flags(std::initializer_list<std::vector<Flag>> lists) {
-  std::vector<Flag> all;
-  for (const std::vector<Flag>& list : lists) all.insert(all.end(), list.begin(), list.end());
-  return all;
-}
-
-unsigned jobs_of(const Arguments& arguments) {
-  constexpr std::uint64_t kMostThreads = 1024;
-  return static_cast<unsigned>(
-      std::min(arguments.count("--jobs", available_cores(), 1), kMostThreads));
-}
-
-std::uint64_t runs_of(const Arguments& arguments, std::uint64_t otherwise) {
-  // Beyond this a count would not be exact in the results.
-  constexpr std::uint64_t kMostRuns = 1'000'000'000'000'000;
-  const std::uint64_t runs = arguments.count("--runs", otherwise, 1);
-  if (runs > kMostRuns) throw Failure("--runs is past the limit of 1e15");
-  return runs;
-}
-
-double part_in(std::string_view text) {
-  if (!text.ends_with('%')) return parse_double(text).value_or(0);
-  return parse_double(text.substr(0, text.size() - 1)).value_or(0) / 100;
-}
-
-std::shared_ptr<const Source> scenarios_of(const Arguments& arguments) {
-  const auto path = arguments.text("--scenarios");
-  return path ? read_scenarios_file(*path) : nullptr;
-}
-
-Studies select_studies(const Arguments& arguments, const Inputs& inputs,
-                       std::shared_ptr<const Source> scenarios) {
-  return StudySelector(arguments, false).select(inputs, std::move(scenarios));
-}
-
-Studies select_studies(const Arguments& arguments) {
-  const Inputs inputs = find_inputs(arguments);
-  return select_studies(arguments, inputs, scenarios_of(arguments));
+Studies select_studies(Project& project, const Inputs& inputs, const Selection& selection) {
+  return StudySelector(project, selection).select(inputs);
 }
 
 void Studies::give_up(std::string why) {
-  print_error(why);
+  report(why);
   leave_out(std::move(why), ExitStatus::failure);
 }
 
@@ -327,9 +261,4 @@ void refuse_more_than(std::size_t most, std::string_view what, const Studies& st
       counted(studies.all.size(), "result"), what, with_commas(most)));
 }
 
-Studies select_first_study(const Arguments& arguments) {
-  const Inputs inputs = find_inputs(arguments);
-  return StudySelector(arguments, true).select(inputs, scenarios_of(arguments));
-}
-
-}  // namespace animbus::cli
+}  // namespace animbus

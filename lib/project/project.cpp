@@ -1,27 +1,31 @@
-#include "base/failure.h"
+#include "project/project.h"
+
+#include <fmt/core.h>
+
 #include "base/file.h"
-#include "inputs.h"
 #include "read/unity/unity.h"
 
-namespace animbus::cli {
+namespace animbus {
 
-std::vector<Document> open_input(const InputFile& file, const ScenarioFlags& flags) {
-  static unity::Projects projects;
+std::vector<Document> Project::open(const InputFile& file, const ScenarioFlags& flags) {
   const std::string bytes = file.bytes ? *file.bytes : peek_file(file.path);
   // A YAML file that Unity wrote and that turns up in a folder is seldom a controller.
   const bool is_unity = unity::is_controller_name(file.name) ||
                         (!file.found_in_folder && unity::is_unity_file(bytes));
   std::vector<Document> documents =
-      is_unity ? unity::load_controller(file.name, bytes, projects, flags)
+      is_unity ? unity::load_controller(file.name, bytes, unity_, flags)
                : load_scenes(file.name, bytes,
                              {.flags = flags, .skip_other_yaml = file.found_in_folder});
-  if (!documents.empty()) count_as_input(file.path);
+  if (!documents.empty()) {
+    count_as_input(file.path);
+  } else if (!file.found_in_folder && !unity::is_controller_name(file.name)) {
+    throw Failure("no scene found in " + file.name);
+  }
   return documents;
 }
 
-void check_may_be_empty(const InputFile& file) {
-  if (file.found_in_folder || unity::is_controller_name(file.name)) return;
-  throw Failure("no scene found in " + file.name);
+std::string passed_over_text(std::string_view place, std::string_view why) {
+  return fmt::format("passed over {}: {}", place, why);
 }
 
 std::vector<std::string> passed_over_in_silence(const InputFile& file,
@@ -35,4 +39,4 @@ std::vector<std::string> passed_over_in_silence(const InputFile& file,
   return notes;
 }
 
-}  // namespace animbus::cli
+}  // namespace animbus

@@ -1,4 +1,4 @@
-#include "lint_files.h"
+#include "project/lint_files.h"
 
 #include <fmt/core.h>
 
@@ -8,59 +8,31 @@
 #include <set>
 #include <tuple>
 
-#include "base/failure.h"
 #include "base/parallel.h"
-#include "config.h"
-#include "console.h"
-#include "lint/lint.h"
+#include "lint/rules.h"
 #include "output/findings/fingerprint.h"
-#include "paths.h"
+#include "project/paths.h"
 #include "read/unity/unity.h"
-#include "rule_text.h"
-#include "studies.h"
 
-namespace animbus::cli {
+namespace animbus {
 namespace {
 
 struct LintJob {
   const InputFile* input = nullptr;
   LintOptions options;
-  bool strict = false;
   FileFindings result;
   std::vector<std::string> remarks;
   std::vector<std::string> passed_over_notes;
-  bool passed_over = false;
 };
 
-std::vector<std::string> rules_in_flag(const Arguments& arguments, const std::string& flag) {
-  std::vector<std::string> names;
-  for (const std::string& value : arguments.all(flag)) {
-    for (const std::string_view name : split(value, ',')) {
-      if (find_rule(trim(name)) == nullptr) {
-        throw Failure(fmt::format("{}: {}", flag, no_such_rule(trim(name))));
-      }
-      names.emplace_back(trim(name));
-    }
-  }
-  return names;
-}
-
-const std::string& rule_in_setting(const Setting& rule) {
-  if (find_rule(rule.text) == nullptr) {
-    throw Failure(fmt::format("{}: {}", rule.place, no_such_rule(rule.text)));
-  }
-  return rule.text;
-}
-
-void note_futile_ignores(const std::vector<LintJob>& jobs) {
+void note_futile_ignores(const std::vector<LintJob>& jobs, const Sink& note) {
   std::set<std::string> ignored;
   for (const LintJob& job : jobs) {
     ignored.insert(job.options.ignore.begin(), job.options.ignore.end());
   }
   for (const std::string& rule : ignored) {
     if (!find_rule(rule)->can_be_silenced) {
-      print_note(
-          fmt::format("`{}` cannot be ignored: a scene with that error does not load", rule));
+      note(fmt::format("`{}` cannot be ignored: a scene with that error does not load", rule));
     }
   }
 }
@@ -101,13 +73,12 @@ void lint_document(const Document& document, const LintOptions& options, FileFin
   }
 }
 
-void run_lint_job(LintJob& job) {
+void run_lint_job(Project& project, LintJob& job) {
   FileFindings& file = job.result;
   recording_failure(file, [&] {
-    const std::vector<Document> documents = open_input(*job.input);
-    if (documents.empty()) check_may_be_empty(*job.input);
+    const std::vector<Document> documents = project.open(*job.input);
     if (!unity::is_controller_name(file.name)) {
-      job.passed_over = std::ranges::all_of(documents, &Document::passed_over);
+      file.passed_over = std::ranges::all_of(documents, &Document::passed_over);
       job.passed_over_notes = passed_over_in_silence(*job.input, documents);
     }
     std::set<std::string_view> said;
@@ -139,54 +110,45 @@ void drop_repeated_findings(std::vector<FileFindings>& files) {
 
 }  // namespace
 
-LintOptions with_settings(LintOptions options, const Config& config) {
-  for (const Setting& setting : config.ignore) {
-    const std::string& rule = rule_in_setting(setting);
-    if (std::find(options.enable.begin(), options.enable.end(), rule) == options.enable.end()) {
-      options.ignore.push_back(rule);
-    }
+LintOptions with_settings(LintOptions options, Project& project, const InputFile& file) {
+  const Config& config = project.configs.in_folder(parent_folder(absolute_path(file.name)));
+  for (const ConfigText& rule : config.ignore) {
+    if (!contains(options.enable, rule_named(rule.text, rule.place).name))
+      options.ignore.push_back(rule.text);
   }
-  for (const Setting& setting : config.enable) options.enable.push_back(rule_in_setting(setting));
+  for (const ConfigText& rule : config.enable)
+    options.enable.emplace_back(rule_named(rule.text, rule.place).name);
+  options.strict |= config.strict;
   return options;
 }
 
-LintedFiles lint_files(const std::vector<InputFile>& inputs, const Arguments& arguments) {
-  const LintOptions flags{.ignore = rules_in_flag(arguments, "--ignore"),
-                          .enable = rules_in_flag(arguments, "--enable"),
-                          .budget = arguments.count("--budget", kDefaultLintBudget, 1)};
-
-  Configs configs(arguments);
+LintedFiles lint_files(Project& project, std::span<const InputFile> inputs,
+                       const LintOptions& options, const std::function<void(double)>& progress) {
   std::vector<LintJob> jobs;
   std::set<std::string> paths;
   for (const InputFile& input : inputs) {
-    const std::string path = absolute_path(input.name);
-    if (!paths.insert(input.path == "-" ? input.path : path).second) continue;
-    const Config& config = configs.in_folder(parent_folder(path));
-    jobs.push_back({&input,
-                    with_settings(flags, config),
-                    config.strict || arguments.has("--strict"),
-                    {input.name}});
+    if (!paths.insert(input.path == "-" ? input.path : absolute_path(input.name)).second) continue;
+    LintJob& job = jobs.emplace_back(LintJob{&input, with_settings(options, project, input)});
+    job.result = {.name = input.name, .strict = job.options.strict};
   }
-  note_futile_ignores(jobs);
+  note_futile_ignores(jobs, project.messages.note);
 
-  Progress progress;
   std::atomic<std::size_t> done = 0;
-  parallel_for(jobs.size(), jobs_of(arguments), [&](std::uint64_t item, unsigned) {
-    run_lint_job(jobs[item]);
-    progress.update("linting", static_cast<double>(++done) / static_cast<double>(jobs.size()));
+  parallel_for(jobs.size(), project.options.jobs, [&](std::uint64_t item, unsigned) {
+    run_lint_job(project, jobs[item]);
+    progress(static_cast<double>(++done) / static_cast<double>(jobs.size()));
   });
 
   LintedFiles linted;
   for (LintJob& job : jobs) {
-    if (arguments.has("--verbose")) std::ranges::for_each(job.passed_over_notes, print_note);
-    if (job.passed_over && job.result.findings.empty()) continue;
-    linted.passed_over += job.passed_over ? 1 : 0;
+    if (project.options.verbose)
+      std::ranges::for_each(job.passed_over_notes, project.messages.note);
+    if (job.result.passed_over && job.result.findings.empty()) continue;
     linted.files.push_back(std::move(job.result));
-    linted.strict.push_back(job.strict);
-    linted.remarks.insert(linted.remarks.end(), job.remarks.begin(), job.remarks.end());
+    append(linted.remarks, job.remarks);
   }
   drop_repeated_findings(linted.files);
   return linted;
 }
 
-}  // namespace animbus::cli
+}  // namespace animbus

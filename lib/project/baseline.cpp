@@ -1,4 +1,4 @@
-#include "output/findings/baseline.h"
+#include "project/baseline.h"
 
 #include <algorithm>
 #include <array>

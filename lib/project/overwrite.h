@@ -4,7 +4,7 @@
 
 // Which files a command's output may replace.
 
-namespace animbus::cli {
+namespace animbus {
 
 /// What a command writes.
 enum class Product { results, scene, baseline };
@@ -16,4 +16,4 @@ void refuse_to_replace_an_input(const std::string& path);
 /// kind. A flag whose value was forgotten takes the first input for it, which is then never read.
 void refuse_to_replace_a_source(const std::string& path, Product product);
 
-}  // namespace animbus::cli
+}  // namespace animbus

@@ -1,19 +1,16 @@
-#include "overwrite.h"
+#include "project/overwrite.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
 
-#include "base/failure.h"
 #include "base/file.h"
-#include "base/text.h"
-#include "config.h"
-#include "inputs.h"
-#include "output/findings/baseline.h"
+#include "project/baseline.h"
+#include "project/project.h"
 #include "read/unity/unity.h"
 
-namespace animbus::cli {
+namespace animbus {
 namespace {
 
 bool holds_a_scene(const std::string& file, const std::string& bytes) {
@@ -63,4 +60,4 @@ void refuse_to_replace_a_source(const std::string& path, Product product) {
       fmt::format("the output would replace {}, which holds {}; give -o another name", path, kind));
 }
 
-}  // namespace animbus::cli
+}  // namespace animbus

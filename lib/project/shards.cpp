@@ -1,4 +1,4 @@
-#include "shards.h"
+#include "project/shards.h"
 
 #include <fmt/core.h>
 
@@ -12,7 +12,7 @@
 #include "read/yaml/decode.h"
 #include "run/sim/tally_json.h"
 
-namespace animbus::cli {
+namespace animbus {
 namespace {
 
 /// 0 if `text` is no count.
@@ -22,7 +22,15 @@ std::uint64_t count_in(std::string_view text) {
   return std::from_chars(text.data(), end, count).ptr == end ? count : 0;
 }
 
-std::vector<Flag> deciding_flags() { return joined_flags({scenario_flags(), {sweep_flag()}}); }
+/// Covers what a study's runs depend on besides the job: a controller's clips are files of their
+/// own.
+std::string study_digest(const Study& study) {
+  std::string lengths;
+  for (const Clip& clip : study.scene->clips) lengths += format_fixed(clip.length) + " ";
+  for (const Road& road : study.scene->roads)
+    lengths += road.key + conditions_text(*study.scene, road.when);
+  return stable_digest({study.scenario->name, lengths});
+}
 
 Json source_json(const std::string& name, const std::string& text) {
   return Json::Object{{"name", name}, {"text", text}};
@@ -43,28 +51,18 @@ Batch Shard::part_of(Batch whole) const {
   return whole;
 }
 
-std::optional<Shard> shard_of(const Arguments& arguments) {
-  const auto text = arguments.text("--shard");
-  if (!text) return std::nullopt;
-  const std::vector<std::string_view> parts = split(*text, '/');
+Shard parse_shard(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, '/');
   const Shard shard{count_in(trim(parts.front())), count_in(trim(parts.back()))};
   if (parts.size() != 2 || shard.index < 1 || shard.index > shard.count) {
-    throw Failure(
-        fmt::format("--shard takes I/N with I from 1 to N, such as 2/8, not `{}`", *text));
+    throw Failure(fmt::format("--shard takes I/N with I from 1 to N, such as 2/8, not `{}`", text));
   }
   return shard;
 }
 
-ShardJob ShardJob::from_arguments(const Arguments& arguments, std::uint64_t seed,
-                                  std::uint64_t runs) {
-  ShardJob job{.seed = seed,
-               .runs = runs,
-               .inputs = find_inputs(arguments),
-               .scenarios = scenarios_of(arguments)};
-  for (const Flag& flag : deciding_flags()) {
-    if (arguments.has(flag.name)) job.arguments.values[flag.name] = arguments.all(flag.name);
-  }
-  for (InputFile& file : job.inputs.files) {
+Studies ShardJob::select(Project& project) {
+  for (InputFile& file : inputs.files) {
+    if (file.bytes) continue;
     try {
       file.bytes = peek_file(file.path);
       // As plain UTF-8, which JSON can hold and which is the same in every checkout.
@@ -74,11 +72,7 @@ ShardJob ShardJob::from_arguments(const Arguments& arguments, std::uint64_t seed
       // Selecting the studies reports it, and goes on with the other files.
     }
   }
-  return job;
-}
-
-Studies ShardJob::select() {
-  Studies studies = select_studies(arguments, inputs, scenarios);
+  Studies studies = select_studies(project, inputs, selection);
   std::vector<InputFile> kept;
   for (const std::size_t index : studies.scene_files)
     kept.push_back(std::move(inputs.files[index]));
@@ -88,8 +82,11 @@ Studies ShardJob::select() {
 
 Json ShardJob::to_json() const {
   Json::Object flags;
-  for (const auto& [name, values] : arguments.values)
-    flags.emplace_back(name, Json::Array(values.begin(), values.end()));
+  for (const auto& [name, values] : selection.flags.values) {
+    if (contains(kSelectingFlags, name))
+      flags.emplace_back(name, Json::Array(values.begin(), values.end()));
+  }
+  const Source* scenarios = selection.scenarios.get();
   Json::Array files;
   for (const InputFile& file : inputs.files) {
     // What is not text gave no result, and would not be the same file after a trip through JSON.
@@ -104,26 +101,27 @@ Json ShardJob::to_json() const {
       {"runs", runs},
       {"flags", std::move(flags)},
       {"files", std::move(files)},
-      {"scenarios", scenarios ? source_json(scenarios->name(), scenarios->text()) : Json()}};
+      {"scenarios",
+       scenarios != nullptr ? source_json(scenarios->name(), scenarios->text()) : Json()}};
 }
 
 ShardJob ShardJob::from_json(const Json& json) {
   ShardJob job{.seed = count_in(json.at("seed").as_string()),
                .runs = json.at("runs").as_unsigned()};
   if (job.runs == 0) throw Failure("it has no runs");
-  for (const Flag& flag : deciding_flags()) {
-    const Json* values = json.at("flags").find(flag.name);
+  for (const std::string flag : kSelectingFlags) {
+    const Json* values = json.at("flags").find(flag);
     if (values == nullptr) continue;
     for (const Json& value : values->as_array())
-      job.arguments.values[flag.name].push_back(value.as_string());
+      job.selection.flags.values[flag].push_back(value.as_string());
   }
   for (const Json& file : json.at("files").as_array()) {
     job.inputs.files.push_back({file.at("path").as_string(), file.at("name").as_string(),
                                 file.at("in_folder").as_bool(), file.at("text").as_string()});
   }
   if (const Json& source = json.at("scenarios"); !source.is_null()) {
-    job.scenarios = std::make_shared<const Source>(source.at("name").as_string(),
-                                                   source.at("text").as_string());
+    job.selection.scenarios = std::make_shared<const Source>(source.at("name").as_string(),
+                                                             source.at("text").as_string());
   }
   return job;
 }
@@ -132,12 +130,14 @@ std::string ShardJob::difference_from(const ShardJob& other) const {
   if (seed != other.seed) return fmt::format("another seed, {} and not {}", seed, other.seed);
   if (runs != other.runs)
     return fmt::format("another number of runs, {} and not {}", runs, other.runs);
-  for (const Flag& flag : deciding_flags()) {
-    const bool same = flag.name == "--scenarios"
-                          ? (scenarios ? scenarios->text() : "") ==
-                                (other.scenarios ? other.scenarios->text() : "")
-                          : arguments.all(flag.name) == other.arguments.all(flag.name);
-    if (!same) return "another " + flag.name;
+  for (const std::string flag : kSelectingFlags) {
+    const auto text_of = [](const Selection& of) {
+      return of.scenarios ? of.scenarios->text() : "";
+    };
+    const bool same = flag == "--scenarios"
+                          ? text_of(selection) == text_of(other.selection)
+                          : selection.flags.all(flag) == other.selection.flags.all(flag);
+    if (!same) return "another " + flag;
   }
   const std::vector<InputFile>& own = inputs.files;
   const std::vector<InputFile>& others = other.inputs.files;
@@ -149,15 +149,7 @@ std::string ShardJob::difference_from(const ShardJob& other) const {
   return differing.second != others.end() ? "other scenes, without " + differing.second->name : "";
 }
 
-std::string study_digest(const Study& study) {
-  std::string lengths;
-  for (const Clip& clip : study.scene->clips) lengths += format_fixed(clip.length) + " ";
-  for (const Road& road : study.scene->roads)
-    lengths += road.key + conditions_text(*study.scene, road.when);
-  return stable_digest({study.scenario->name, lengths});
-}
-
-Json shard_object(const ShardJob& job, Shard shard, const Study& study, Place place,
+Json shard_object(const ShardJob& job, Shard shard, const Study& study, PlaceInJob place,
                   const Tally& tally) {
   const Batch part = shard.part_of({.end = job.runs});
   const Json sums = to_json(tally);
@@ -200,4 +192,4 @@ Tally shard_tally(const Json& object, const Study& study) {
   return tally_from_json(object.at("sums"), *study.scene);
 }
 
-}  // namespace animbus::cli
+}  // namespace animbus

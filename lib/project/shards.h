@@ -1,16 +1,15 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "base/json.h"
+#include "project/selection.h"
 #include "run/sim/simulate.h"
-#include "studies.h"
 
 // The form in which `sim --shard` passes its sums to `merge`: an object for each result, of which
 // the first also holds the whole job, so that `merge` needs no file but the shards.
 
-namespace animbus::cli {
+namespace animbus {
 
 struct Shard {
   /// From 1.
@@ -20,44 +19,35 @@ struct Shard {
   Batch part_of(Batch whole) const;
 };
 
-/// `--shard`. Throws `Failure`.
-std::optional<Shard> shard_of(const Arguments& arguments);
+/// Reads `I/N`. Throws `Failure`.
+Shard parse_shard(std::string_view text);
 
 /// All that decides the results of a call of `sim`.
 struct ShardJob {
-  /// Only the flags that bear on the results.
-  Arguments arguments;
+  Selection selection;
   std::uint64_t seed = 0;
   std::uint64_t runs = 0;
-  /// With their bytes.
   Inputs inputs;
-  std::shared_ptr<const Source> scenarios;
 
-  /// Reads the files. Throws `Failure`.
-  static ShardJob from_arguments(const Arguments& arguments, std::uint64_t seed,
-                                 std::uint64_t runs);
   /// Throws `Failure`.
   static ShardJob from_json(const Json& json);
   Json to_json() const;
 
-  /// Also drops the files that hold no scene, which a shard has no business carrying.
-  Studies select();
+  /// Also takes in the files' bytes, and drops the files that hold no scene, which a shard has no
+  /// business carrying.
+  Studies select(Project& project);
   /// "another seed" or the like; empty if both have the same results, whatever their files' names.
   std::string difference_from(const ShardJob& other) const;
 };
 
-/// Covers what a study's runs depend on besides the job: a controller's clips are files of their
-/// own.
-std::string study_digest(const Study& study);
-
 /// Which of a job's results one is.
-struct Place {
+struct PlaceInJob {
   /// From 0.
   std::size_t position = 0;
   std::size_t count = 0;
 };
 
-Json shard_object(const ShardJob& job, Shard shard, const Study& study, Place place,
+Json shard_object(const ShardJob& job, Shard shard, const Study& study, PlaceInJob place,
                   const Tally& tally);
 
 /// Whether an object that `shard_object` made is about `study`, by their names.
@@ -66,4 +56,4 @@ bool is_object_of(const Json& object, const Study& study);
 /// The tally in an object that `shard_object` made. Throws `Failure` if it is damaged.
 Tally shard_tally(const Json& object, const Study& study);
 
-}  // namespace animbus::cli
+}  // namespace animbus

@@ -1,10 +1,11 @@
-#include "paths.h"
+#include "project/paths.h"
 
 #include <array>
 #include <cstdlib>
 #include <filesystem>
+#include <map>
 
-namespace animbus::cli {
+namespace animbus {
 
 std::string absolute_path(const std::string& path) {
   namespace fs = std::filesystem;
@@ -37,6 +38,16 @@ std::optional<std::string> find_upward(std::string folder, std::span<const char*
   }
 }
 
+std::function<std::string(const std::string&)> paths_from(const std::string& folder,
+                                                          bool stay_inside) {
+  return [folder, stay_inside,
+          known = std::map<std::string, std::string>()](const std::string& name) mutable {
+    std::string& path = known[name];
+    if (path.empty()) path = path_from(folder, absolute_path(name));
+    return stay_inside && path.starts_with("../") ? name : path;
+  };
+}
+
 std::string repository_root() {
   if (const auto git = find_upward(absolute_path("."), std::array{".git"}))
     return parent_folder(*git);
@@ -47,4 +58,4 @@ std::string repository_root() {
   return absolute_path(".");
 }
 
-}  // namespace animbus::cli
+}  // namespace animbus

@@ -1,12 +1,13 @@
+#include "project/flag_values.h"
+
 #include <fmt/core.h>
 
 #include <charconv>
 
 #include "base/failure.h"
 #include "base/text.h"
-#include "command.h"
 
-namespace animbus::cli {
+namespace animbus {
 namespace {
 
 bool only_digits(std::string_view text) {
@@ -35,21 +36,19 @@ std::string whole_digits(std::string_view typed) {
 
 }  // namespace
 
-bool Arguments::has(const std::string& flag) const { return values.contains(flag); }
-
-std::optional<std::string> Arguments::text(const std::string& flag) const {
+std::optional<std::string> FlagValues::text(const std::string& flag) const {
   const auto found = values.find(flag);
   if (found == values.end() || found->second.empty()) return std::nullopt;
   return found->second.back();
 }
 
-std::vector<std::string> Arguments::all(const std::string& flag) const {
+std::vector<std::string> FlagValues::all(const std::string& flag) const {
   const auto found = values.find(flag);
   return found != values.end() ? found->second : std::vector<std::string>();
 }
 
-std::uint64_t Arguments::count(const std::string& flag, std::uint64_t otherwise,
-                               std::uint64_t least) const {
+std::uint64_t FlagValues::count(const std::string& flag, std::uint64_t otherwise,
+                                std::uint64_t least) const {
   const std::optional<std::string> typed = text(flag);
   if (!typed) return otherwise;
   const std::string digits = whole_digits(*typed);
@@ -65,4 +64,4 @@ std::uint64_t Arguments::count(const std::string& flag, std::uint64_t otherwise,
   return number;
 }
 
-}  // namespace animbus::cli
+}  // namespace animbus

@@ -1,4 +1,4 @@
-#include "config.h"
+#include "project/config.h"
 
 #include <fmt/core.h>
 
@@ -9,12 +9,12 @@
 #include "base/failure.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "paths.h"
+#include "project/paths.h"
 #include "read/yaml/decode.h"
 #include "read/yaml/errors.h"
 #include "read/yaml/tree.h"
 
-namespace animbus::cli {
+namespace animbus {
 namespace {
 
 constexpr std::array<std::string_view, 4> kConfigKeys = {"exclude", "ignore", "enable", "strict"};
@@ -29,10 +29,10 @@ constexpr std::array<std::string_view, 4> kConfigKeys = {"exclude", "ignore", "e
 }
 
 /// One text stands for a list of one.
-std::vector<Setting> setting_list(const YamlEntry& entry, std::string_view what) {
+std::vector<ConfigText> setting_list(const YamlEntry& entry, std::string_view what) {
   const YamlNode& value = entry.value;
   const bool is_many = value.is_list() || (value.is_null() && !value.tagged);
-  std::vector<Setting> texts;
+  std::vector<ConfigText> texts;
   for (const YamlNode& item : is_many ? value.items() : std::span(&value, 1)) {
     if (item.tagged || item.text().starts_with('!')) {
       refuse_setting(item.span, "`!` has no meaning here; list only what is to be left out");
@@ -63,11 +63,10 @@ void read_setting(const YamlEntry& entry, Config& config) {
   } else if (key == "strict") {
     config.strict = setting_switch(entry);
   } else {
-    const std::string_view meant = closest_name(key, kConfigKeys);
     refuse_setting(entry.key.span,
                    fmt::format("there is no setting `{}`; {}", key,
-                               meant.empty() ? "the settings are exclude, ignore, enable and strict"
-                                             : fmt::format("did you mean `{}`?", meant)));
+                               guess_or(key, kConfigKeys,
+                                        "the settings are exclude, ignore, enable and strict")));
   }
 }
 
@@ -98,13 +97,10 @@ Config read_config(const std::string& path) {
 
 }  // namespace
 
-Configs::Configs(const Arguments& arguments) {
-  const std::optional<std::string> path = arguments.text("--config");
-  if (path && arguments.has("--no-config")) {
-    throw Failure("--config and --no-config contradict each other; give one");
-  }
-  if (path) chosen_ = &read_once(*path);
-  if (arguments.has("--no-config")) chosen_ = &defaults_;
+Configs::Configs(const std::optional<std::string>& file, bool none) {
+  if (file && none) throw Failure("--config and --no-config contradict each other; give one");
+  if (file) chosen_ = &read_once(*file);
+  if (none) chosen_ = &defaults_;
 }
 
 const Config& Configs::in_folder(const std::string& folder) {
@@ -122,4 +118,4 @@ const Config& Configs::read_once(const std::string& path) {
   return known != by_file_.end() ? known->second : by_file_[path] = read_config(path);
 }
 
-}  // namespace animbus::cli
+}  // namespace animbus

@@ -1,5 +1,3 @@
-#include "inputs.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,16 +5,13 @@
 #include <map>
 #include <set>
 
-#include "base/failure.h"
 #include "base/file.h"
-#include "base/text.h"
-#include "config.h"
-#include "console.h"
-#include "path_pattern.h"
-#include "paths.h"
+#include "project/path_pattern.h"
+#include "project/paths.h"
+#include "project/project.h"
 #include "read/unity/unity.h"
 
-namespace animbus::cli {
+namespace animbus {
 namespace {
 
 namespace fs = std::filesystem;
@@ -63,40 +58,37 @@ std::string name_in_results(const fs::path& path) {
 
 class InputSearch {
  public:
-  explicit InputSearch(const Arguments& arguments)
-      : arguments_(arguments),
-        excludes_(arguments.all("--exclude")),
-        forced_(arguments.has("--force-exclude")),
-        configs_(arguments),
-        working_folder_(absolute_path(".")) {}
+  explicit InputSearch(Project& project) : project_(project), options_(project.options) {}
 
-  Inputs run() {
+  Inputs run(std::span<const std::string> operands) {
     // A file that is also named outright is read as such, and once.
-    for (const std::string& operand : arguments_.operands) {
+    for (const std::string& operand : operands) {
       if (!is_folder(operand)) seen_.insert(real_path(operand));
     }
-    for (const std::string& operand : arguments_.operands) {
+    for (const std::string& operand : operands) {
       if (operand == "-") {
-        add_named("-", arguments_.text("--stdin-filename").value_or("<stdin>"));
+        add_named("-", options_.stdin_name);
       } else if (is_folder(operand)) {
         search_operand(operand);
       } else {
         add_named(operand, operand);
       }
     }
-    if (arguments_.has("--verbose")) list_passed_over();
+    if (options_.verbose) list_passed_over();
     return std::move(inputs_);
   }
 
  private:
   void list_passed_over() const {
-    for (const auto& [name, why] : passed_over_) print_note(passed_over_text(name, why));
+    for (const auto& [name, why] : passed_over_)
+      project_.messages.note(passed_over_text(name, why));
     std::vector<std::string> kinds;
     for (const auto& [extension, count] : other_kinds_) {
       kinds.push_back(fmt::format("{} {}", with_commas(count),
                                   extension.empty() ? "with no extension" : extension));
     }
-    if (!kinds.empty()) print_note("passed over files of other kinds: " + join(kinds, ", "));
+    if (!kinds.empty())
+      project_.messages.note("passed over files of other kinds: " + join(kinds, ", "));
   }
 
   void add_named(const std::string& path, const std::string& name) {
@@ -104,12 +96,12 @@ class InputSearch {
     count_as_input(path);
     root_ = working_folder_;
     const std::string whole = absolute_path(name);
-    if (forced_ && pattern_covers(".*", path_from(root_, whole))) {
+    if (options_.force_exclude && pattern_covers(".*", path_from(root_, whole))) {
       passed_over_[name] = "it is hidden";
-    } else if (forced_ && is_excluded(whole)) {
+    } else if (options_.force_exclude && is_excluded(whole)) {
       passed_over_[name] = "it is excluded";
     } else {
-      inputs_.files.push_back({path, name, forced_});
+      inputs_.files.push_back({path, name, options_.force_exclude});
     }
   }
 
@@ -153,14 +145,15 @@ class InputSearch {
       }
     }
     if (error) {
-      print_error(fmt::format("cannot search {}: {}", folder.string(), error.message()));
+      project_.messages.error(
+          fmt::format("cannot search {}: {}", folder.string(), error.message()));
       inputs_.status = ExitStatus::failure;
     }
   }
 
   bool is_excluded(const std::string& path) {
-    const Config& config = configs_.in_folder(parent_folder(path));
-    const auto by_setting = [&](const Setting& pattern) {
+    const Config& config = project_.configs.in_folder(parent_folder(path));
+    const auto by_setting = [&](const ConfigText& pattern) {
       return excluded_by(pattern.text, config.folder, path);
     };
     const auto by_flag = [&](const std::string& pattern) {
@@ -168,21 +161,19 @@ class InputSearch {
              (pattern.starts_with('/') && excluded_by(pattern, "/", path));
     };
     return std::any_of(config.exclude.begin(), config.exclude.end(), by_setting) ||
-           std::any_of(excludes_.begin(), excludes_.end(), by_flag);
+           std::ranges::any_of(options_.exclude, by_flag);
   }
 
   /// `base` is where the pattern starts. A folder that is named outright is always searched.
   bool excluded_by(const std::string& pattern, const std::string& base,
                    const std::string& path) const {
     return pattern_covers(pattern, path_from(base, path)) &&
-           (forced_ || !pattern_covers(pattern, path_from(base, root_)));
+           (options_.force_exclude || !pattern_covers(pattern, path_from(base, root_)));
   }
 
-  const Arguments& arguments_;
-  std::vector<std::string> excludes_;
-  bool forced_;
-  Configs configs_;
-  std::string working_folder_;
+  Project& project_;
+  const ProjectOptions& options_;
+  std::string working_folder_ = absolute_path(".");
   Inputs inputs_;
   /// The operand being searched, as an absolute path.
   std::string root_;
@@ -202,28 +193,6 @@ bool may_hold_scenes(const std::string& path) {
          unity::is_controller_name(path);
 }
 
-std::vector<Flag> input_flags() {
-  return {{.name = "--exclude",
-           .value = "PATTERN",
-           .help = "In folders, pass over what matches, as in drafts/*.yaml",
-           .repeatable = true},
-          {"--config", "FILE", "Take the settings from FILE, not from the nearest .animbus.yaml"},
-          {"--no-config", "", "Read no .animbus.yaml"},
-          {"--stdin-filename", "NAME", "What to call the file read from standard input"},
-          {"--verbose", "", "List all that was passed over, and show every note"}};
-}
+Inputs Project::find(std::span<const std::string> paths) { return InputSearch(*this).run(paths); }
 
-std::string passed_over_text(std::string_view place, std::string_view why) {
-  return fmt::format("passed over {}: {}", place, why);
-}
-
-Inputs find_inputs(const Arguments& arguments) {
-  const auto readers = std::count(arguments.operands.begin(), arguments.operands.end(), "-") +
-                       (arguments.text("--scenarios") == "-" ? 1 : 0);
-  if (readers > 1) {
-    throw Failure("standard input can be read only once; give `-` once");
-  }
-  return InputSearch(arguments).run();
-}
-
-}  // namespace animbus::cli
+}  // namespace animbus

@@ -1,4 +1,4 @@
-#include "path_pattern.h"
+#include "project/path_pattern.h"
 
 #include <fnmatch.h>
 
@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 
-namespace animbus::cli {
+namespace animbus {
 namespace {
 
 std::vector<std::string> names_in_path(std::string_view path) {
@@ -48,4 +48,4 @@ bool pattern_covers(std::string_view pattern, std::string_view path) {
   return std::find(matched.begin() + 1, matched.end(), true) != matched.end();
 }
 
-}  // namespace animbus::cli
+}  // namespace animbus

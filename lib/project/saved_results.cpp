@@ -1,3 +1,5 @@
+#include "project/saved_results.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -5,7 +7,6 @@
 
 #include "base/failure.h"
 #include "read/yaml/decode.h"
-#include "run/diff/snapshot.h"
 
 namespace animbus {
 namespace {
@@ -75,40 +76,6 @@ LoopFigures read_loops(const Json& loops, bool sampled) {
   return figures;
 }
 
-/// For an exact result that has neither the spread of the time nor its range: the spread that
-/// follows from that of the loops, and from phases and roads that few runs meet.
-double likely_time_deviation(const Json& result, const Snapshot& of) {
-  const std::vector<Snapshot::Figure> seconds =
-      column_at(result, "phases", "seconds", kLargestFigure);
-  double variance = std::fmax(std::pow(of.loops.sd * of.time.mean / of.loops.mean, 2), 0);
-  const auto add = [&](double mean, double part_of_runs) {
-    // As if its length were exponential among the runs that have it.
-    if (mean > 0 && part_of_runs > 0)
-      variance += 2 * mean * mean * (1 - part_of_runs) / part_of_runs;
-  };
-  double in_transitions = of.time.mean;
-  for (std::size_t i = 0; i < seconds.size(); ++i) {
-    add(seconds[i].value, of.reached[i].value);
-    in_transitions -= seconds[i].value;
-  }
-  double rarest = 1;
-  for (const Snapshot::Figure& road : of.roads) {
-    if (road.value > 0) rarest = std::min(rarest, road.value);
-  }
-  if (in_transitions > 1e-9 * of.time.mean) add(in_transitions, rarest);
-  return std::sqrt(variance);
-}
-
-std::string canonical_settings(const Json& set) {
-  std::vector<std::string> parts;
-  for (const auto& [name, value] : set.as_object()) {
-    parts.push_back(name + "=" +
-                    (value.is_number() ? fmt::format("{}", value.as_double()) : value.dump()));
-  }
-  std::sort(parts.begin(), parts.end());
-  return join(parts, " ");
-}
-
 /// Returns whether it is sampled.
 bool check_kind_of_result(const Json& result) {
   constexpr std::uint64_t kKnownFormat = 1;
@@ -125,6 +92,38 @@ bool check_kind_of_result(const Json& result) {
         fmt::format("it is in format {}, and this animbus reads format {}", format, kKnownFormat));
   }
   return method->as_string() == "sim";
+}
+
+Snapshot snapshot_of(const Json& result) {
+  const bool sampled = check_kind_of_result(result);
+  Snapshot snapshot{.file = text_at(result, "file"),
+                    .scene = text_at(result, "scene"),
+                    .scenario = text_at(result, "scenario"),
+                    .set = result.at("set")};
+  read_within("set", [&] { return snapshot.set.as_object(); });
+  if (sampled) {
+    snapshot.seed = count_at(result, "seed");
+    snapshot.runs = count_at(result, "runs");
+    constexpr std::uint64_t kMostSavedRuns = 1'000'000'000'000'000;
+    if (snapshot.runs == 0 || snapshot.runs > kMostSavedRuns) {
+      throw Failure(fmt::format("runs: expected 1 to 1e15, found {}", snapshot.runs));
+    }
+  }
+  snapshot.outcomes = column_at(result, "outcomes", "rate");
+  snapshot.depots = column_at(result, "depots", "rate");
+  snapshot.shares = column_at(result, "phases", "share");
+  snapshot.reached = column_at(result, "phases", "reached");
+  snapshot.roads = column_at(result, "roads", "taken", kLargestFigure);
+  const Json& loops = result.at("loops");
+  snapshot.loops = read_within("loops", [&] { return read_loops(loops, sampled); });
+  const Json& time = result.at("time");
+  snapshot.time = read_within("time", [&] {
+    return TimeFigures{figure_at(time, "mean"), optional_figure_at(time, "min"),
+                       optional_figure_at(time, "max"), optional_figure_at(time, "sd")};
+  });
+  if (!sampled) snapshot.seconds = column_at(result, "phases", "seconds", kLargestFigure);
+  snapshot.complete();
+  return snapshot;
 }
 
 bool is_json_lines(std::string_view text) {
@@ -162,38 +161,6 @@ std::string as_utf8(std::string_view path, std::string_view bytes) {
 }
 
 }  // namespace
-
-Snapshot snapshot_of(const Json& result) {
-  const bool sampled = check_kind_of_result(result);
-  Snapshot snapshot{.file = text_at(result, "file"),
-                    .scene = text_at(result, "scene"),
-                    .scenario = text_at(result, "scenario"),
-                    .set = result.at("set")};
-  snapshot.settings = read_within("set", [&] { return canonical_settings(snapshot.set); });
-  if (sampled) {
-    snapshot.seed = count_at(result, "seed");
-    snapshot.runs = count_at(result, "runs");
-    constexpr std::uint64_t kMostSavedRuns = 1'000'000'000'000'000;
-    if (snapshot.runs == 0 || snapshot.runs > kMostSavedRuns) {
-      throw Failure(fmt::format("runs: expected 1 to 1e15, found {}", snapshot.runs));
-    }
-  }
-  snapshot.outcomes = column_at(result, "outcomes", "rate");
-  snapshot.depots = column_at(result, "depots", "rate");
-  snapshot.shares = column_at(result, "phases", "share");
-  snapshot.reached = column_at(result, "phases", "reached");
-  snapshot.roads = column_at(result, "roads", "taken", kLargestFigure);
-  const Json& loops = result.at("loops");
-  snapshot.loops = read_within("loops", [&] { return read_loops(loops, sampled); });
-  const Json& time = result.at("time");
-  snapshot.time = read_within("time", [&] {
-    return TimeFigures{figure_at(time, "mean"), optional_figure_at(time, "min"),
-                       optional_figure_at(time, "max"), optional_figure_at(time, "sd")};
-  });
-  const bool lacks_spread = std::isnan(snapshot.time.sd) && std::isnan(snapshot.time.max);
-  if (!sampled && lacks_spread) snapshot.time.sd = likely_time_deviation(result, snapshot);
-  return snapshot;
-}
 
 bool holds_results(std::string_view path, std::string_view bytes) {
   const std::string whole = as_utf8(path, bytes);

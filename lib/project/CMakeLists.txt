@@ -1,0 +1,1 @@
+animbus_layer(USES output read)

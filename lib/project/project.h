@@ -1,0 +1,86 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/failure.h"
+#include "base/text.h"
+#include "project/config.h"
+#include "read/load.h"
+#include "read/unity/project.h"
+
+namespace animbus {
+
+/// Takes what people should know as the work goes on.
+struct Messages {
+  Sink error;
+  Sink warning;
+  Sink note;
+  std::function<void(std::span<const Diagnostic>)> findings;
+};
+
+struct ProjectOptions {
+  /// Patterns, which start at the working folder or at a folder that is searched.
+  std::vector<std::string> exclude;
+  /// Files that are named outright are treated like those in folders.
+  bool force_exclude = false;
+  std::optional<std::string> config_file;
+  bool no_config = false;
+  std::string stdin_name = "<stdin>";
+  /// All that is passed over gets a note.
+  bool verbose = false;
+  unsigned jobs = 1;
+};
+
+struct InputFile {
+  /// `-` for standard input.
+  std::string path;
+  /// What results call it.
+  std::string name;
+  bool found_in_folder = false;
+  /// Set if it has been read already, or is not saved.
+  std::optional<std::string> bytes;
+};
+
+struct Inputs {
+  /// In a stable order.
+  std::vector<InputFile> files;
+  /// `failure` if a path could not be searched; that has been reported.
+  ExitStatus status = ExitStatus::ok;
+};
+
+/// The files that one command works on, and what they share: settings, and Unity's assets.
+class Project {
+ public:
+  /// Throws `Failure`, as do all of these.
+  Project(ProjectOptions chosen, Messages listener)
+      : options(std::move(chosen)),
+        messages(std::move(listener)),
+        configs(options.config_file, options.no_config) {}
+
+  const ProjectOptions options;
+  const Messages messages;
+  Configs configs;
+
+  /// The files at these paths, with folders searched for scenes and Unity controllers.
+  Inputs find(std::span<const std::string> paths);
+  /// Reads a file of any supported kind. Safe from any thread. Only a controller, or a file that
+  /// was found in a folder, may prove to hold nothing.
+  std::vector<Document> open(const InputFile& file, const ScenarioFlags& flags = {});
+
+ private:
+  unity::Projects unity_;
+};
+
+/// By its name alone.
+bool may_hold_scenes(const std::string& path);
+
+/// For `verbose`: what `Project::open` passed over without a warning.
+std::vector<std::string> passed_over_in_silence(const InputFile& file,
+                                                const std::vector<Document>& documents);
+std::string passed_over_text(std::string_view place, std::string_view why);
+
+}  // namespace animbus
