@@ -43,9 +43,17 @@ struct Command {
   ExitStatus (*run)(const Arguments&) = nullptr;
 };
 
-/// Adds a command to the program. Each command's file has one of these at namespace scope.
-struct Registration {
-  explicit Registration(Command (*describe)());
-};
+// Each is in the file of its name.
+Command describe_lint();
+Command describe_sim();
+Command describe_solve();
+Command describe_trace();
+Command describe_merge();
+Command describe_sync();
+Command describe_diff();
+Command describe_export();
+Command describe_import();
+Command describe_explain();
+Command describe_generate();
 
 }  // namespace animbus::cli

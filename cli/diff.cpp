@@ -107,9 +107,9 @@ Batch batch_against(const DiffSide& other, const Arguments& arguments) {
 std::vector<Flag> simulation_flags() {
   const Flag runs{"--runs", "N",
                   "How many runs. Default: as in the saved results, else 10,000. Against those of "
-                  "solve, scenes are solved."};
+                  "solve, scenes are solved"};
   const Flag seed{"--seed", "N",
-                  "Fixes every random choice. Default: as in the saved results, else 0."};
+                  "Fixes every random choice. Default: as in the saved results, else 0"};
   std::vector<Flag> flags = joined_flags({{runs, seed, sweep_flag()}, scenario_flags()});
   std::erase_if(flags, [](const Flag& flag) { return flag.name == "--expect"; });
   return flags;
@@ -167,34 +167,30 @@ ExitStatus run_diff(const Arguments& arguments) {
   return std::max(status, fails ? ExitStatus::findings : ExitStatus::ok);
 }
 
+}  // namespace
+
 Command describe_diff() {
   const std::vector<Flag> own = {
-      {"--format",
-       "FORMAT",
-       "How to print the differences.",
-       {"text", "markdown", "json", "jsonl"}},
+      {"--format", "FORMAT", "How to print the differences", {"text", "markdown", "json", "jsonl"}},
       {"--fail-on-change", "",
-       "Exit with 1 if a difference is real, or a result is added or removed."},
-      {"--alpha", "P", "The chance allowed of calling any noise real. Default: 1%."},
+       "Exit with 1 if a difference is real, or a result is added or removed"},
+      {"--alpha", "P", "The chance allowed of calling any noise real. Default: 1%"},
       jobs_flag(),
   };
   return {
       .name = "diff",
-      .summary = "Show what a change to a scene did to its figures, with noise set apart.",
+      .summary = "Show what a change to a scene did to its figures, with noise set apart",
       .operands = "OLD NEW",
       .operands_help =
           "Each a scene file, a folder, saved JSON results of sim or solve, or - for standard "
-          "input.",
+          "input",
       .flags = joined_flags({own, simulation_flags(), input_flags()}),
       .examples = {{"git show main:dance.yaml | animbus diff - dance.yaml",
-                    "See what your edits did."},
+                    "See what your edits did"},
                    {"animbus diff main.json scenes --format markdown",
-                    "Compare a folder with saved results, for a pull request."}},
+                    "Compare a folder with saved results, for a pull request"}},
       .run = run_diff,
   };
 }
 
-const Registration kDiff(describe_diff);
-
-}  // namespace
 }  // namespace animbus::cli

@@ -12,13 +12,15 @@ ExitStatus run_explain(const Arguments& arguments) {
     output.write(
         rules_as_json(rule != nullptr ? std::span<const Rule* const>(&rule, 1) : all_rules()));
   } else if (format == "markdown") {
-    output.write(rule != nullptr ? rule_section(*rule) : rules_page());
+    output.write(rule != nullptr ? RuleText(*rule).section : rules_page());
   } else {
     output.write(rule != nullptr ? rule_as_text(*rule, output.style()) : rule_list(output.style()));
   }
   output.finish();
   return ExitStatus::ok;
 }
+
+}  // namespace
 
 Command describe_explain() {
   return {
@@ -32,7 +34,4 @@ Command describe_explain() {
       .run = run_explain};
 }
 
-const Registration explain_registration(describe_explain);
-
-}  // namespace
 }  // namespace animbus::cli

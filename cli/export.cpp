@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "console.h"
 #include "flags.h"
 #include "output/pictures/formats.h"
@@ -71,26 +69,25 @@ ExitStatus run_export(const Arguments& arguments) {
   return ExitStatus::ok;
 }
 
+}  // namespace
+
 Command describe_export() {
   const std::vector<Flag> flags = {
-      {"--format", "FORMAT", "The language of the graph.", {"dot", "mermaid"}},
-      {"--scene", "NAME", "The scene to draw. Default: the file's first."},
-      {"--no-lint", "", "Do not mark lint findings."},
+      {"--format", "FORMAT", "The language of the graph", {"dot", "mermaid"}},
+      {"--scene", "NAME", "The scene to draw. Default: the file's first"},
+      {"--no-lint", "", "Do not mark lint findings"},
   };
   return {
       .name = "export",
-      .summary = "Print a scene's graph for Graphviz or Mermaid, with lint findings marked.",
+      .summary = "Print a scene's graph for Graphviz or Mermaid, with lint findings marked",
       .operands = "FILE",
-      .operands_help = "A scene file or Unity controller, or - for standard input.",
+      .operands_help = "A scene file or Unity controller, or - for standard input",
       .flags = joined_flags({flags, input_flags()}),
-      .examples = {{"animbus export dance.yaml | dot -Tsvg -o dance.svg", "Draw it with Graphviz."},
+      .examples = {{"animbus export dance.yaml | dot -Tsvg -o dance.svg", "Draw it with Graphviz"},
                    {"animbus export dance.yaml --format mermaid",
-                    "Print it for a mermaid block in Markdown."}},
+                    "Print it for a mermaid block in Markdown"}},
       .run = run_export,
   };
 }
 
-const Registration kExport(describe_export);
-
-}  // namespace
 }  // namespace animbus::cli

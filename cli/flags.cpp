@@ -20,34 +20,34 @@ std::vector<Flag> input_flags() {
 
 std::vector<Flag> scenario_flags() {
   return {
-      {"--scene", "NAME", "Only the scene of this name."},
-      {"--scenario", "NAME", "Only the scenario of this name."},
-      {"--scenarios", "FILE", "Take the scenarios from this file's `scenarios` instead."},
-      {"--actors", "TYPES", "Replace the cast, as in player,npc."},
-      {"--max-loops", "N", "Stop a run after this many loops."},
-      {"--max-time", "SECONDS", "Stop a run at this time."},
-      {"--set", "VAR=VALUE", "Set a variable at the start.", {}, true},
-      {"--each-loop", "EFFECT", "Run an effect after each loop.", {}, true},
-      {"--expect", "CHECK", "Check a figure, as in 'crashed < 5%'.", {}, true},
-      {"--max-work", "N", "The units of work that one run may take. Default: 200,000,000."},
+      {"--scene", "NAME", "Only the scene of this name"},
+      {"--scenario", "NAME", "Only the scenario of this name"},
+      {"--scenarios", "FILE", "Take the scenarios from this file's `scenarios` instead"},
+      {"--actors", "TYPES", "Replace the cast, as in player,npc"},
+      {"--max-loops", "N", "Stop a run after this many loops"},
+      {"--max-time", "SECONDS", "Stop a run at this time"},
+      {"--set", "VAR=VALUE", "Set a variable at the start", {}, true},
+      {"--each-loop", "EFFECT", "Run an effect after each loop", {}, true},
+      {"--expect", "CHECK", "Check a figure, as in 'crashed < 5%'", {}, true},
+      {"--max-work", "N", "The units of work that one run may take. Default: 200,000,000"},
   };
 }
 
 Flag sweep_flag() {
   return {"--sweep",
           "VAR=VALUES",
-          "One result for each value, given as a,b,c or FROM:TO:STEP.",
+          "One result for each value, given as a,b,c or FROM:TO:STEP",
           {},
           true};
 }
 
-Flag seed_flag() { return {"--seed", "N", "Fix every random choice. Default: 0."}; }
+Flag seed_flag() { return {"--seed", "N", "Fix every random choice. Default: 0"}; }
 
-Flag jobs_flag() { return {"--jobs", "N", "How many threads to use. Default: all cores."}; }
+Flag jobs_flag() { return {"--jobs", "N", "How many threads to use. Default: all cores"}; }
 
 std::vector<Flag> joined_flags(std::initializer_list<std::vector<Flag>> lists) {
   std::vector<Flag> all;
-  for (const std::vector<Flag>& list : lists) all.insert(all.end(), list.begin(), list.end());
+  for (const std::vector<Flag>& list : lists) append(all, list);
   return all;
 }
 

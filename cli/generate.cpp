@@ -24,6 +24,8 @@ ExitStatus run_generate(const Arguments& arguments) {
   return ExitStatus::ok;
 }
 
+}  // namespace
+
 Command describe_generate() {
   return {.name = "generate",
           .summary = "Print the manual page, or completions for a shell",
@@ -34,7 +36,4 @@ Command describe_generate() {
           .run = run_generate};
 }
 
-const Registration generate_registration(describe_generate);
-
-}  // namespace
 }  // namespace animbus::cli

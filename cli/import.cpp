@@ -62,6 +62,8 @@ ExitStatus run_import(const Arguments& arguments) {
   return ExitStatus::ok;
 }
 
+}  // namespace
+
 Command describe_import() {
   return {
       .name = "import",
@@ -78,7 +80,4 @@ Command describe_import() {
       .run = run_import};
 }
 
-const Registration kImport(describe_import);
-
-}  // namespace
 }  // namespace animbus::cli

@@ -161,6 +161,8 @@ ExitStatus run_lint(const Arguments& arguments) {
   return std::max(search, counts.fails ? ExitStatus::findings : ExitStatus::ok);
 }
 
+}  // namespace
+
 Command describe_lint() {
   const std::vector<Flag> flags = {
       {"--format",
@@ -192,7 +194,4 @@ Command describe_lint() {
       .run = run_lint};
 }
 
-const Registration lint_registration(describe_lint);
-
-}  // namespace
 }  // namespace animbus::cli

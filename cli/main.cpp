@@ -46,9 +46,7 @@ ExitStatus run_without_command(const Words& words) {
     write_to_stderr(program_help(stderr_style()));
     return ExitStatus::failure;
   }
-  const auto given = [&](std::string_view flag) {
-    return std::find(words.begin(), words.end(), flag) != words.end();
-  };
+  const auto given = [&](std::string_view flag) { return contains(words, flag); };
   if (given("--help") || given("-h")) return show_help(nullptr);
   if (given("--version") || given("-V"))
     return show_text(fmt::format("animbus {}\n", program_version()));

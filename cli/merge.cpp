@@ -19,22 +19,21 @@ ExitStatus run_merge(const Arguments& arguments) {
   return printer.finish();
 }
 
+}  // namespace
+
 Command describe_merge() {
   return {
       .name = "merge",
-      .summary = "Join the shards of a simulation into the result of the whole.",
+      .summary = "Join the shards of a simulation into the result of the whole",
       .operands = "FILE...",
       .operands_help =
-          "What `sim --shard I/N --format json` wrote, in any order, or - for standard input.",
+          "What `sim --shard I/N --format json` wrote, in any order, or - for standard input",
       .flags = result_flags(),
       .examples = {{"animbus sim dance.yaml --runs 1e9 --shard 1/2 --format json -o 1.json",
-                    "Make the first half."},
-                   {"animbus merge 1.json 2.json", "Report on both halves, and judge `expect`."}},
+                    "Make the first half"},
+                   {"animbus merge 1.json 2.json", "Report on both halves, and judge `expect`"}},
       .run = run_merge,
   };
 }
 
-const Registration kMerge(describe_merge);
-
-}  // namespace
 }  // namespace animbus::cli

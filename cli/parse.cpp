@@ -71,8 +71,7 @@ void check_flag_values(const Flag& flag, const std::vector<std::string>& values)
       throw Failure(fmt::format("{} takes no value", flag.name));
     }
     if (value.empty()) refuse_missing_value(flag.name, flag);
-    if (!flag.choices.empty() &&
-        std::find(flag.choices.begin(), flag.choices.end(), value) == flag.choices.end()) {
+    if (!flag.choices.empty() && !contains(flag.choices, value)) {
       throw Failure(fmt::format("{} cannot be `{}`; choose one of {}", flag.name, value,
                                 join(flag.choices, ", ")));
     }
@@ -99,10 +98,9 @@ std::vector<std::string> with_empty_values(const std::vector<std::string>& words
 }
 
 const Flag* flag_spelt(const Command& command, std::string_view word) {
-  const auto found =
-      std::find_if(command.flags.begin(), command.flags.end(), [&](const Flag& flag) {
-        return word == flag.name || (!word.empty() && word == short_form(flag));
-      });
+  const auto found = std::ranges::find_if(command.flags, [&](const Flag& flag) {
+    return word == flag.name || (!word.empty() && word == short_form(flag));
+  });
   return found != command.flags.end() ? &*found : nullptr;
 }
 

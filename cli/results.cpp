@@ -15,11 +15,11 @@ std::vector<Flag> result_flags() {
   return {
       {"--format",
        "FORMAT",
-       "How to print the results.",
+       "How to print the results",
        {"text", "json", "jsonl", "csv", "markdown", "junit", "html"}},
       {"--table",
        "TABLE",
-       "Which table --format csv prints.",
+       "Which table --format csv prints",
        {kCsvTables.begin(), kCsvTables.end()}},
   };
 }
@@ -64,14 +64,14 @@ ResultPrinter::ResultPrinter(const Studies& studies, const Arguments& arguments,
 
 void ResultPrinter::add(const Result& result) {
   has_results_ = true;
-  report_->add(result);
+  report_.add(result);
   output_.flush();
   messages_.add(verdicts_of(result));
 }
 
 ExitStatus ResultPrinter::finish() {
   if (!has_results_ && output_.is_draft()) return studies_.status;
-  report_->finish(studies_.gaps);
+  report_.finish(studies_.gaps);
   output_.finish();
   std::ranges::for_each(omissions_, print_note);
   messages_.print();

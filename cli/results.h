@@ -32,7 +32,7 @@ class ResultPrinter {
   Output& output_;
   VerdictMessages messages_;
   std::vector<std::string> omissions_;
-  std::unique_ptr<ResultsReport> report_;
+  ResultsReport report_;
   bool has_results_ = false;
 };
 

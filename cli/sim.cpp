@@ -149,35 +149,32 @@ ExitStatus run_sim(const Arguments& arguments) {
   return printer.finish();
 }
 
+}  // namespace
+
 Command describe_sim() {
   const std::vector<Flag> own = {
-      {"--runs", "N", "How many runs of each scenario. Default: 10,000."},
-      {"--precision", "P",
-       "Instead of --runs: enough runs to put every rate's interval within ±P."},
+      {"--runs", "N", "How many runs of each scenario. Default: 10,000"},
+      {"--precision", "P", "Instead of --runs: enough runs to put every rate's interval within ±P"},
       seed_flag(),
       sweep_flag(),
-      {"--per-run", "", "Print a row for each run instead of the figures."},
+      {"--per-run", "", "Print a row for each run instead of the figures"},
       jobs_flag(),
       {"--shard", "I/N",
-       "Only the Ith of N parts of the runs. With --format json, merge joins the parts."},
+       "Only the Ith of N parts of the runs. With --format json, merge joins the parts"},
   };
   return {
       .name = "sim",
-      .summary = "Run scenes many times: outcomes, loop counts and phase shares.",
+      .summary = "Run scenes many times: outcomes, loop counts and phase shares",
       .operands = "PATH...",
-      .operands_help =
-          "Scene files, Unity controllers, folders to search, or - for standard input.",
+      .operands_help = "Scene files, Unity controllers, folders to search, or - for standard input",
       .flags = joined_flags({own, scenario_flags(), result_flags(), input_flags()}),
       .examples =
-          {{"animbus sim dance.yaml", "Simulate each scenario 10,000 times."},
-           {"animbus sim scenes --expect 'crashed < 1%'", "Fail if any scene crashes too often."},
-           {"animbus sim dance.yaml --sweep integrity=4:20:4", "Compare five starting values."},
-           {"animbus sim scenes --format csv -o figures.csv", "Write a row for each scenario."}},
+          {{"animbus sim dance.yaml", "Simulate each scenario 10,000 times"},
+           {"animbus sim scenes --expect 'crashed < 1%'", "Fail if any scene crashes too often"},
+           {"animbus sim dance.yaml --sweep integrity=4:20:4", "Compare five starting values"},
+           {"animbus sim scenes --format csv -o figures.csv", "Write a row for each scenario"}},
       .run = run_sim,
   };
 }
 
-const Registration kSim(describe_sim);
-
-}  // namespace
 }  // namespace animbus::cli

@@ -57,34 +57,32 @@ ExitStatus run_solve(const Arguments& arguments) {
   return printer.finish();
 }
 
+}  // namespace
+
 Command describe_solve() {
   const std::vector<Flag> own = {
       sweep_flag(),
-      {"--max-memory", "SIZE", "The memory that solving may take, as in 512M or 4G. Default: 1G."},
+      {"--max-memory", "SIZE", "The memory that solving may take, as in 512M or 4G. Default: 1G"},
       jobs_flag(),
   };
   std::vector<Flag> flags = joined_flags({own, scenario_flags(), result_flags(), input_flags()});
   for (Flag& flag : flags) {
     if (flag.name != "--max-work") continue;
-    flag.help = "The units of work that one result may take. Default: 200,000,000.";
+    flag.help = "The units of work that one result may take. Default: 200,000,000";
   }
   return {
       .name = "solve",
-      .summary = "Work out the figures of sim exactly, however rare an outcome is.",
+      .summary = "Work out the figures of sim exactly, however rare an outcome is",
       .operands = "PATH...",
-      .operands_help =
-          "Scene files, Unity controllers, folders to search, or - for standard input.",
+      .operands_help = "Scene files, Unity controllers, folders to search, or - for standard input",
       .flags = std::move(flags),
-      .examples = {{"animbus solve dance.yaml", "Solve each scenario."},
+      .examples = {{"animbus solve dance.yaml", "Solve each scenario"},
                    {"animbus solve scenes --expect 'crashed == 0'",
-                    "Fail if any scene can crash at all."},
+                    "Fail if any scene can crash at all"},
                    {"animbus solve dance.yaml --sweep integrity=4:20:4",
-                    "Compare five starting values."}},
+                    "Compare five starting values"}},
       .run = run_solve,
   };
 }
 
-const Registration kSolve(describe_solve);
-
-}  // namespace
 }  // namespace animbus::cli

@@ -165,39 +165,38 @@ ExitStatus run_sync(const Arguments& arguments) {
   }
 }
 
+}  // namespace
+
 Command describe_sync() {
   const std::vector<Flag> own = {
       {"--send", "WHAT",
-       "remote, all or position. Default: all three in text and markdown, else remote."},
-      {"--interval", "SECONDS", "The time between two packets. Default: 0.1."},
-      {"--delay", "SECONDS", "How long a packet takes to arrive. Default: 0."},
-      {"--loss", "P", "The part of the packets that are lost. Default: 0."},
-      {"--join-at", "SECONDS", "Start the copy late, as for a player who joins mid-scene."},
-      {"--runs", "N", "How many runs. Default: 1,000."},
-      {"--run", "K", "Show run K of sim instead, bus and copy side by side."},
+       "remote, all or position. Default: all three in text and markdown, else remote"},
+      {"--interval", "SECONDS", "The time between two packets. Default: 0.1"},
+      {"--delay", "SECONDS", "How long a packet takes to arrive. Default: 0"},
+      {"--loss", "P", "The part of the packets that are lost. Default: 0"},
+      {"--join-at", "SECONDS", "Start the copy late, as for a player who joins mid-scene"},
+      {"--runs", "N", "How many runs. Default: 1,000"},
+      {"--run", "K", "Show run K of sim instead, bus and copy side by side"},
       seed_flag(),
       jobs_flag(),
       {"--format",
        "FORMAT",
-       "How to print the results.",
+       "How to print the results",
        {"text", "json", "jsonl", "csv", "markdown", "junit"}},
   };
   return {
       .name = "sync",
-      .summary = "Measure how well another player's copy follows the bus.",
+      .summary = "Measure how well another player's copy follows the bus",
       .operands = "FILE",
-      .operands_help = "A scene file or Unity controller, or - for standard input.",
+      .operands_help = "A scene file or Unity controller, or - for standard input",
       .flags = joined_flags({own, scenario_flags(), input_flags()}),
-      .examples = {{"animbus sync door-lamp.yaml", "Compare the three ways of sending."},
+      .examples = {{"animbus sync door-lamp.yaml", "Compare the three ways of sending"},
                    {"animbus sync door-lamp.yaml --delay 80ms --loss 5% --expect 'missed < 10%'",
-                    "Fail if a poor connection hides too much."},
+                    "Fail if a poor connection hides too much"},
                    {"animbus sync tram-bell.yaml --join-at 12 --run 0",
-                    "Watch a player join in the middle of a run."}},
+                    "Watch a player join in the middle of a run"}},
       .run = run_sync,
   };
 }
 
-const Registration kSync(describe_sync);
-
-}  // namespace
 }  // namespace animbus::cli

@@ -85,31 +85,30 @@ ExitStatus run_trace(const Arguments& arguments) {
                   end.outcome() == Outcome::fault ? ExitStatus::findings : ExitStatus::ok);
 }
 
+}  // namespace
+
 Command describe_trace() {
   const std::vector<Flag> own = {
-      {"--run", "K", "Which run of sim to show, counted from 0. Default: 0."},
+      {"--run", "K", "Which run of sim to show, counted from 0. Default: 0"},
       seed_flag(),
-      {"--full", "", "Show every loop, even in a long stretch of like ones."},
-      {"--format", "FORMAT", "How to print the run.", {"text", "jsonl", "json", "html"}},
+      {"--full", "", "Show every loop, even in a long stretch of like ones"},
+      {"--format", "FORMAT", "How to print the run", {"text", "jsonl", "json", "html"}},
       {"--fps", "N",
-       "Add the actors' poses to JSON, N times a second. In a page, the default is 60."},
+       "Add the actors' poses to JSON, N times a second. In a page, the default is 60"},
   };
   return {
       .name = "trace",
-      .summary = "Show one run step by step, with why each road was or was not taken.",
+      .summary = "Show one run step by step, with why each road was or was not taken",
       .operands = "FILE",
-      .operands_help = "A scene file or Unity controller, or - for standard input.",
+      .operands_help = "A scene file or Unity controller, or - for standard input",
       .flags = joined_flags({own, scenario_flags(), input_flags()}),
-      .examples = {{"animbus trace dance.yaml --run 17", "Show run 17 of sim."},
+      .examples = {{"animbus trace dance.yaml --run 17", "Show run 17 of sim"},
                    {"animbus trace door.yaml --scenario locked --format jsonl",
-                    "Print an object for each event."},
+                    "Print an object for each event"},
                    {"animbus trace door.yaml --format html -o replay.html",
-                    "Make a replay to watch in a browser."}},
+                    "Make a replay to watch in a browser"}},
       .run = run_trace,
   };
 }
 
-const Registration kTrace(describe_trace);
-
-}  // namespace
 }  // namespace animbus::cli

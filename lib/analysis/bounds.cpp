@@ -16,7 +16,7 @@ bool is_whole_constant(const Node& node) { return node.op == Op::constant && is_
 Bounds::Bounds(const Program& program, const std::vector<VarId>& free, bool ignores_overflow)
     : program_(program), ignores_overflow_(ignores_overflow), declared_(program.ranges) {
   const Scene& scene = *program.scene;
-  declared_.insert(declared_.end(), program.actor_ranges.begin(), program.actor_ranges.end());
+  append(declared_, program.actor_ranges);
   const Fixed most_actors = kMaxActors * kOne;
   declared_[kActorCount].high = declared_[kJoinQueue].high = declared_[kExitQueue].high =
       most_actors;
@@ -33,9 +33,9 @@ Bounds::Bounds(const Program& program, const std::vector<VarId>& free, bool igno
   for (const VarId variable : free) variables_[variable] = declared_[variable];
   for (const Move& move : program.timeline.moves) variables_[move.target] = declared_[move.target];
 
-  const bool anyone_leaves =
-      std::any_of(program.instructions.begin(), program.instructions.end(),
-                  [](const Instruction& one) { return one.code == Instruction::Code::leave; });
+  const bool anyone_leaves = std::ranges::any_of(program.instructions, [](const Instruction& one) {
+    return one.code == Instruction::Code::leave;
+  });
   if (!anyone_leaves && free.empty()) fewest_actors_ = std::ssize(program.scenario->cast) * kOne;
 
   // A chain of assignments settles in a few rounds; whatever still grows then may grow for ever.

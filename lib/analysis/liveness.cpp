@@ -200,8 +200,7 @@ Liveness::Liveness(const Program& program, const Relevance& core, const std::vec
   for (VarId id = 0; id < end_of(bits_) && variables_.size() < kMostVariables; ++id) {
     const VariableUse& use = core.variables[id];
     const bool is_own = id == kCurrentSpeed || id >= kBuiltinCount;
-    if (!is_own || !use.in_core || !use.is_written || !use.is_forgettable ||
-        std::ranges::count(kept, id) > 0)
+    if (!is_own || !use.in_core || !use.is_written || !use.is_forgettable || contains(kept, id))
       continue;
     all_ |= bits_[id] = Mask{1} << variables_.size();
     variables_.push_back(id);

@@ -23,7 +23,7 @@ Reach reach_by_roads(const Scene& scene, const SceneGraph& graph, const std::vec
 
 std::vector<bool> reached_vertices(const SceneGraph& graph, const Reach& reach) {
   std::vector<bool> reached = reach.cells;
-  reached.insert(reached.end(), reach.phases.begin(), reach.phases.end());
+  append(reached, reach.phases);
   reached.resize(graph.digraph().size());
   for (const Arc& arc : graph.digraph().arcs()) {
     if (arc.to >= graph.hub(kNone) && reached[arc.from]) reached[arc.to] = true;

@@ -79,7 +79,7 @@ class RelevanceFinder {
     } else if (instruction.code == Code::branch) {
       const Conditions& when = instruction.source->when;
       const auto may_fault = [&](ExprId part) { return bounds_.may_fault(part); };
-      if (may_fault(instruction.value.expr) || std::any_of(when.begin(), when.end(), may_fault)) {
+      if (may_fault(instruction.value.expr) || std::ranges::any_of(when, may_fault)) {
         need(at);
       }
     } else if (instruction.target != kNone && bounds_.may_fault(instruction)) {

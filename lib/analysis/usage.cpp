@@ -1,7 +1,5 @@
 #include "analysis/usage.h"
 
-#include <algorithm>
-
 namespace animbus {
 namespace {
 
@@ -166,8 +164,7 @@ Usage::Usage(const Scene& scene)
   });
   for (VariableRole& role : variables) {
     std::vector<Fixed>& all = role.thresholds;
-    std::sort(all.begin(), all.end());
-    all.erase(std::unique(all.begin(), all.end()), all.end());
+    sort_unique(all);
   }
   find_whole_variables(scene, variables);
 }

@@ -167,9 +167,9 @@ std::string Json::pretty() const {
 
 bool Json::holds_an_object() const {
   const auto nests = [](const Json& inner) { return inner.is_object() || inner.holds_an_object(); };
-  if (is_array()) return std::any_of(as_array().begin(), as_array().end(), nests);
-  return is_object() && std::any_of(as_object().begin(), as_object().end(),
-                                    [&](const auto& member) { return nests(member.second); });
+  if (is_array()) return std::ranges::any_of(as_array(), nests);
+  return is_object() &&
+         std::ranges::any_of(as_object(), [&](const auto& member) { return nests(member.second); });
 }
 
 void Json::write(std::string& out, std::optional<std::size_t> indent) const {

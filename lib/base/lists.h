@@ -1,11 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <iterator>
 #include <vector>
 
-// What C++23 has for lists, and C++20 lacks.
+// Whole-list forms of what the standard library does only with pairs of iterators.
 
 namespace animbus {
 
@@ -14,9 +13,18 @@ constexpr bool contains(const List& list, const Item& item) {
   return std::find(std::begin(list), std::end(list), item) != std::end(list);
 }
 
-template <class Item, class List>
-void append(std::vector<Item>& list, const List& more) {
+template <class List, class More>
+void append(List& list, const More& more) {
   list.insert(list.end(), std::begin(more), std::end(more));
+}
+
+/// `each` of every item.
+template <class List, class Each>
+auto transformed(const List& list, Each each) {
+  std::vector<decltype(each(*std::begin(list)))> all;
+  all.reserve(std::size(list));
+  for (const auto& item : list) all.push_back(each(item));
+  return all;
 }
 
 template <class Item>

@@ -55,7 +55,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::size_t count_characters(std::string_view text) {
-  return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xc0) != 0x80; });
+  return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
 }
 
 std::size_t display_width(std::string_view text) {
@@ -66,7 +66,7 @@ std::size_t display_width(std::string_view text) {
 }
 
 std::string composed(std::string_view text) {
-  if (std::none_of(text.begin(), text.end(), [](char byte) { return (byte & 0x80) != 0; })) {
+  if (std::ranges::none_of(text, [](char byte) { return (byte & 0x80) != 0; })) {
     return std::string(text);
   }
   utf8proc_uint8_t* bytes = nullptr;
@@ -132,6 +132,18 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
     text.remove_prefix(at + from.size());
   }
   return out.append(text);
+}
+
+std::string join_some(std::span<const std::string> names, std::size_t most) {
+  if (names.size() <= most) return join(names, ", ");
+  return fmt::format("{}, and {} more", join(names.first(most), ", "), names.size() - most);
+}
+
+std::string in_backticks(std::string_view name) { return "`" + replace_all(name, "`", "``") + "`"; }
+
+std::string without_backticks(std::string_view text) {
+  const bool has_them = text.size() > 2 && text.starts_with('`') && text.ends_with('`');
+  return has_them ? replace_all(text.substr(1, text.size() - 2), "``", "`") : std::string(text);
 }
 
 std::string with_commas(std::uint64_t number) {

@@ -14,6 +14,8 @@ namespace animbus {
 /// Receives output piece by piece, so that a long report need not be held in memory.
 using Sink = std::function<void(std::string_view)>;
 
+/// Whether it is a byte of UTF-8 that begins no character.
+constexpr bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
 std::size_t count_characters(std::string_view text);
 /// The terminal columns that `text` fills.
 std::size_t display_width(std::string_view text);
@@ -29,6 +31,13 @@ constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+/// `names` with commas between; past the first `most`, "and 3 more".
+std::string join_some(std::span<const std::string> names, std::size_t most);
+
+/// A name as an expression or a key spells an odd one, and back; other text stays as it is.
+std::string in_backticks(std::string_view name);
+std::string without_backticks(std::string_view text);
 
 /// A user's text within a message: in backticks, and cut short if it is long.
 std::string ticked(std::string_view text);

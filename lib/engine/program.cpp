@@ -1,7 +1,5 @@
 #include "engine/program.h"
 
-#include <algorithm>
-
 #include "engine/code_compiler.h"
 
 namespace animbus {

@@ -15,7 +15,7 @@ class RoadListCompiler {
       all.push_back(candidate(id));
       if (all.back().exit_part != 0) program_.exit_parts.push_back(all.back().exit_part);
     }
-    std::stable_sort(all.begin(), all.end(), [&](const Candidate& a, const Candidate& b) {
+    std::ranges::stable_sort(all, [&](const Candidate& a, const Candidate& b) {
       return scene_.roads[a.road].priority > scene_.roads[b.road].priority;
     });
     RoadList list{.all = groups_of(all), .work = std::ssize(ids)};

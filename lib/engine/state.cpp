@@ -37,6 +37,10 @@ void State::rewind_to(const State& start, const std::vector<VarId>& changed) {
   left = instant_moves = roads_since_loop = work = 0;
 }
 
+State initial_state(const Program& program) {
+  return initial_state(program, program.scenario->cast);
+}
+
 State initial_state(const Program& program, const Cast& cast) {
   const Scene& scene = *program.scene;
   State state;
@@ -60,9 +64,9 @@ bool cast_fits(const State& state, const Cell& cell) {
   if (cell.required.empty()) return true;
   if (std::ssize(cell.required) * kOne != state.slots[kActorCount]) return false;
   std::int32_t index = 0;
-  return std::all_of(cell.required.begin(), cell.required.end(), [&](const ActorSlot& types) {
+  return std::ranges::all_of(cell.required, [&](const ActorSlot& types) {
     const Fixed type = state.actor(index++)[State::kActorType];
-    return types.empty() || std::find(types.begin(), types.end(), type) != types.end();
+    return types.empty() || contains(types, type);
   });
 }
 

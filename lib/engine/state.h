@@ -70,6 +70,8 @@ struct State {
 
 /// A bus that is about to start.
 State initial_state(const Program& program, const Cast& cast);
+/// With the scenario's cast.
+State initial_state(const Program& program);
 Cast cast_of(const State& state);
 bool cast_fits(const State& state, const Cell& cell);
 /// Lets those noted leave and the joiners board. False if that ends the run.

@@ -33,7 +33,7 @@ class TimelineCompiler {
     steps.push_back({.kind = Step::Kind::end});
     const auto first = static_cast<std::int32_t>(timeline_.steps.size());
     for (Step& step : steps) step.jump += first;
-    timeline_.steps.insert(timeline_.steps.end(), steps.begin(), steps.end());
+    append(timeline_.steps, steps);
     timeline_.strands[strand] = {first, memory};
     return free;
   }
@@ -63,7 +63,7 @@ class TimelineCompiler {
   std::int32_t add_timed(Steps& steps, Step::Kind kind, const Action& action, std::int32_t memory) {
     const auto first = static_cast<std::int32_t>(timeline_.moves.size());
     const auto count = static_cast<std::int32_t>(action.moves.size());
-    timeline_.moves.insert(timeline_.moves.end(), action.moves.begin(), action.moves.end());
+    append(timeline_.moves, action.moves);
     steps.push_back({.kind = kind,
                      .ease = action.ease,
                      .negated = action.negated,

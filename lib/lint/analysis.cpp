@@ -1,7 +1,5 @@
 #include "lint/analysis.h"
 
-#include <fmt/core.h>
-
 #include <set>
 
 #include "lint/words.h"
@@ -128,7 +126,7 @@ bool Analysis::needs_every_state() {
     if (may_be_empty(scene.roads[id].transition)) instant.push_back(graph.arc_of(id));
   }
   const std::vector<bool> cyclic = Digraph(graph.digraph().size(), instant).components().cyclic;
-  return std::find(cyclic.begin(), cyclic.end(), true) != cyclic.end();
+  return contains(cyclic, true);
 }
 
 bool Analysis::has_seen_enough() const {

@@ -4,8 +4,6 @@
 #include <set>
 #include <tuple>
 
-#include "model/scene_graph.h"
-
 namespace animbus {
 namespace {
 
@@ -72,8 +70,8 @@ void survey_effects(const Scene& scene, const Usage& usage, CastSurvey& survey) 
 }
 
 std::size_t longest_telling_list(const Scene& scene, const Usage& usage) {
-  const bool some_clip_is_empty = std::any_of(scene.clips.begin(), scene.clips.end(),
-                                              [](const Clip& clip) { return clip.length == 0; });
+  const bool some_clip_is_empty =
+      std::ranges::any_of(scene.clips, [](const Clip& clip) { return clip.length == 0; });
   std::size_t longest = 1;
   const auto note = [&](const Playback& list) {
     const Playback::Entry& first = list.entries.front();
@@ -218,7 +216,7 @@ std::vector<Start> CastSurvey::starts(const Scene& scene, const Usage& usage, bo
 
 bool fits(const Cast& cast, const Cell& cell) {
   const auto takes = [](const ActorSlot& slot, Symbol type) {
-    return slot.empty() || std::find(slot.begin(), slot.end(), type) != slot.end();
+    return slot.empty() || contains(slot, type);
   };
   return cell.required.empty() ||
          std::equal(cell.required.begin(), cell.required.end(), cast.begin(), cast.end(), takes);
@@ -226,7 +224,7 @@ bool fits(const Cast& cast, const Cell& cell) {
 
 bool can_leave(const Scene& scene, const Cast& cast, CellId ticket) {
   const std::vector<RoadId>& roads = scene.cells[ticket].roads;
-  return roads.empty() || std::any_of(roads.begin(), roads.end(), [&](RoadId id) {
+  return roads.empty() || std::ranges::any_of(roads, [&](RoadId id) {
            return fits(cast, scene.cells[scene.roads[id].to_cell]);
          });
 }
@@ -257,7 +255,7 @@ std::vector<DeclaredRuns> declared_runs(const Scene& scene, const Usage& usage,
       if (part.timeline && !keep_cast_changes(*part.timeline)) part.timeline.reset();
     }
     const std::vector<Fixed> lengths = telling_lengths(scene, usage, part.overrides);
-    auto same = std::find_if(runs.begin(), runs.end(), [&](const DeclaredRuns& other) {
+    auto same = std::ranges::find_if(runs, [&](const DeclaredRuns& other) {
       return !cast_changes_of(part).any() && !cast_changes_of(other.scenario).any() &&
              telling_lengths(scene, usage, other.scenario.overrides) == lengths;
     });

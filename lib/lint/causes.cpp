@@ -50,11 +50,10 @@ class Mender {
   void loosen(RoadId id) { scene_.roads[id].chance = maybe_; }
 
   void loosen_cast_changes() {
-    const auto loosen_all = [&](Hooks& of) {
-      for (Effects* list : {&of.on_enter, &of.on_exit, &of.on_loop, &of.on_update}) loosen(*list);
-    };
-    for (Cell& cell : scene_.cells) loosen_all(cell.hooks);
-    for (Phase& phase : scene_.phases) loosen_all(phase.hooks);
+    for (const auto hook : kHooks) {
+      for (Cell& cell : scene_.cells) loosen(cell.hooks.*hook);
+      for (Phase& phase : scene_.phases) loosen(phase.hooks.*hook);
+    }
     for (Road& road : scene_.roads) loosen(road.effects);
   }
 
@@ -101,9 +100,7 @@ bool has_missed_writes(const Analysis& analysis) {
     });
   };
   const auto look_through_all = [&](const Hooks& of) {
-    for (const Effects* list : {&of.on_enter, &of.on_exit, &of.on_loop, &of.on_update}) {
-      look_through(*list);
-    }
+    for (const auto hook : kHooks) look_through(of.*hook);
   };
   const Reach& possible = analysis.possible();
   for (std::size_t id = 0; id < scene.cells.size(); ++id) {

@@ -8,7 +8,7 @@ namespace animbus {
 namespace {
 
 bool lists_rule(const std::vector<std::string>& names, std::string_view rule) {
-  return std::find(names.begin(), names.end(), rule) != names.end();
+  return contains(names, rule);
 }
 
 }  // namespace
@@ -79,8 +79,8 @@ std::vector<std::pair<Allow, ScopeId>> Findings::idle_allows() const {
 
 std::vector<Diagnostic> Findings::take() {
   const auto order = [](const Diagnostic& d) { return std::tie(d.span.begin, d.rule, d.message); };
-  std::stable_sort(shown_.begin(), shown_.end(),
-                   [&](const Diagnostic& a, const Diagnostic& b) { return order(a) < order(b); });
+  std::ranges::stable_sort(
+      shown_, [&](const Diagnostic& a, const Diagnostic& b) { return order(a) < order(b); });
   // An alias repeats its anchor's faults word for word.
   const auto same = [&](const Diagnostic& a, const Diagnostic& b) { return order(a) == order(b); };
   shown_.erase(std::unique(shown_.begin(), shown_.end(), same), shown_.end());

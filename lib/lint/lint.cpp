@@ -22,7 +22,7 @@ void check_declarations(const Scene& scene, const SceneGraph& graph, const Usage
 bool has_runs_to_judge(const Scene& scene) {
   if (!scene.origin->is_scripted) return !cells_of_kind(scene, CellKind::ticket).empty();
   // Phases without any road between them are played by scripts.
-  return std::any_of(scene.roads.begin(), scene.roads.end(), [&](const Road& road) {
+  return std::ranges::any_of(scene.roads, [&](const Road& road) {
     return road.to_phase != kNone && !is_junction(scene, road.from_phase);
   });
 }

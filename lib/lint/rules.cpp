@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <vector>
 
 #include "base/failure.h"
@@ -12,40 +11,40 @@
 namespace animbus {
 
 std::span<const Rule* const> all_rules() {
-  static constexpr std::array kTable = {&kSyntax,
-                                        &kUnknownKey,
-                                        &kDuplicateKey,
-                                        &kBadValue,
-                                        &kUnknownName,
-                                        &kTypeMismatch,
-                                        &kNoTicket,
-                                        &kNoDepot,
-                                        &kCastMismatch,
-                                        &kDeadRoad,
-                                        &kInstantCycle,
-                                        &kNoWayOut,
-                                        &kUnreachableDepot,
-                                        &kUnreachableStage,
-                                        &kUnreachablePhase,
-                                        &kSoftlock,
-                                        &kNoStage,
-                                        &kMissingIgnition,
-                                        &kMayStrand,
-                                        &kSelfRetrigger,
-                                        &kClipCount,
-                                        &kImmediateChance,
-                                        &kUnusedVar,
-                                        &kUnusedClip,
-                                        &kKeyCase,
-                                        &kNotAClip,
-                                        &kChanceRange,
-                                        &kConstantCheck,
-                                        &kPassedOver,
-                                        &kUnusedAllow,
-                                        &kStaleTrigger,
-                                        &kNotRemote,
-                                        &kIgnoredTransition,
-                                        &kMissingDestination};
+  static const std::vector<const Rule*> kTable = {&kSyntax,
+                                                  &kUnknownKey,
+                                                  &kDuplicateKey,
+                                                  &kBadValue,
+                                                  &kUnknownName,
+                                                  &kTypeMismatch,
+                                                  &kNoTicket,
+                                                  &kNoDepot,
+                                                  &kCastMismatch,
+                                                  &kDeadRoad,
+                                                  &kInstantCycle,
+                                                  &kNoWayOut,
+                                                  &kUnreachableDepot,
+                                                  &kUnreachableStage,
+                                                  &kUnreachablePhase,
+                                                  &kSoftlock,
+                                                  &kNoStage,
+                                                  &kMissingIgnition,
+                                                  &kMayStrand,
+                                                  &kSelfRetrigger,
+                                                  &kClipCount,
+                                                  &kImmediateChance,
+                                                  &kUnusedVar,
+                                                  &kUnusedClip,
+                                                  &kKeyCase,
+                                                  &kNotAClip,
+                                                  &kChanceRange,
+                                                  &kConstantCheck,
+                                                  &kPassedOver,
+                                                  &kUnusedAllow,
+                                                  &kStaleTrigger,
+                                                  &kNotRemote,
+                                                  &kIgnoredTransition,
+                                                  &kMissingDestination};
   return kTable;
 }
 

@@ -8,7 +8,6 @@
 
 namespace animbus {
 
-/// What `explain`, the docs and the CI formats say about a rule.
 struct Rule {
   std::string_view name;
   /// In a Unity controller, findings about reachability are warnings whatever this says.
@@ -17,18 +16,8 @@ struct Rule {
   bool off_by_default = false;
   /// False if `allow` and `--ignore` have no effect on it.
   bool can_be_silenced = true;
-  /// False if it is about text that is never read, where no `allow` could be seen.
-  bool can_be_allowed = true;
   /// False if the examples are excerpts of a Unity controller, not whole scene files.
   bool examples_are_scenes = true;
-  /// One sentence.
-  std::string_view summary;
-  /// Why it matters and how to mend it: one paragraph of Markdown, on one line.
-  std::string_view reason;
-  /// Gets this finding and no other.
-  std::string_view bad_example;
-  /// The same scene, mended: it gets no finding.
-  std::string_view good_example;
 };
 
 /// In the order in which the docs list them.

@@ -55,7 +55,7 @@ class Storyteller {
     const bool has_value = event.kind == Event::Kind::input || event.kind == Event::Kind::write;
     if (has_value && variable_at(scene_, event.id).is_made_up) return;
     if (event.kind == Event::Kind::write && !usage_.variables[event.id].read) return;
-    auto same = std::find_if(changes_.begin(), changes_.end(), [&](const Change& change) {
+    auto same = std::ranges::find_if(changes_, [&](const Change& change) {
       return change.last.kind == event.kind && change.last.id == event.id &&
              change.last.actor == event.actor;
     });

@@ -30,7 +30,7 @@ class TrapFinder {
     }
     const Digraph backwards = search_.digraph().reversed();
     arrives_ = backwards.reachable_from(arriving);
-    if (std::find(arrives_.begin(), arrives_.end(), false) == arrives_.end()) return;
+    if (!contains(arrives_, false)) return;
     doomed_ = backwards.reachable_from(hopeful);
     doomed_.flip();
     parts_ = search_.digraph().components();
@@ -159,7 +159,7 @@ class TrapFinder {
     trap.stage = scene_.phases[trap.phases.front()].stage;
     // A bus may be doomed before the latch falls, but the way in should show it fall.
     const std::vector<Fixed> latches = kind_of(last, !trap.runs_on);
-    trap.entry = *std::find_if(ahead.order.begin(), ahead.order.end(), [&](Vertex vertex) {
+    trap.entry = *std::ranges::find_if(ahead.order, [&](Vertex vertex) {
       return phases.contains(stops_[vertex].phase) && kind_of(vertex, !trap.runs_on) == latches;
     });
     if (stage_done_[trap.stage]) return;

@@ -44,6 +44,12 @@ enum Builtin : VarId {
 /// The clock and the counts of loops.
 constexpr bool is_meter(VarId variable) { return variable >= kCellLoops && variable <= kTime; }
 
+/// The variables whose final values a result gives: `current_speed`, `integrity` and the scene's
+/// own.
+constexpr bool is_reported(VarId variable) {
+  return variable == kCurrentSpeed || variable == kIntegrity || variable >= kBuiltinCount;
+}
+
 struct Variable {
   std::string name;
   Type type = Type::number;

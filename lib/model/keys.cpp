@@ -26,7 +26,7 @@ std::string key_part(std::string_view name) {
       name.find("->") == std::string_view::npos) {
     return std::string(name);
   }
-  return "`" + replace_all(name, "`", "``") + "`";
+  return in_backticks(name);
 }
 
 void assign_keys(Scene& scene) {

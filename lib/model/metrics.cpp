@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/text.h"
-
 namespace animbus {
 namespace {
 

@@ -68,11 +68,11 @@ std::string identifier_text(std::string_view name) {
   const auto is_plain = [&](char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || is_digit(c);
   };
-  if (!name.empty() && !is_digit(name[0]) && std::all_of(name.begin(), name.end(), is_plain) &&
-      std::find(kWords.begin(), kWords.end(), name) == kWords.end()) {
+  if (!name.empty() && !is_digit(name[0]) && std::ranges::all_of(name, is_plain) &&
+      !contains(kWords, name)) {
     return std::string(name);
   }
-  return "`" + replace_all(name, "`", "``") + "`";
+  return in_backticks(name);
 }
 
 std::string value_text(const Scene& scene, Type type, Fixed value) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -90,6 +91,9 @@ struct Hooks {
   Effects on_loop;
   Effects on_update;
 };
+
+inline constexpr std::array kHooks = {&Hooks::on_enter, &Hooks::on_exit, &Hooks::on_loop,
+                                      &Hooks::on_update};
 
 struct Phase {
   std::string name;

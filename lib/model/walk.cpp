@@ -15,9 +15,7 @@ void append_conjuncts(const Scene& scene, ExprId id, Conditions& parts) {
 void for_each_list(const Scene& scene,
                    const std::function<void(const Effects&, Whereabouts)>& visit) {
   const auto visit_hooks = [&](const Hooks& of, Whereabouts where) {
-    for (const Effects* list : {&of.on_enter, &of.on_exit, &of.on_loop, &of.on_update}) {
-      visit(*list, where);
-    }
+    for (const auto hook : kHooks) visit(of.*hook, where);
   };
   for (CellId id = 0; id < std::ssize(scene.cells); ++id) visit_hooks(scene.cells[id].hooks, {id});
   for (PhaseId id = 0; id < std::ssize(scene.phases); ++id) {
@@ -105,7 +103,7 @@ std::vector<VarId> variables_in(const Scene& scene, const Conditions& conditions
   for (const ExprId condition : conditions) {
     for_each_node(scene, condition, [&](ExprId id) {
       const VarId variable = variable_named(scene, scene.exprs[id]);
-      if (variable != kNone && std::find(found.begin(), found.end(), variable) == found.end()) {
+      if (variable != kNone && !contains(found, variable)) {
         found.push_back(variable);
       }
     });
@@ -120,8 +118,8 @@ Conditions conjuncts_beyond(const Scene& scene, const Conditions& when, const Co
   given.resize(std::min(given.size(), kMostKnown));
   Conditions parts = conjuncts(scene, when);
   std::erase_if(parts, [&](ExprId part) {
-    return std::any_of(given.begin(), given.end(),
-                       [&](ExprId same) { return same_expression(scene, part, same); });
+    return std::ranges::any_of(given,
+                               [&](ExprId same) { return same_expression(scene, part, same); });
   });
   return parts;
 }

@@ -18,3 +18,12 @@ embed_page(report page.css graph.css report.css
   verdict.js overview.js report.js)
 embed_page(replay page.css graph.css replay.css
   dom.js axes.js viewer.js graph.js moments.js bus.js boxes.js plots.js log.js replay.js)
+
+# `explain` prints the manual's own page of rules.
+set(rules_page ${PROJECT_SOURCE_DIR}/docs/rules.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${rules_page})
+file(READ ${rules_page} page)
+file(CONFIGURE OUTPUT rules_page.cpp @ONLY CONTENT [[#include "output/findings/rule_text.h"
+std::string_view animbus::rules_page() { return R"page(@page@)page"; }
+]])
+target_sources(animbus_output PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/rules_page.cpp)

@@ -25,8 +25,7 @@ std::string yaml_text(std::string_view text) {
     return may_begin(c) || std::string_view("0123456789 .-+/)<>=~`'").find(c) != std::string::npos;
   };
   if (!text.empty() && may_begin(text.front()) && text.back() != ' ' &&
-      std::all_of(text.begin(), text.end(), may_follow) &&
-      std::find(kWords.begin(), kWords.end(), ascii_lower(text)) == kWords.end()) {
+      std::ranges::all_of(text, may_follow) && !contains(kWords, ascii_lower(text))) {
     return std::string(text);
   }
   return "'" + replace_all(text, "'", "''") + "'";

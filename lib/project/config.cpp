@@ -2,15 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
 #include <set>
 
 #include "base/failure.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "project/paths.h"
-#include "read/yaml/decode.h"
 #include "read/yaml/errors.h"
 #include "read/yaml/tree.h"
 
@@ -21,11 +17,6 @@ constexpr std::array<std::string_view, 4> kConfigKeys = {"exclude", "ignore", "e
 
 [[noreturn]] void refuse_setting(const Span& span, std::string_view message) {
   throw Failure(fmt::format("{}: {}", span.place(), message));
-}
-
-[[noreturn]] void refuse_config_text(const Diagnostic& error) {
-  refuse_setting(error.span,
-                 error.help.empty() ? error.message : error.message + "; " + error.help);
 }
 
 /// One text stands for a list of one.
@@ -71,12 +62,7 @@ void read_setting(const YamlEntry& entry, Config& config) {
 }
 
 Config read_config(const std::string& path) {
-  Decoded decoded = decode(path, read_file(path));
-  if (!decoded.error) decoded.error = reading::foreign_text_error(*decoded.source);
-  if (decoded.error) refuse_config_text(*decoded.error);
-  const YamlFile file = parse_yaml(*decoded.source);
-  if (file.error) refuse_config_text(reading::explain_yaml_error(*file.error));
-
+  const auto [source, file] = reading::read_plain_yaml(path);
   Config config{parent_folder(absolute_path(path))};
   std::set<std::string_view> keys;
   for (const YamlDocument& document : file.documents) {

@@ -57,7 +57,7 @@ void lint_document(const Document& document, const LintOptions& options, FileFin
   LintResult result = lint(document, options);
   const Scene& scene = document.scene;
   if (!result.findings.empty()) {
-    file.sources.insert(file.sources.end(), scene.sources.begin(), scene.sources.end());
+    append(file.sources, scene.sources);
   }
   for (Diagnostic& diagnostic : result.findings) {
     const bool stops = document.passed_over || diagnostic.rule == "no-ticket" ||

@@ -141,7 +141,7 @@ std::vector<std::size_t> studies_in(const ReadShard& one, Studies& studies, cons
     }
   }
   std::ranges::for_each(missing, warn);
-  studies.gaps.passed_over.insert(studies.gaps.passed_over.end(), missing.begin(), missing.end());
+  append(studies.gaps.passed_over, missing);
   return found;
 }
 

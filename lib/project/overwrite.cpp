@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "base/file.h"
@@ -25,7 +24,7 @@ bool holds_a_scene(const std::string& file, const std::string& bytes) {
 /// "a scene" or the like; empty for any other file.
 std::string_view kind_of_source(const std::filesystem::path& file, Product product) {
   if (unity::is_controller_name(file.string())) return "a Unity controller";
-  if (std::ranges::count(kSettingsNames, file.filename().string()) > 0) return "settings";
+  if (contains(kSettingsNames, file.filename().string())) return "settings";
   std::error_code ignored;
   if (!may_hold_scenes(file) || std::filesystem::file_size(file, ignored) > kMaxFileBytes)
     return "";

@@ -160,7 +160,7 @@ class InputSearch {
       return excluded_by(pattern, working_folder_, path) || excluded_by(pattern, root_, path) ||
              (pattern.starts_with('/') && excluded_by(pattern, "/", path));
     };
-    return std::any_of(config.exclude.begin(), config.exclude.end(), by_setting) ||
+    return std::ranges::any_of(config.exclude, by_setting) ||
            std::ranges::any_of(options_.exclude, by_flag);
   }
 

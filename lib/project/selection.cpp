@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "base/parallel.h"
@@ -79,9 +78,9 @@ class StudySelector {
   void note_remarks(const Document& document, const std::string& place) const {
     for (const std::string& remark : document.remarks)
       messages_.note(fmt::format("{}: {}", place, remark));
-    const auto errors =
-        std::count_if(document.diagnostics.begin(), document.diagnostics.end(),
-                      [](const Diagnostic& one) { return one.severity == Severity::error; });
+    const auto errors = std::ranges::count_if(document.diagnostics, [](const Diagnostic& one) {
+      return one.severity == Severity::error;
+    });
     if (errors == 0) return;
     messages_.note(fmt::format("{}: run in spite of {}, which `animbus lint` shows", place,
                                counted(errors, "error")));

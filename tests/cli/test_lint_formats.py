@@ -1,6 +1,7 @@
 """Lint's machine formats, read back as their consumers would, and the rule table's texts."""
 
 import json
+import re
 import os
 import urllib.parse
 
@@ -119,10 +120,18 @@ class Formats(ScratchTest):
 
 
 class Rules(ScratchTest):
-    def test_the_rules_page_is_current(self):
-        self.assertEqual(self.animbus("explain", "--format", "markdown").stdout,
-                         (ROOT / "docs/rules.md").read_text(encoding="utf-8"),
-                         "run: build/animbus explain --format markdown -o docs/rules.md")
+    def test_the_rules_page_agrees_with_the_rules(self):
+        page = self.animbus("explain", "--format", "markdown").stdout
+        self.assertEqual(page, (ROOT / "docs/rules.md").read_text(encoding="utf-8"))
+        rules = json.loads(self.animbus("explain", "--format", "json").stdout)
+        self.assertEqual(re.findall("^## (.*)", page, re.M), [rule["rule"] for rule in rules])
+        for rule in rules:
+            name, level = rule["rule"], rule["severity"] if rule["enabled"] else "off"
+            self.assertIn(f"| [`{name}`](#{name}) | {level} | {rule['summary']} |\n", page)
+            last_line = self.animbus("explain", name).stdout.split("\n\n")[-1]
+            self.assertIn("cannot be silenced" if not rule["can_be_silenced"] else
+                          f"--ignore {name}" if rule["enabled"] else f"--enable {name}",
+                          " ".join(last_line.split()))
 
     def test_each_example_gets_its_finding_and_no_other(self):
         rules = json.loads(self.animbus("explain", "--format", "json").stdout)

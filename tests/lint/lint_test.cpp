@@ -1,4 +1,5 @@
 #include "lint/lint.h"
+#include "output/findings/rule_text.h"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -200,7 +201,7 @@ TEST(Lint, ASoftlockShowsTheLatchFall) {
 }
 
 TEST(Lint, StaleTriggerIsOffUntilEnabled) {
-  const std::string_view scene = find_rule("stale-trigger")->bad_example;
+  const std::string_view scene = RuleText(rule_named("stale-trigger")).bad_example;
   EXPECT_THAT(Linted(scene).rules(), IsEmpty());
   EXPECT_THAT(Linted(scene, {.enable = {"stale-trigger"}}).text(),
               HasSubstr("`jump` can be set during phase `leap`, which ignores it"));

@@ -8,9 +8,7 @@ namespace {
 
 constexpr Fixed kMostActors = static_cast<Fixed>(kMaxActors) * kOne;
 
-bool slot_takes(const ActorSlot& slot, Symbol type) {
-  return slot.empty() || std::find(slot.begin(), slot.end(), type) != slot.end();
-}
+bool slot_takes(const ActorSlot& slot, Symbol type) { return slot.empty() || contains(slot, type); }
 
 /// The casts that match both; nothing if there are none.
 std::optional<std::vector<ActorSlot>> common_shape(std::vector<ActorSlot> a,

@@ -56,7 +56,7 @@ bool Ranges::waits_for_inputs_only(RoadId id) {
   const bool plain = road.weight == kNone && road.chance == kNone && !road.exit_time &&
                      (road.to_cell == kNone || scene_.cells[road.to_cell].required.empty());
   known = plain && !read.empty() &&
-          std::all_of(read.begin(), read.end(), [&](VarId it) { return usage_.is_free(it); });
+          std::ranges::all_of(read, [&](VarId it) { return usage_.is_free(it); });
   return *known;
 }
 

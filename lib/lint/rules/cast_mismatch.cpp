@@ -8,38 +8,6 @@
 
 namespace animbus {
 
-const Rule kCastMismatch = {
-    .name = "cast-mismatch",
-    .summary = "The actors aboard never match what the stage ahead `requires`.",
-    .reason =
-        "A road is closed to a cast that does not match its target's `requires`, in number, type "
-        "and order. Change `requires` or the cast, or let an actor `join` or `leave` first.",
-    .bad_example = R"(tickets: {start: {roads: warm_up}}
-stages:
-  warm_up:
-    requires: [player, npc]
-    phases: {stretch: {play: 2}}
-    roads: [reel]
-  reel:
-    requires: [player, npc, npc]
-    phases: {weave: {play: 4}}
-    roads: [bow]
-depots: {bow: }
-)",
-    .good_example = R"(tickets: {start: {roads: warm_up}}
-stages:
-  warm_up:
-    requires: [player, npc]
-    phases: {stretch: {play: 2, on_loop: join npc}}
-    roads: [reel]
-  reel:
-    requires: [player, npc, npc]
-    phases: {weave: {play: 4}}
-    roads: [bow]
-depots: {bow: }
-)",
-};
-
 namespace {
 
 std::string describe_casts(Analysis& analysis, const Box& box) {
@@ -121,7 +89,7 @@ void check_declared_casts(const Scene& scene, Findings& findings) {
   const std::vector<CellId> tickets = cells_of_kind(scene, CellKind::ticket);
   const auto suits = [&](CellId ticket) { return can_leave(scene, scene.cast, ticket); };
   if (scene.own_cast && !scenes_cast_reported && !tickets.empty() &&
-      std::none_of(tickets.begin(), tickets.end(), suits) &&
+      std::ranges::none_of(tickets, suits) &&
       !findings.excuse(kCastMismatch, scene.cells[tickets.front()].scope)) {
     report_declared_cast(scene, {.cast = scene.cast}, tickets.front(), findings);
   }

@@ -6,31 +6,6 @@
 
 namespace animbus {
 
-const Rule kClipCount = {
-    .name = "clip-count",
-    .severity = Severity::warning,
-    .summary = "A list of clips is longer or shorter than the stage's cast.",
-    .reason =
-        "A list has one entry for each actor. With too few an actor plays nothing, and with too "
-        "many the last are never used. Match the stage's `requires`, or give one clip for all.",
-    .bad_example = R"(tickets: {start: {roads: floor}}
-stages:
-  floor:
-    requires: [player, npc]
-    phases: {tango: {play: [lead, follow, watch]}}
-    roads: [bow]
-depots: {bow: }
-)",
-    .good_example = R"(tickets: {start: {roads: floor}}
-stages:
-  floor:
-    requires: [player, npc]
-    phases: {tango: {play: [lead, follow]}}
-    roads: [bow]
-depots: {bow: }
-)",
-};
-
 namespace {
 
 void check_clip_list(const Scene& scene, const Playback& list, std::string_view key, CellId stage,

@@ -210,7 +210,7 @@ class ReasonFinder {
         fmt::format("{} is false whenever the bus looks at it", condition_words(scene_, parts)),
         advice(&Origin::to_correct)};
     // A later part is tested only where the earlier ones hold.
-    const auto failing = std::find_if(parts.begin(), parts.end(), [&](ExprId part) {
+    const auto failing = std::ranges::find_if(parts, [&](ExprId part) {
       const Expr& node = scene_.exprs[part];
       return node.op == Op::logical_not ? analysis_.seen().truths[node.a] == Sightings::kSeenTrue
                                         : analysis_.seen().truths[part] == Sightings::kSeenFalse;
@@ -230,12 +230,12 @@ class ReasonFinder {
     const Reach& possible = analysis_.possible();
     if (road_.to_phase != kNone) {
       const std::vector<PhaseId>& phases = scene_.cells[road_.from_cell].phases;
-      return std::none_of(phases.begin(), phases.end(),
-                          [&](PhaseId id) { return id != road_.to_phase && possible.phases[id]; });
+      return std::ranges::none_of(
+          phases, [&](PhaseId id) { return id != road_.to_phase && possible.phases[id]; });
     }
     const std::vector<CellId> stages = cells_of_kind(scene_, CellKind::stage);
-    return std::none_of(stages.begin(), stages.end(),
-                        [&](CellId id) { return id != road_.to_cell && possible.cells[id]; });
+    return std::ranges::none_of(
+        stages, [&](CellId id) { return id != road_.to_cell && possible.cells[id]; });
   }
 
   Analysis& analysis_;

@@ -5,35 +5,6 @@
 
 namespace animbus {
 
-const Rule kImmediateChance = {
-    .name = "immediate-chance",
-    .severity = Severity::warning,
-    .summary = "A `chance` on an immediate road is rolled at every look, not once a loop.",
-    .reason =
-        "The chance is rolled at every look: on entering a phase, at each loop's end, and "
-        "whenever the outside world stops the bus in between. A busier world makes the road "
-        "likelier. Drop `immediate`, or roll once in `on_loop` and let the road wait for the "
-        "result.",
-    .bad_example = R"(tickets: {start: {roads: floor}}
-stages:
-  floor:
-    phases: {waltz: {play: 3}}
-    roads:
-      - {to: stumble, chance: 5%, immediate: true}
-      - {to: bow, when: cell_loops >= 3}
-depots: {bow: , stumble: }
-)",
-    .good_example = R"(tickets: {start: {roads: floor}}
-stages:
-  floor:
-    phases: {waltz: {play: 3}}
-    roads:
-      - {to: stumble, chance: 5%}
-      - {to: bow, when: cell_loops >= 3}
-depots: {bow: , stumble: }
-)",
-};
-
 void check_immediate_chances(const Scene& scene, Findings& findings) {
   for (RoadId id = 0; id < static_cast<RoadId>(scene.roads.size()); ++id) {
     const Road& road = scene.roads[id];

@@ -9,34 +9,6 @@
 
 namespace animbus {
 
-const Rule kInstantCycle = {
-    .name = "instant-cycle",
-    .summary = "Roads or loops that take no time can follow each other without end.",
-    .reason =
-        "In the game that is a frozen frame; in `sim` it is a `fault`. Immediate roads without a "
-        "transition, and phases that play for 0 s, take no time. Make the conditions exclude each"
-        " other, use a trigger, which the road clears, or give one step a length. A circle that a"
-        " `chance` or a weight soon breaks is not reported.",
-    .bad_example = R"(endless: true
-tickets: {start: {roads: path}}
-stages:
-  path:
-    ignitions: [walk]
-    phases:
-      walk: {roads: [{to: run, when: current_speed > 0.4, immediate: true}]}
-      run: {roads: [{to: walk, when: current_speed < 0.6, immediate: true}]}
-)",
-    .good_example = R"(endless: true
-tickets: {start: {roads: path}}
-stages:
-  path:
-    ignitions: [walk]
-    phases:
-      walk: {roads: [{to: run, when: current_speed > 0.4, immediate: true}]}
-      run: {roads: [{to: walk, when: current_speed < 0.3, immediate: true}]}
-)",
-};
-
 namespace {
 
 /// What goes round, as a witness shows it.
@@ -82,7 +54,7 @@ std::string circle_words(const Scene& scene, const Circle& circle) {
 Witness way_in(Witness witness, std::size_t first_leg, const Circle& circle) {
   using Kind = Witness::Event::Kind;
   const auto has = [](const std::vector<std::int32_t>& ids, std::int32_t id) {
-    return std::find(ids.begin(), ids.end(), id) != ids.end();
+    return contains(ids, id);
   };
   std::vector<Witness::Event>& events = witness.events;
   std::erase_if(events, [&](const Witness::Event& event) { return event.leg >= first_leg; });
@@ -107,7 +79,7 @@ void report_circle(const Analysis& analysis, const Witness& witness, std::size_t
   Conditions conditions;
   for (const RoadId id : circle.roads) {
     const Road& road = scene.roads[id];
-    conditions.insert(conditions.end(), road.when.begin(), road.when.end());
+    append(conditions, road.when);
     if (notes.size() >= most_notes) continue;
     const std::string open = road.when.empty() ? "is always open" : "is open each time";
     notes.push_back(

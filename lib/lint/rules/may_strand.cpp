@@ -4,41 +4,8 @@
 #include "lint/rules/checks.h"
 #include "lint/story.h"
 #include "lint/words.h"
-#include "model/print.h"
 
 namespace animbus {
-
-const Rule kMayStrand = {
-    .name = "may-strand",
-    .severity = Severity::warning,
-    .summary = "A run can end `stranded`.",
-    .reason =
-        "The bus cannot wait at a ticket, nor stay in a stage that its cast no longer fits. If no"
-        " road is open at that moment, the run ends. Close the gap between the conditions, or add"
-        " a road without any, at a lower `priority`.",
-    .bad_example = R"(tickets:
-  start:
-    roads:
-      - {to: floor, when: current_speed < 0.5}
-      - {to: bow, when: current_speed > 0.5}
-stages:
-  floor:
-    phases: {waltz: {play: 3}}
-    roads: [bow]
-depots: {bow: }
-)",
-    .good_example = R"(tickets:
-  start:
-    roads:
-      - {to: floor, when: current_speed < 0.5}
-      - {to: bow, when: current_speed >= 0.5}
-stages:
-  floor:
-    phases: {waltz: {play: 3}}
-    roads: [bow]
-depots: {bow: }
-)",
-};
 
 namespace {
 
@@ -72,7 +39,7 @@ std::string why_closed_at_end(Analysis& analysis, const Witness& witness, RoadId
 
 std::vector<RoadId> roads_out_of(const Scene& scene, const Cell& cell) {
   std::vector<RoadId> roads = cell.kind == CellKind::stage ? scene.from_any : std::vector<RoadId>();
-  roads.insert(roads.end(), cell.roads.begin(), cell.roads.end());
+  append(roads, cell.roads);
   return roads;
 }
 
@@ -134,7 +101,7 @@ void check_strands(Analysis& analysis, const Causes& causes, Findings& findings)
       const bool has_other_cause =
           !causes.roads.empty() || !causes.places.empty() || cell.kind == CellKind::ticket;
       if ((roads.empty() && trapped[stranding.cell]) ||
-          (has_other_cause && std::any_of(roads.begin(), roads.end(), is_dead))) {
+          (has_other_cause && std::ranges::any_of(roads, is_dead))) {
         findings.excuse(kMayStrand, cell.scope);
         settled[stranding.cell] = true;
         continue;

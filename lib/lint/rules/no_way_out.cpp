@@ -1,40 +1,11 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 
 #include "lint/rules/checks.h"
 #include "lint/words.h"
 
 namespace animbus {
-
-const Rule kNoWayOut = {
-    .name = "no-way-out",
-    .summary = "No chain of roads leads from this cell to a depot.",
-    .reason =
-        "A bus that gets here stays until something crashes or interrupts it. Add a road towards "
-        "a depot. Cells that only lead to the dead end are not reported, and an `endless` scene "
-        "is not checked.",
-    .bad_example = R"(tickets: {start: {roads: floor}}
-stages:
-  floor:
-    phases: {waltz: {play: 3}}
-    roads: [bow, encore]
-  encore:
-    phases: {spin: {play: 1}}
-depots: {bow: }
-)",
-    .good_example = R"(tickets: {start: {roads: floor}}
-stages:
-  floor:
-    phases: {waltz: {play: 3}}
-    roads: [bow, encore]
-  encore:
-    phases: {spin: {play: 1}}
-    roads: [bow]
-depots: {bow: }
-)",
-};
 
 std::vector<bool> cells_without_way_out(const Scene& scene, const SceneGraph& graph) {
   const std::vector<CellId> depots = cells_of_kind(scene, CellKind::depot);
@@ -51,7 +22,7 @@ void check_ways_out(const Scene& scene, const SceneGraph& graph, const Reach& po
   const std::vector<CellId> all_depots = cells_of_kind(scene, CellKind::depot);
   if (all_depots.empty()) return;
   const std::vector<bool> trapped = cells_without_way_out(scene, graph);
-  if (std::find(trapped.begin(), trapped.end(), true) == trapped.end()) return;
+  if (!contains(trapped, true)) return;
 
   // A cell that leads on to other cells is trapped only because they are.
   std::vector<Arc> between_cells;

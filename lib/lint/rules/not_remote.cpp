@@ -5,34 +5,6 @@
 
 namespace animbus {
 
-const Rule kNotRemote = {
-    .name = "not-remote",
-    .severity = Severity::warning,
-    .summary = "Another player's copy can read an input that is not in `remote`.",
-    .reason =
-        "The copy learns only the variables listed in `remote`. Any other input keeps its "
-        "starting value there, so the two players see different things. List the input, or read "
-        "it only when `not rc_active` and send the result instead.",
-    .bad_example = R"(remote: [current_speed]
-vars: {braking: {start: false, input: true}}
-tickets: {start: {roads: line}}
-stages:
-  line:
-    phases: {roll: {play: 2}}
-    roads: [{to: halted, when: current_speed < 0.1 or braking}]
-depots: {halted: }
-)",
-    .good_example = R"(remote: [current_speed, braking]
-vars: {braking: {start: false, input: true}}
-tickets: {start: {roads: line}}
-stages:
-  line:
-    phases: {roll: {play: 2}}
-    roads: [{to: halted, when: current_speed < 0.1 or braking}]
-depots: {halted: }
-)",
-};
-
 namespace {
 
 /// The reads of inputs that are not sent, less those that the range analysis rules out on a copy.
@@ -106,7 +78,7 @@ void check_remote_reads(Analysis& analysis, Findings& findings) {
   const auto undecided = [&](ExprId id) {
     return !was_read(id) && !reported[scene.exprs[id].value];
   };
-  if (budget.is_spent() && std::any_of(reads.begin(), reads.end(), undecided)) {
+  if (budget.is_spent() && std::ranges::any_of(reads, undecided)) {
     analysis.note_partial("the search ran out of budget");
   }
 }

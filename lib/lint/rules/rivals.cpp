@@ -102,9 +102,7 @@ std::vector<RoadId> Rivals::winners(const Box& open) const {
 }
 
 std::vector<RoadId> Rivals::early_leavers(const std::vector<VarId>& counters) const {
-  const auto is_counter = [&](VarId id) {
-    return std::find(counters.begin(), counters.end(), id) != counters.end();
-  };
+  const auto is_counter = [&](VarId id) { return contains(counters, id); };
   const auto is_input = [&](VarId id) { return analysis_.usage.variables[id].input; };
   std::vector<RoadId> alike;
   std::vector<RoadId> others;
@@ -113,9 +111,8 @@ std::vector<RoadId> Rivals::early_leavers(const std::vector<VarId>& counters) co
     const std::vector<VarId> read = variables_in(scene_, other.when);
     const bool ends_count =
         other.to_cell != kNone || is_counter(kPhaseLoops) || other.from_phase == road_.from_phase;
-    if (other.chance != kNone || !ends_count || std::any_of(read.begin(), read.end(), is_input))
-      continue;
-    (std::all_of(read.begin(), read.end(), is_counter) ? alike : others).push_back(id);
+    if (other.chance != kNone || !ends_count || std::ranges::any_of(read, is_input)) continue;
+    (std::ranges::all_of(read, is_counter) ? alike : others).push_back(id);
   }
   return alike.empty() ? others : alike;
 }

@@ -6,40 +6,6 @@
 
 namespace animbus {
 
-const Rule kSelfRetrigger = {
-    .name = "self-retrigger",
-    .severity = Severity::warning,
-    .summary = "An any-state road keeps restarting the phase that it leads to.",
-    .reason =
-        "While its condition holds, the road restarts its target before a loop can finish, so the"
-        " animation sticks on its first frame. Drop `self` (in Unity, untick Can Transition To "
-        "Self), or use a trigger, which the road clears.",
-    .bad_example = R"(endless: true
-vars: {hit: {start: false, input: true}}
-tickets: {start: {roads: ring}}
-stages:
-  ring:
-    ignitions: [guard]
-    from_any:
-      - {to: stagger, when: hit, immediate: true, self: true, transition: 0.25}
-    phases:
-      guard: {play: 1}
-      stagger: {play: 2, roads: guard}
-)",
-    .good_example = R"(endless: true
-vars: {hit: trigger}
-tickets: {start: {roads: ring}}
-stages:
-  ring:
-    ignitions: [guard]
-    from_any:
-      - {to: stagger, when: hit, immediate: true, self: true, transition: 0.25}
-    phases:
-      guard: {play: 1}
-      stagger: {play: 2, roads: guard}
-)",
-};
-
 namespace {
 
 /// The states to start from for each road, and the times to take it before giving up.
@@ -52,7 +18,7 @@ bool retakes_for_ever(Explorer& explorer, RoadId road, Vertex from, std::vector<
                       std::vector<Leg>& legs, Budget& budget) {
   constexpr Hold kFrozen = {.freezes = true};
   constexpr Effort kLittle = {.skims = false, .most_others = 16};
-  if (std::find(passed.begin(), passed.end(), from) != passed.end()) return true;
+  if (contains(passed, from)) return true;
   if (passed.size() == kMostTurns || budget.is_spent()) return false;
   std::vector<std::pair<Vertex, Leg>> again;
   explorer.expand(from, kFrozen, kLittle, [&](const Trip& trip) {
@@ -103,7 +69,7 @@ void check_self_retriggers(Analysis& analysis, Causes& causes, Findings& finding
       std::vector<Leg> legs;
       if (!retakes_for_ever(search.explorer(), road, vertex, passed, legs, budget)) continue;
       Route route = search.route_to(vertex);
-      route.legs.insert(route.legs.end(), legs.begin(), legs.end());
+      append(route.legs, legs);
       const Witness witness = search.witness(route);
       if (!witness.holds) continue;
       attempts[road] = kMostAttempts;

@@ -10,36 +10,6 @@
 
 namespace animbus {
 
-const Rule kSoftlock = {
-    .name = "softlock",
-    .summary = "The scene can get stuck, looping on whatever the player does.",
-    .reason =
-        "The roads are all there, but something has closed them for good: a latch that is never "
-        "reset, a phase with no way back, a count that has been passed. The finding shows the "
-        "shortest way in and what keeps each exit closed. Undo the change somewhere, or add an "
-        "exit for that state. An `endless` scene is not checked.",
-    .bad_example = R"(vars: {jammed: false}
-tickets: {start: {roads: platform}}
-stages:
-  platform:
-    phases:
-      board: {on_loop: {chance: 10%, do: jammed = true}}
-    roads:
-      - {to: departed, when: cell_loops >= 3 and not jammed}
-depots: {departed: }
-)",
-    .good_example = R"(vars: {jammed: false}
-tickets: {start: {roads: platform}}
-stages:
-  platform:
-    phases:
-      board: {on_loop: {chance: 10%, do: jammed = true, else: jammed = false}}
-    roads:
-      - {to: departed, when: cell_loops >= 3 and not jammed}
-depots: {departed: }
-)",
-};
-
 namespace {
 
 /// `boxes` hold the looks in the trap: from its entry on, and in the end.
@@ -58,9 +28,8 @@ std::string why_closed_in_trap(Analysis& analysis, const Trap& trap,
   }
   const std::optional<Closure> closure = find_closure(scene, analysis.ranges(), box, id);
   if (!closure) {
-    const bool inside = std::any_of(trap.phases.begin(), trap.phases.end(), [&](PhaseId phase) {
-      return scene.phases[phase].stage == road.to_cell;
-    });
+    const bool inside = std::ranges::any_of(
+        trap.phases, [&](PhaseId phase) { return scene.phases[phase].stage == road.to_cell; });
     if (inside) return "leads only back into the trap";
     if (road.when.empty()) return "is never taken: another road always comes first";
     return fmt::format("stays closed: {} is false whenever the bus looks at it",

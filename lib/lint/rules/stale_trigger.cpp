@@ -9,41 +9,6 @@
 
 namespace animbus {
 
-const Rule kStaleTrigger = {
-    .name = "stale-trigger",
-    .severity = Severity::warning,
-    .off_by_default = true,
-    .summary = "A trigger that nothing uses now can linger and take effect much later.",
-    .reason =
-        "A trigger waits until a road uses it, so a button pressed during a landing makes the "
-        "character jump afterwards. That may be wanted, as input buffering, so the rule is off "
-        "unless you pass `--enable stale-trigger`. Clear the trigger on entering the phase that "
-        "listens for it.",
-    .bad_example = R"(endless: true
-vars: {jump: trigger}
-tickets: {start: {roads: yard}}
-stages:
-  yard:
-    ignitions: [stand]
-    phases:
-      stand:
-        roads: [{to: leap, when: jump}]
-      leap: {play: 2, roads: stand}
-)",
-    .good_example = R"(endless: true
-vars: {jump: trigger}
-tickets: {start: {roads: yard}}
-stages:
-  yard:
-    ignitions: [stand]
-    phases:
-      stand:
-        on_enter: jump = false
-        roads: [{to: leap, when: jump}]
-      leap: {play: 2, roads: stand}
-)",
-};
-
 namespace {
 
 /// Follows one trigger that is set during a phase in which no road names it.
@@ -53,13 +18,13 @@ class TriggerChase {
       : analysis_(analysis), scene_(analysis.scene), trigger_(trigger) {
     for (const Road& road : scene_.roads) {
       const std::vector<VarId> named = variables_in(scene_, road.when);
-      names_it_.push_back(std::find(named.begin(), named.end(), trigger) != named.end());
+      names_it_.push_back(contains(named, trigger));
     }
   }
 
   /// Returns whether it has reported the trigger.
   bool run(StateGraph& search, Budget& budget, Findings& findings) {
-    if (std::find(names_it_.begin(), names_it_.end(), true) == names_it_.end()) return false;
+    if (!contains(names_it_, true)) return false;
     std::deque<Vertex> pending;
     came_by_.clear();
     for (const Vertex vertex : search.nearest_first()) {

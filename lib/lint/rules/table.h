@@ -2,43 +2,46 @@
 
 #include "lint/rules.h"
 
-// Each rule is defined beside the code that checks it.
+// What each rule means is written in docs/rules.md, which `explain` prints.
 
 namespace animbus {
 
-extern const Rule kSyntax;
-extern const Rule kUnknownKey;
-extern const Rule kDuplicateKey;
-extern const Rule kBadValue;
-extern const Rule kUnknownName;
-extern const Rule kTypeMismatch;
-extern const Rule kNoTicket;
-extern const Rule kNoDepot;
-extern const Rule kCastMismatch;
-extern const Rule kDeadRoad;
-extern const Rule kInstantCycle;
-extern const Rule kNoWayOut;
-extern const Rule kUnreachableDepot;
-extern const Rule kUnreachableStage;
-extern const Rule kUnreachablePhase;
-extern const Rule kSoftlock;
-extern const Rule kNoStage;
-extern const Rule kMissingIgnition;
-extern const Rule kMayStrand;
-extern const Rule kSelfRetrigger;
-extern const Rule kClipCount;
-extern const Rule kImmediateChance;
-extern const Rule kUnusedVar;
-extern const Rule kUnusedClip;
-extern const Rule kKeyCase;
-extern const Rule kNotAClip;
-extern const Rule kChanceRange;
-extern const Rule kConstantCheck;
-extern const Rule kPassedOver;
-extern const Rule kUnusedAllow;
-extern const Rule kStaleTrigger;
-extern const Rule kNotRemote;
-extern const Rule kIgnoredTransition;
-extern const Rule kMissingDestination;
+inline constexpr Rule kSyntax{.name = "syntax", .can_be_silenced = false};
+inline constexpr Rule kUnknownKey{.name = "unknown-key", .can_be_silenced = false};
+inline constexpr Rule kDuplicateKey{.name = "duplicate-key", .can_be_silenced = false};
+inline constexpr Rule kBadValue{.name = "bad-value", .can_be_silenced = false};
+inline constexpr Rule kUnknownName{.name = "unknown-name", .can_be_silenced = false};
+inline constexpr Rule kTypeMismatch{.name = "type-mismatch", .can_be_silenced = false};
+inline constexpr Rule kNoTicket{"no-ticket"};
+inline constexpr Rule kNoDepot{"no-depot"};
+inline constexpr Rule kCastMismatch{"cast-mismatch"};
+inline constexpr Rule kDeadRoad{"dead-road"};
+inline constexpr Rule kInstantCycle{"instant-cycle"};
+inline constexpr Rule kNoWayOut{"no-way-out"};
+inline constexpr Rule kUnreachableDepot{"unreachable-depot"};
+inline constexpr Rule kUnreachableStage{"unreachable-stage"};
+inline constexpr Rule kUnreachablePhase{"unreachable-phase"};
+inline constexpr Rule kSoftlock{"softlock"};
+inline constexpr Rule kNoStage{"no-stage", Severity::warning};
+inline constexpr Rule kMissingIgnition{"missing-ignition", Severity::warning};
+inline constexpr Rule kMayStrand{"may-strand", Severity::warning};
+inline constexpr Rule kSelfRetrigger{"self-retrigger", Severity::warning};
+inline constexpr Rule kClipCount{"clip-count", Severity::warning};
+inline constexpr Rule kImmediateChance{"immediate-chance", Severity::warning};
+inline constexpr Rule kUnusedVar{"unused-var", Severity::warning};
+inline constexpr Rule kUnusedClip{"unused-clip", Severity::warning};
+inline constexpr Rule kKeyCase{"key-case", Severity::warning};
+inline constexpr Rule kNotAClip{"not-a-clip", Severity::warning};
+inline constexpr Rule kChanceRange{"chance-range", Severity::warning};
+inline constexpr Rule kConstantCheck{"constant-check", Severity::warning};
+inline constexpr Rule kPassedOver{"passed-over", Severity::warning};
+inline constexpr Rule kUnusedAllow{"unused-allow", Severity::warning};
+inline constexpr Rule kStaleTrigger{
+    .name = "stale-trigger", .severity = Severity::warning, .off_by_default = true};
+inline constexpr Rule kNotRemote{"not-remote", Severity::warning};
+inline constexpr Rule kIgnoredTransition{.name = "ignored-transition",
+                                         .examples_are_scenes = false};
+inline constexpr Rule kMissingDestination{.name = "missing-destination",
+                                          .examples_are_scenes = false};
 
 }  // namespace animbus

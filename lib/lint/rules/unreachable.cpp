@@ -1,92 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "lint/rules/checks.h"
 #include "lint/words.h"
 
 namespace animbus {
-
-const Rule kUnreachableDepot = {
-    .name = "unreachable-depot",
-    .summary = "No bus ever arrives at this depot.",
-    .reason =
-        "The ending that it stands for cannot happen, for any input or cast. Add a road to it, or"
-        " delete it. A depot that lies behind a dead road or an unreachable stage is not "
-        "reported; that cause is.",
-    .bad_example = R"(tickets: {start: {roads: floor}}
-stages:
-  floor:
-    phases: {waltz: {play: 3}}
-    roads: [bow]
-depots: {bow: , stumble: }
-)",
-    .good_example = R"(tickets: {start: {roads: floor}}
-stages:
-  floor:
-    phases: {waltz: {play: 3}}
-    roads: [bow, stumble]
-depots: {bow: , stumble: }
-)",
-};
-
-const Rule kUnreachableStage = {
-    .name = "unreachable-stage",
-    .summary = "No bus ever gets to this stage.",
-    .reason =
-        "Its animations never play, for any input or cast. Add a road to it, or delete it. Of "
-        "several stages that lead to each other, only the first is reported.",
-    .bad_example = R"(tickets: {start: {roads: floor}}
-stages:
-  floor:
-    phases: {waltz: {play: 3}}
-    roads: [bow]
-  encore:
-    phases: {spin: {play: 1}}
-    roads: [bow]
-depots: {bow: }
-)",
-    .good_example = R"(tickets: {start: {roads: floor}}
-stages:
-  floor:
-    phases: {waltz: {play: 3}}
-    roads: [bow, encore]
-  encore:
-    phases: {spin: {play: 1}}
-    roads: [bow]
-depots: {bow: }
-)",
-};
-
-const Rule kUnreachablePhase = {
-    .name = "unreachable-phase",
-    .summary = "No bus ever gets to this phase from its stage's ignitions.",
-    .reason =
-        "Its animation never plays, for any input or cast. Add a road to it, list it in "
-        "`ignitions` with a weight above 0, or delete it. In a Unity controller this is a "
-        "warning, since a script may play the state by name.",
-    .bad_example = R"(tickets: {start: {roads: floor}}
-stages:
-  floor:
-    ignitions: [step]
-    phases:
-      step: {play: 2}
-      lift: {play: 3, roads: step}
-    roads: [{to: bow, when: cell_loops >= 8}]
-depots: {bow: }
-)",
-    .good_example = R"(tickets: {start: {roads: floor}}
-stages:
-  floor:
-    ignitions: [step]
-    phases:
-      step: {play: 2, roads: lift}
-      lift: {play: 3, roads: step}
-    roads: [{to: bow, when: cell_loops >= 8}]
-depots: {bow: }
-)",
-};
 
 namespace {
 

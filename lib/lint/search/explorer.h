@@ -3,7 +3,6 @@
 #include <functional>
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "analysis/liveness.h"
 #include "analysis/packing.h"

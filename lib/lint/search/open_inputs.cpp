@@ -94,8 +94,7 @@ std::vector<Fixed> sample_values(Interval values, const std::vector<Fixed>& thre
   for (Fixed& sample : samples) {
     sample = std::clamp(stepped ? floor_whole(sample) : sample, values.low, values.high);
   }
-  std::sort(samples.begin(), samples.end());
-  samples.erase(std::unique(samples.begin(), samples.end()), samples.end());
+  sort_unique(samples);
   return samples;
 }
 

@@ -79,7 +79,7 @@ bool StateGraph::expand(Vertex from, Effort effort) {
     if (std::exchange(source, from) == from) return;
     arcs_.push_back({from, trip.to});
     finishes_loop_.push_back(trip.happened.finished_loop);
-    answers_.insert(answers_.end(), trip.answers.begin(), trip.answers.end());
+    append(answers_, trip.answers);
     answer_ends_.push_back(answers_.size());
   });
   if (!gaps_.sampled) gaps_.sampled = coverage.sampled;

@@ -106,8 +106,8 @@ class ScriptPlayer : public ScenarioWorld, public Unobserved {
   std::int64_t answer(Site site) {
     drew_ = true;
     note({Kind::draw});
-    const auto draw = std::find_if(step_.draws.begin(), step_.draws.end(),
-                                   [&](const Script::Draw& it) { return it.site == site; });
+    const auto draw =
+        std::ranges::find_if(step_.draws, [&](const Script::Draw& it) { return it.site == site; });
     if (draw == step_.draws.end()) return 0;
     const std::int64_t found = draw->answer;
     step_.draws.erase(draw);

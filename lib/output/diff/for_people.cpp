@@ -53,8 +53,8 @@ std::vector<Row> difference_rows(const ResultDiff& result, bool real, NameEscape
     if (one.real == real) (one.kind < Difference::Kind::share ? shown : of_phases).push_back(&one);
   }
   const std::size_t left_out = of_phases.size() - std::min(of_phases.size(), most_phase_rows);
-  std::stable_sort(of_phases.begin(), of_phases.end(),
-                   [&](const auto* a, const auto* b) { return size_of(*a) > size_of(*b); });
+  std::ranges::stable_sort(of_phases,
+                           [&](const auto* a, const auto* b) { return size_of(*a) > size_of(*b); });
   shown.insert(shown.end(), of_phases.begin(),
                of_phases.end() - static_cast<std::ptrdiff_t>(left_out));
   std::sort(shown.begin(), shown.end());
@@ -68,13 +68,9 @@ std::vector<Row> difference_rows(const ResultDiff& result, bool real, NameEscape
 /// `phase floor/fast, road a->b`.
 std::string parts_text(const std::vector<ScenePart>& parts, NameEscape escape) {
   constexpr std::size_t kMostParts = 12;
-  std::vector<std::string> names;
-  for (std::size_t i = 0; i < std::min(parts.size(), kMostParts); ++i) {
-    names.push_back(parts[i].kind + " " + escape(parts[i].key));
-  }
-  if (parts.size() > kMostParts)
-    names.push_back(fmt::format("and {} more", parts.size() - kMostParts));
-  return join(names, ", ");
+  return join_some(
+      transformed(parts, [&](const ScenePart& part) { return part.kind + " " + escape(part.key); }),
+      kMostParts);
 }
 
 std::string result_title(const Snapshot& result) {

@@ -11,16 +11,14 @@ constexpr std::size_t kExcerptCharacters = 120;
 constexpr std::size_t kCharactersBeforeMark = 40;
 constexpr std::string_view kCutSign = "...";
 
-bool continues_character(char byte) { return (byte & 0xc0) == 0x80; }
-
 std::size_t characters_back(std::string_view line, std::size_t at, std::size_t count) {
-  while (at > 0 && count > 0) count -= continues_character(line[--at]) ? 0 : 1;
+  while (at > 0 && count > 0) count -= is_continuation(line[--at]) ? 0 : 1;
   return at;
 }
 
 std::size_t characters_on(std::string_view line, std::size_t at, std::size_t count) {
   while (at < line.size() && count > 0) {
-    if (++at == line.size() || !continues_character(line[at])) --count;
+    if (++at == line.size() || !is_continuation(line[at])) --count;
   }
   return at;
 }
@@ -32,7 +30,7 @@ std::string as_shown(std::string_view text) { return printable(replace_all(text,
 
 Excerpt make_excerpt(std::string_view line, std::size_t begin, std::size_t end) {
   begin = std::min(begin, line.size());
-  while (begin > 0 && begin < line.size() && continues_character(line[begin])) --begin;
+  while (begin > 0 && begin < line.size() && is_continuation(line[begin])) --begin;
   std::size_t from = 0;
   if (characters_on(line, 0, kExcerptCharacters) < line.size()) {
     from = std::min(characters_back(line, begin, kCharactersBeforeMark),

@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <initializer_list>
 #include <map>
 
 #include "base/digest.h"
-#include "base/fixed.h"
 #include "base/text.h"
 
 namespace animbus {
@@ -67,7 +65,7 @@ class KeyTrail {
 void identify(std::span<Finding> findings) {
   std::vector<Finding*> in_order;
   for (Finding& finding : findings) in_order.push_back(&finding);
-  std::stable_sort(in_order.begin(), in_order.end(), [](const Finding* a, const Finding* b) {
+  std::ranges::stable_sort(in_order, [](const Finding* a, const Finding* b) {
     return a->diagnostic.span.begin < b->diagnostic.span.begin;
   });
 

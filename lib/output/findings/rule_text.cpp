@@ -9,28 +9,17 @@
 namespace animbus {
 namespace {
 
-std::string_view without_blank_ends(std::string_view text) {
-  while (text.starts_with('\n')) text.remove_prefix(1);
-  return text.substr(0, text.find_last_not_of(" \n") + 1);
+/// What stands between `open` and the next `close`. Moves `rest` up to that `close`.
+std::string_view take_between(std::string_view& rest, std::string_view open,
+                              std::string_view close) {
+  rest.remove_prefix(std::min(rest.find(open), rest.size()));
+  const std::string_view part = rest.substr(0, rest.find(close, open.size()));
+  rest.remove_prefix(part.size());
+  return part.substr(open.size());
 }
 
 std::string indented_example(std::string_view example) {
-  std::string out;
-  for (const std::string_view line : split(without_blank_ends(example), '\n')) {
-    out += fmt::format("{}{}\n", line.empty() ? "" : "    ", line);
-  }
-  return out;
-}
-
-std::string how_to_switch(const Rule& rule) {
-  if (rule.off_by_default) {
-    return fmt::format("It is off unless you give `--enable {}`.", rule.name);
-  }
-  if (!rule.can_be_silenced) return "It cannot be silenced.";
-  if (!rule.can_be_allowed || !rule.examples_are_scenes) {
-    return fmt::format("Silence it with `--ignore {}`.", rule.name);
-  }
-  return fmt::format("Silence it with `allow: [{0}]` or `--ignore {0}`.", rule.name);
+  return "    " + replace_all(example.substr(0, example.size() - 1), "\n", "\n    ") + "\n";
 }
 
 std::string_view rule_level(const Rule& rule) {
@@ -39,18 +28,26 @@ std::string_view rule_level(const Rule& rule) {
 
 }  // namespace
 
-std::string rule_as_text(const Rule& rule, Style style) {
-  return fmt::format("{} ({})\n\n{}\n\n{}\n\n{}\n\n{}\n{}\n\n{}\n{}\n", style.bold(rule.name),
-                     severity_name(rule.severity), wrapped_at(0, rule.summary),
-                     wrapped_at(0, rule.reason), style.red("Bad:"),
-                     indented_example(rule.bad_example), style.green("Good:"),
-                     indented_example(rule.good_example), wrapped_at(0, how_to_switch(rule)));
+RuleText::RuleText(const Rule& rule) {
+  const std::string heading = fmt::format("## {}\n\n", rule.name);
+  std::string_view rest = rules_page();
+  markdown = take_between(rest, heading, "\n## ");
+  section = {markdown.data() - heading.size(), heading.size() + markdown.size()};
+  rest = markdown;
+  summary = take_between(rest, "", "\n");
+  reason = take_between(rest, "\n\n", "\n");
+  bad_example = take_between(rest, "```yaml\n", "```");
+  good_example = take_between(rest, "```yaml\n", "```");
+  how_to_switch = take_between(rest, "\n\n", "\n");
 }
 
-std::string rule_as_markdown(const Rule& rule) {
-  return fmt::format("{}\n\n{}\n\nBad:\n\n```yaml\n{}\n```\n\nGood:\n\n```yaml\n{}\n```\n\n{}\n",
-                     rule.summary, rule.reason, without_blank_ends(rule.bad_example),
-                     without_blank_ends(rule.good_example), how_to_switch(rule));
+std::string rule_as_text(const Rule& rule, Style style) {
+  const RuleText text(rule);
+  return fmt::format("{} ({})\n\n{}\n\n{}\n\n{}\n\n{}\n{}\n\n{}\n{}\n", style.bold(rule.name),
+                     severity_name(rule.severity), wrapped_at(0, text.summary),
+                     wrapped_at(0, text.reason), style.red("Bad:"),
+                     indented_example(text.bad_example), style.green("Good:"),
+                     indented_example(text.good_example), wrapped_at(0, text.how_to_switch));
 }
 
 std::string rule_list(Style style) {
@@ -58,44 +55,26 @@ std::string rule_list(Style style) {
   for (const Rule* rule : all_rules()) width = std::max(width, rule->name.size());
   std::string out;
   for (const Rule* rule : all_rules()) {
-    out +=
-        fmt::format("{}{}  {:7}  {}\n", style.bold(rule->name),
-                    std::string(width - rule->name.size(), ' '), rule_level(*rule), rule->summary);
+    out += fmt::format("{}{}  {:7}  {}\n", style.bold(rule->name),
+                       std::string(width - rule->name.size(), ' '), rule_level(*rule),
+                       RuleText(*rule).summary);
   }
   return out + "\n`animbus explain RULE` gives a rule's reason and examples.\n";
-}
-
-std::string rule_section(const Rule& rule) {
-  return fmt::format("## {}\n\n{}", rule.name, rule_as_markdown(rule));
-}
-
-std::string rules_page() {
-  std::string out =
-      "# Lint rules\n\n"
-      "<!-- Made by: animbus explain --format markdown -o docs/rules.md -->\n\n"
-      "`animbus explain RULE` prints any section of this page. An error makes `animbus lint` exit "
-      "1;\na warning does so only with `--strict`.\n\n"
-      "| Rule | Level | Finding |\n| --- | --- | --- |\n";
-  for (const Rule* rule : all_rules()) {
-    out += fmt::format("| [`{0}`](#{0}) | {1} | {2} |\n", rule->name, rule_level(*rule),
-                       replace_all(rule->summary, "|", "\\|"));
-  }
-  for (const Rule* rule : all_rules()) out += "\n" + rule_section(*rule);
-  return out;
 }
 
 std::string rules_as_json(std::span<const Rule* const> rules) {
   Json::Array all;
   for (const Rule* rule : rules) {
+    const RuleText text(*rule);
     all.emplace_back(Json::Object{{"rule", rule->name},
                                   {"severity", severity_name(rule->severity)},
                                   {"enabled", !rule->off_by_default},
                                   {"can_be_silenced", rule->can_be_silenced},
-                                  {"summary", rule->summary},
-                                  {"reason", rule->reason},
+                                  {"summary", text.summary},
+                                  {"reason", text.reason},
                                   {"examples_are_scenes", rule->examples_are_scenes},
-                                  {"bad_example", rule->bad_example},
-                                  {"good_example", rule->good_example}});
+                                  {"bad_example", text.bad_example},
+                                  {"good_example", text.good_example}});
   }
   return Json(std::move(all)).pretty() + "\n";
 }

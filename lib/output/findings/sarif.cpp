@@ -57,12 +57,12 @@ Json sarif_locations(Json place) {
 }
 
 Json sarif_rule(const Rule& rule) {
+  const RuleText text(rule);
   return Json::Object{
       {"id", rule.name},
-      {"shortDescription", Json::Object{{"text", rule.summary}}},
-      {"fullDescription", Json::Object{{"text", rule.reason}}},
-      {"help",
-       Json::Object{{"text", rule_as_text(rule, {})}, {"markdown", rule_as_markdown(rule)}}},
+      {"shortDescription", Json::Object{{"text", text.summary}}},
+      {"fullDescription", Json::Object{{"text", text.reason}}},
+      {"help", Json::Object{{"text", rule_as_text(rule, {})}, {"markdown", text.markdown}}},
       {"defaultConfiguration",
        Json::Object{{"enabled", !rule.off_by_default}, {"level", severity_name(rule.severity)}}}};
 }

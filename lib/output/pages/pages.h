@@ -17,7 +17,7 @@ namespace animbus {
 using Omissions = std::vector<std::string>;
 
 /// The page is written by `finish`, which fills `omissions`.
-std::unique_ptr<ResultsReport> page_report(unsigned jobs, Sink out, Omissions& omissions);
+ResultsReport page_report(unsigned jobs, Sink out, Omissions& omissions);
 
 struct Recording;
 

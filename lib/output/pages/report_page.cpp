@@ -40,7 +40,7 @@ class ReportPage {
 
   Omissions write(const ReportGaps& gaps, const Sink& out) {
     std::vector<std::string> cautions = gaps.passed_over;
-    cautions.insert(cautions.end(), gaps.clamped.begin(), gaps.clamped.end());
+    append(cautions, gaps.clamped);
     const auto group = [this](std::span<const Result> points) { return group_json(points); };
     const Json data = Json::Object{{"title", title()},
                                    {"method", method()},
@@ -80,7 +80,7 @@ class ReportPage {
     const auto is_alike = [&](const Result& result) {
       return result.runs == first.runs && result.seed == first.seed;
     };
-    const bool alike = std::all_of(results_.begin(), results_.end(), is_alike);
+    const bool alike = std::ranges::all_of(results_, is_alike);
     return alike ? "Simulated: " + method_text(first) : "Simulated";
   }
 
@@ -130,27 +130,14 @@ class ReportPage {
   Omissions omissions_;
 };
 
-class PageResults final : public ResultsReport {
- public:
-  PageResults(unsigned jobs, Sink out, Omissions& omissions)
-      : jobs_(jobs), out_(std::move(out)), omissions_(omissions) {}
-
-  void add(const Result& result) override { results_.push_back(result); }
-  void finish(const ReportGaps& gaps) override {
-    omissions_ = ReportPage(results_, jobs_).write(gaps, out_);
-  }
-
- private:
-  unsigned jobs_;
-  Sink out_;
-  Omissions& omissions_;
-  std::vector<Result> results_;
-};
-
 }  // namespace
 
-std::unique_ptr<ResultsReport> page_report(unsigned jobs, Sink out, Omissions& omissions) {
-  return std::make_unique<PageResults>(jobs, std::move(out), omissions);
+ResultsReport page_report(unsigned jobs, Sink out, Omissions& omissions) {
+  const auto results = std::make_shared<std::vector<Result>>();
+  return {[results](const Result& result) { results->push_back(result); },
+          [results, jobs, out = std::move(out), &omissions](const ReportGaps& gaps) {
+            omissions = ReportPage(*results, jobs).write(gaps, out);
+          }};
 }
 
 }  // namespace animbus

@@ -37,10 +37,8 @@ Json::Array outcome_list(const Result& result) {
 
 Json::Array depot_list(const Result& result) {
   Json::Array depots;
-  for (CellId id = 0; id < std::ssize(result.depots); ++id) {
-    const Cell& cell = result.scene().cells[id];
-    if (cell.kind != CellKind::depot) continue;
-    Json::Object fields = rate_fields(result, cell.key, result.depots[id]);
+  for (const CellId id : cells_of_kind(result.scene(), CellKind::depot)) {
+    Json::Object fields = rate_fields(result, result.scene().cells[id].key, result.depots[id]);
     fields.emplace_back("cell", id);
     depots.emplace_back(std::move(fields));
   }

@@ -7,8 +7,6 @@
 namespace animbus {
 namespace {
 
-bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
-
 /// The bytes of the longest start of `text` that fits.
 std::size_t fitting_bytes(std::string_view text, std::size_t width) {
   // Combining characters have no width, so columns alone would not bound a line.

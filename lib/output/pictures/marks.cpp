@@ -2,6 +2,7 @@
 #include <map>
 #include <utility>
 
+#include "model/walk.h"
 #include "output/pictures/diagram.h"
 
 namespace animbus {
@@ -59,10 +60,7 @@ class MarkPlaces {
   }
 
   void add_expr(ExprId id, const Owner& owner) {
-    if (id == kNone) return;
-    const Expr& expr = scene_.exprs[id];
-    add(expr.span, owner);
-    for (const ExprId operand : {expr.a, expr.b, expr.c}) add_expr(operand, owner);
+    for_each_node(scene_, id, [&](ExprId node) { add(scene_.exprs[node].span, owner); });
   }
 
   void add_road(const Road& road, Diagram::Marks& marks) {
@@ -98,16 +96,15 @@ std::string mark_text(const Diagram::Mark& mark) {
 }
 
 bool has_error(const Diagram::Marks& marks) {
-  return std::any_of(marks.begin(), marks.end(),
-                     [](const Diagram::Mark& mark) { return mark.severity == Severity::error; });
+  return std::ranges::any_of(
+      marks, [](const Diagram::Mark& mark) { return mark.severity == Severity::error; });
 }
 
 std::vector<std::string> with_marks(std::vector<std::string> lines, const Diagram::Marks& marks) {
   std::erase(lines, "");
   for (const Diagram::Mark& mark : marks) {
     std::string line = mark_text(mark);
-    if (std::find(lines.begin(), lines.end(), line) == lines.end())
-      lines.push_back(std::move(line));
+    add_once(lines, line);
   }
   return lines;
 }

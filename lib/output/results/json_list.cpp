@@ -1,20 +1,6 @@
 #include "output/results/results.h"
 
 namespace animbus {
-namespace {
-
-class JsonResults final : public ResultsReport {
- public:
-  JsonResults(bool as_lines, Sink out) : list_(as_lines, std::move(out)) {}
-
-  void add(const Result& result) override { list_.add(to_json(result)); }
-  void finish(const ReportGaps& /*gaps*/) override { list_.finish(); }
-
- private:
-  JsonList list_;
-};
-
-}  // namespace
 
 void JsonList::add(const Json& object) {
   if (as_lines_) return out_(object.dump() + "\n");
@@ -29,8 +15,10 @@ void JsonList::finish() {
   if (!as_lines_) out_(last_line_.empty() ? "[]\n" : last_line_ + "\n]\n");
 }
 
-std::unique_ptr<ResultsReport> json_report(bool as_lines, Sink out) {
-  return std::make_unique<JsonResults>(as_lines, std::move(out));
+ResultsReport json_report(bool as_lines, Sink out) {
+  const auto list = std::make_shared<JsonList>(as_lines, std::move(out));
+  return {[list](const Result& result) { list->add(to_json(result)); },
+          [list](const ReportGaps& /*gaps*/) { list->finish(); }};
 }
 
 }  // namespace animbus

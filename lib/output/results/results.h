@@ -26,24 +26,21 @@ struct ReportGaps {
 };
 
 /// Writes each result as soon as its format allows.
-class ResultsReport {
- public:
-  virtual ~ResultsReport() = default;
-
-  virtual void add(const Result& result) = 0;
-  virtual void finish(const ReportGaps& gaps) = 0;
+struct ResultsReport {
+  std::function<void(const Result&)> add;
+  std::function<void(const ReportGaps&)> finish = [](const ReportGaps& /*gaps*/) {};
 };
 
-std::unique_ptr<ResultsReport> text_report(Style style, Sink out);
-std::unique_ptr<ResultsReport> markdown_report(Sink out);
-std::unique_ptr<ResultsReport> json_report(bool as_lines, Sink out);
+ResultsReport text_report(Style style, const Sink& out);
+ResultsReport markdown_report(const Sink& out);
+ResultsReport json_report(bool as_lines, Sink out);
 /// A scene that was not run is a case in error, so that it does not look like a pass.
-std::unique_ptr<ResultsReport> junit_report(Sink out);
+ResultsReport junit_report(Sink out);
 
 inline constexpr std::array<std::string_view, 7> kCsvTables = {
     "summary", "phases", "depots", "roads", "vars", "loops", "expect"};
 /// `table` is one of `kCsvTables`.
-std::unique_ptr<ResultsReport> csv_report(std::string_view table, Sink out);
+ResultsReport csv_report(std::string_view table, Sink out);
 
 /// The fields `file,scene,scenario,set`.
 std::string csv_identity(const Study& study);

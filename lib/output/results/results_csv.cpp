@@ -44,10 +44,9 @@ CsvRows phase_rows(const Result& result) {
 
 CsvRows depot_rows(const Result& result) {
   CsvRows rows;
-  for (std::size_t id = 0; id < result.depots.size(); ++id) {
+  for (const CellId id : cells_of_kind(result.scene(), CellKind::depot)) {
     const Cell& cell = result.scene().cells[id];
     const Rate& rate = result.depots[id];
-    if (cell.kind != CellKind::depot) continue;
     rows.push_back({csv_text(cell.key), if_sampled(result, std::to_string(rate.count)),
                     csv_number(rate.rate), if_sampled(result, csv_number(rate.low)),
                     if_sampled(result, csv_number(rate.high))});
@@ -109,29 +108,17 @@ constexpr std::array<CsvTable, kCsvTables.size()> kCsvLayouts = {{
     {"check,value,passed,inconclusive", check_rows},
 }};
 
-class CsvResults final : public ResultsReport {
- public:
-  CsvResults(const CsvTable& table, Sink out) : table_(table), out_(std::move(out)) {
-    out_(csv_line({"file,scene,scenario,set,runs", std::string(table.columns)}));
-  }
-
-  void add(const Result& result) override {
-    const std::string which =
-        csv_identity(result.study) + "," + if_sampled(result, std::to_string(result.runs)) + ",";
-    for (const Row& row : table_.rows(result)) out_(which + csv_line(row));
-  }
-  void finish(const ReportGaps& /*gaps*/) override {}
-
- private:
-  const CsvTable& table_;
-  Sink out_;
-};
-
 }  // namespace
 
-std::unique_ptr<ResultsReport> csv_report(std::string_view table, Sink out) {
+ResultsReport csv_report(std::string_view table, Sink out) {
   const auto index = std::find(kCsvTables.begin(), kCsvTables.end(), table) - kCsvTables.begin();
-  return std::make_unique<CsvResults>(kCsvLayouts.at(index), std::move(out));
+  const CsvTable& layout = kCsvLayouts.at(index);
+  out(csv_line({"file,scene,scenario,set,runs", std::string(layout.columns)}));
+  return {[&layout, out = std::move(out)](const Result& result) {
+    const std::string which =
+        csv_identity(result.study) + "," + if_sampled(result, std::to_string(result.runs)) + ",";
+    for (const Row& row : layout.rows(result)) out(which + csv_line(row));
+  }};
 }
 
 std::string csv_identity(const Study& study) {

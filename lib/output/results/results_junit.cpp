@@ -27,28 +27,18 @@ JunitSuite suite_of_gaps(const ReportGaps& gaps) {
   return suite;
 }
 
-/// The document begins with its counts, so it waits for the last result.
-class JunitResults final : public ResultsReport {
- public:
-  explicit JunitResults(Sink out) : out_(std::move(out)) {}
-
-  void add(const Result& result) override { suites_.push_back(junit_suite(verdicts_of(result))); }
-
-  void finish(const ReportGaps& gaps) override {
-    if (JunitSuite suite = suite_of_gaps(gaps); !suite.cases.empty())
-      suites_.push_back(std::move(suite));
-    out_(render_junit("animbus", suites_));
-  }
-
- private:
-  Sink out_;
-  std::vector<JunitSuite> suites_;
-};
-
 }  // namespace
 
-std::unique_ptr<ResultsReport> junit_report(Sink out) {
-  return std::make_unique<JunitResults>(std::move(out));
+ResultsReport junit_report(Sink out) {
+  // The document begins with its counts, so it waits for the last result.
+  const auto suites = std::make_shared<std::vector<JunitSuite>>();
+  const auto finish = [suites, out = std::move(out)](const ReportGaps& gaps) {
+    if (JunitSuite suite = suite_of_gaps(gaps); !suite.cases.empty())
+      suites->push_back(std::move(suite));
+    out(render_junit("animbus", *suites));
+  };
+  return {[suites](const Result& result) { suites->push_back(junit_suite(verdicts_of(result))); },
+          finish};
 }
 
 }  // namespace animbus

@@ -88,34 +88,23 @@ std::string markdown_remarks(const Result& result) {
   return out.empty() ? out : out + "\n";
 }
 
-class MarkdownResults final : public GroupedReport {
- public:
-  explicit MarkdownResults(Sink out) : out_(std::move(out)) {}
-
- private:
-  void write_single(const Result& result) override {
-    out_(markdown_heading(result) + markdown_outcomes(result) + markdown_phases(result) +
-         markdown_checks(result) + markdown_remarks(result));
+std::string markdown_group(std::span<const Result> points) {
+  const Result& first = points.front();
+  if (first.study.swept.empty()) {
+    return markdown_heading(first) + markdown_outcomes(first) + markdown_phases(first) +
+           markdown_checks(first) + markdown_remarks(first);
   }
-
-  void write_sweep(std::span<const Result> points) override {
-    const std::vector<Row> rows = sweep_table(points, markdown_text);
-    const std::string notes = markdown_notes(sweep_notes(points));
-    out_(markdown_heading(points.front()) + markdown_table(rows, std::string(rows[0].size(), 'r')) +
-         "\n" + (notes.empty() ? notes : notes + "\n"));
-  }
-
-  void write_summary(const ResultCounts& counts) override {
-    out_("**" + summary_text(counts) + "**\n");
-  }
-
-  Sink out_;
-};
+  const std::vector<Row> rows = sweep_table(points, markdown_text);
+  const std::string notes = markdown_notes(sweep_notes(points));
+  return markdown_heading(first) + markdown_table(rows, std::string(rows[0].size(), 'r')) + "\n" +
+         (notes.empty() ? notes : notes + "\n");
+}
 
 }  // namespace
 
-std::unique_ptr<ResultsReport> markdown_report(Sink out) {
-  return std::make_unique<MarkdownResults>(std::move(out));
+ResultsReport markdown_report(const Sink& out) {
+  return grouped_report([out](auto points) { out(markdown_group(points)); },
+                        [out](auto& counts) { out("**" + summary_text(counts) + "**\n"); });
 }
 
 }  // namespace animbus

@@ -18,8 +18,8 @@ constexpr std::size_t kMostTextRows = 30;
 
 /// The ids of the `kMostTextRows` heaviest, in their own order.
 template <class Weight>
-std::vector<std::size_t> heaviest(std::vector<std::size_t> ids, Weight weight) {
-  std::stable_sort(ids.begin(), ids.end(), [&](auto a, auto b) { return weight(a) > weight(b); });
+std::vector<std::int32_t> heaviest(std::vector<std::int32_t> ids, Weight weight) {
+  std::ranges::stable_sort(ids, [&](auto a, auto b) { return weight(a) > weight(b); });
   ids.resize(std::min(ids.size(), kMostTextRows));
   std::sort(ids.begin(), ids.end());
   return ids;
@@ -37,7 +37,8 @@ class TextReport {
     phases();
     roads();
     final_values();
-    checks();
+    if (!result_.expect.empty())
+      out_ += "\n  " + style_.bold("Expect") + "\n" + checks_table(result_.expect, style_);
     troubles();
     for (const std::string& text : result_.notes) note(text);
     return std::move(out_);
@@ -58,8 +59,8 @@ class TextReport {
               style_.dim("Each rate's 95% interval is within ±" + percent_text(reach) + ".") + "\n";
     }
     for (const std::string& text : sweep_notes(points)) note(text);
-    const auto failed = std::find_if(points.begin(), points.end(),
-                                     [](const Result& point) { return point.failed(); });
+    const auto failed =
+        std::ranges::find_if(points, [](const Result& point) { return point.failed(); });
     if (failed != points.end()) {
       out_ += "\n  To see the first point that failed:\n    " +
               style_.cyan(printable(failed->command())) + "\n";
@@ -73,14 +74,11 @@ class TextReport {
   void note(const std::string& text) { out_ += "\n  note: " + printable(text) + "\n"; }
 
   void heading(const std::string& settings) {
-    const Scenario& scenario = *result_.study.scenario;
     const bool states_vary = !sampled() && !result_.study.swept.empty();
-    std::vector<std::string> facts = {scene_.file, cast_text(scene_, scenario.cast),
-                                      states_vary ? "exact" : method_text(result_)};
-    if (!settings.empty()) facts.insert(facts.begin() + 2, settings);
-    out_ += fmt::format("{}, scenario {}\n{}\n", style_.bold(printable(scene_.name)),
-                        style_.bold(printable(scenario.name)),
-                        style_.dim(printable(join(facts, " · "))));
+    out_ += heading_text(result_.study,
+                         {cast_text(scene_, result_.study.scenario->cast), settings,
+                          states_vary ? "exact" : method_text(result_)},
+                         style_);
   }
 
   void more(std::size_t all, std::size_t shown) {
@@ -113,10 +111,7 @@ class TextReport {
   }
 
   void add_depots(std::vector<Row>& rows) const {
-    std::vector<std::size_t> depots;
-    for (std::size_t id = 0; id < scene_.cells.size(); ++id) {
-      if (scene_.cells[id].kind == CellKind::depot) depots.push_back(id);
-    }
+    const std::vector<CellId> depots = cells_of_kind(scene_, CellKind::depot);
     if (depots.size() < 2) return;
     for (const std::size_t id :
          heaviest(depots, [&](std::size_t of) { return result_.depots[of].rate; })) {
@@ -146,7 +141,7 @@ class TextReport {
 
   void phases() {
     if (scene_.phases.empty()) return;
-    std::vector<std::size_t> ids(scene_.phases.size());
+    std::vector<PhaseId> ids(scene_.phases.size());
     std::iota(ids.begin(), ids.end(), 0);
     std::erase_if(ids, [&](std::size_t id) { return scene_.phases[id].is_made_up; });
     std::vector<Row> rows = {{style_.bold("Phases"), style_.dim("share of loops"), "",
@@ -192,24 +187,8 @@ class TextReport {
       changed.push_back(printable(scene_.variables[id].name) + " " + mean);
     }
     if (changed.empty()) return;
-    if (changed.size() > kMostValues) {
-      changed[kMostValues] = fmt::format("and {} more", changed.size() - kMostValues);
-      changed.resize(kMostValues + 1);
-    }
-    out_ += fmt::format("\n  {}  {}\n", style_.bold("Final means"), join(changed, ", "));
-  }
-
-  void checks() {
-    if (result_.expect.empty()) return;
-    std::vector<Row> rows;
-    for (const CheckResult& check : result_.expect) {
-      const std::string_view verdict = verdict_text(check);
-      rows.push_back({check.passed == false ? style_.red(verdict)
-                      : check.passed        ? style_.green(verdict)
-                                            : style_.dim(verdict),
-                      printable(check.check), style_.dim(check.evidence)});
-    }
-    out_ += "\n  " + style_.bold("Expect") + "\n" + text_table(rows, "lll", 4);
+    out_ +=
+        fmt::format("\n  {}  {}\n", style_.bold("Final means"), join_some(changed, kMostValues));
   }
 
   void troubles() {
@@ -242,41 +221,23 @@ class TextReport {
   std::string out_;
 };
 
-class TextResults final : public GroupedReport {
- public:
-  TextResults(Style style, Sink out) : style_(style), out_(std::move(out)) {}
-
- private:
-  void write_single(const Result& result) override {
-    write({&result, 1}, TextReport(result, style_).whole());
-  }
-
-  void write_sweep(std::span<const Result> points) override {
-    write(points, TextReport(points.front(), style_).sweep(points));
-  }
-
-  void write_summary(const ResultCounts& counts) override {
-    if (groups_ > 1) out_("\n" + style_.bold(summary_text(counts)) + "\n" + failed_);
-  }
-
-  void write(std::span<const Result> results, const std::string& text) {
-    out_(groups_++ > 0 ? "\n" + text : text);
-    for (const Result& result : results) {
-      if (result.failed())
-        failed_ += "  " + style_.red("failed: ") + printable(result.study.label()) + "\n";
-    }
-  }
-
-  Style style_;
-  Sink out_;
-  std::size_t groups_ = 0;
-  std::string failed_;
-};
-
 }  // namespace
 
-std::unique_ptr<ResultsReport> text_report(Style style, Sink out) {
-  return std::make_unique<TextResults>(style, std::move(out));
+ResultsReport text_report(Style style, const Sink& out) {
+  const auto groups = std::make_shared<std::size_t>();
+  const auto failed = std::make_shared<std::string>();
+  const auto write = [=](std::span<const Result> results) {
+    TextReport report(results.front(), style);
+    out((++*groups > 1 ? "\n" : "") +
+        (results.front().study.swept.empty() ? report.whole() : report.sweep(results)));
+    for (const Result& result : results) {
+      if (result.failed())
+        *failed += "  " + style.red("failed: ") + printable(result.study.label()) + "\n";
+    }
+  };
+  return grouped_report(write, [=](const ResultCounts& counts) {
+    if (*groups > 1) out("\n" + style.bold(summary_text(counts)) + "\n" + *failed);
+  });
 }
 
 }  // namespace animbus

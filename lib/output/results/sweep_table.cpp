@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "model/print.h"
 
@@ -41,15 +42,13 @@ std::vector<Row> sweep_table(std::span<const Result> points,
   }
   for (std::size_t i = 0; i < kOutcomeCount; ++i) {
     const auto happens = [&](const Result& point) { return point.outcomes[i].rate > 0; };
-    if (std::none_of(points.begin(), points.end(), happens)) continue;
+    if (std::ranges::none_of(points, happens)) continue;
     add_column(kOutcomeNames[i],
                [&](const Result& point) { return percent_text(point.outcomes[i].rate); });
   }
-  const auto is_depot = [](const Cell& cell) { return cell.kind == CellKind::depot; };
-  const auto depots = std::count_if(scene.cells.begin(), scene.cells.end(), is_depot);
-  for (std::size_t id = 0; id < scene.cells.size() && depots > 1 && depots <= kMostDepotColumns;
-       ++id) {
-    if (!is_depot(scene.cells[id])) continue;
+  const std::vector<CellId> depots = cells_of_kind(scene, CellKind::depot);
+  for (const CellId id : depots) {
+    if (depots.size() == 1 || std::ssize(depots) > kMostDepotColumns) break;
     add_column("at " + scene.cells[id].key,
                [&](const Result& point) { return percent_text(point.depots[id].rate); });
   }
@@ -64,32 +63,33 @@ std::vector<std::string> sweep_notes(std::span<const Result> points) {
   std::vector<std::string> notes;
   for (const Result& point : points) {
     for (const std::string& note : point.notes) {
-      if (notes.size() < kMostNotes && std::ranges::count(notes, note) == 0) notes.push_back(note);
+      if (notes.size() < kMostNotes && !contains(notes, note)) notes.push_back(note);
     }
   }
   return notes;
 }
 
-void GroupedReport::add(const Result& result) {
-  counts_.add(result);
-  if (!points_.empty() && !in_one_sweep(points_.front().study, result.study)) end_sweep();
-  if (result.study.swept.empty()) return write_single(result);
-  Result& point = points_.emplace_back(result);
-  point.study.scenario = points_.front().study.scenario;
-  point.phases = std::vector<PhaseFigures>();
-  point.roads = std::vector<double>();
-  point.variables = std::vector<double>();
-  point.loops = {.mean = result.loops.mean};
-}
-
-void GroupedReport::finish(const ReportGaps& /*gaps*/) {
-  if (!points_.empty()) end_sweep();
-  write_summary(counts_);
-}
-
-void GroupedReport::end_sweep() {
-  write_sweep(points_);
-  points_.clear();
+ResultsReport grouped_report(std::function<void(std::span<const Result>)> write,
+                             std::function<void(const ResultCounts&)> write_summary) {
+  const auto points = std::make_shared<std::vector<Result>>();
+  const auto counts = std::make_shared<ResultCounts>();
+  const auto add = [=](const Result& result) {
+    counts->add(result);
+    if (!points->empty() && !in_one_sweep(points->front().study, result.study))
+      write(std::exchange(*points, {}));
+    if (result.study.swept.empty()) return write({&result, 1});
+    Result& point = points->emplace_back(result);
+    point.study.scenario = points->front().study.scenario;
+    point.phases = std::vector<PhaseFigures>();
+    point.roads = std::vector<double>();
+    point.variables = std::vector<double>();
+    point.loops = {.mean = result.loops.mean};
+  };
+  return {add, [points, counts, write = std::move(write),
+                write_summary = std::move(write_summary)](const ReportGaps& /*gaps*/) {
+            if (!points->empty()) write(*points);
+            write_summary(*counts);
+          }};
 }
 
 }  // namespace animbus

@@ -17,22 +17,9 @@ std::vector<Row> sweep_table(std::span<const Result> points,
 /// The distinct notes of a sweep's points, or the first few.
 std::vector<std::string> sweep_notes(std::span<const Result> points);
 
-/// A report for people. The points of a sweep make one table, so they wait for its last.
-class GroupedReport : public ResultsReport {
- public:
-  void add(const Result& result) final;
-  void finish(const ReportGaps& gaps) final;
-
- private:
-  virtual void write_single(const Result& result) = 0;
-  /// The points have only what `sweep_table` reads, their checks and their notes.
-  virtual void write_sweep(std::span<const Result> points) = 0;
-  virtual void write_summary(const ResultCounts& counts) = 0;
-
-  void end_sweep();
-
-  std::vector<Result> points_;
-  ResultCounts counts_;
-};
+/// A report for people. The points of a sweep make one table, so they wait for its last: `write`
+/// gets either those, with only their notes and what `sweep_table` reads, or one whole result.
+ResultsReport grouped_report(std::function<void(std::span<const Result>)> write,
+                             std::function<void(const ResultCounts&)> write_summary);
 
 }  // namespace animbus

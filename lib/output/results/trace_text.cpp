@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "model/print.h"
+#include "output/results/wording.h"
 #include "run/figures/result.h"
 
 namespace animbus {
@@ -20,12 +21,10 @@ TraceText::TraceText(Style style, bool full, Sink out)
       }) {}
 
 void TraceText::begin(const Study& study, std::uint64_t seed, std::uint64_t run) {
-  const Scene& scene = *study.scene;
-  const std::string facts =
-      fmt::format("{} · {} · seed {}", scene.file, cast_text(scene, study.scenario->cast), seed);
-  out_(fmt::format("{}, scenario {}, run {}\n{}\n\n", style_.bold(printable(scene.name)),
-                   style_.bold(printable(study.scenario->name)), run,
-                   style_.dim(printable(facts))));
+  out_(heading_text(study,
+                    {cast_text(*study.scene, study.scenario->cast), fmt::format("seed {}", seed)},
+                    style_, fmt::format(", run {}", run)) +
+       "\n");
 }
 
 void TraceText::add(const TraceEvent& event) {
@@ -83,7 +82,7 @@ void TraceText::close_passage() {
 Json to_json(const TraceEvent& event) {
   Json::Object object = {{"time", value_json(Type::number, event.time)},
                          {"event", name_of(event.kind)}};
-  object.insert(object.end(), event.fields.begin(), event.fields.end());
+  append(object, event.fields);
   return object;
 }
 

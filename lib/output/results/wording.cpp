@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "output/results/table.h"
 
 namespace animbus {
 
@@ -88,6 +89,23 @@ std::string time_text(const TimeFigures& time) {
 std::string_view verdict_text(const CheckResult& check) {
   if (!check.passed) return "skipped";
   return *check.passed ? "passed" : "FAILED";
+}
+
+std::string heading_text(const Study& study, std::vector<std::string> facts, Style style,
+                         std::string_view more) {
+  std::erase(facts, "");
+  return fmt::format("{}, scenario {}{}\n{}\n", style.bold(printable(study.scene->name)),
+                     style.bold(printable(study.scenario->name)), more,
+                     style.dim(printable(study.scene->file + " · " + join(facts, " · "))));
+}
+
+std::string checks_table(std::span<const CheckResult> checks, Style style) {
+  const auto row = [&](const CheckResult& check) {
+    const auto paint = !check.passed ? &Style::dim : *check.passed ? &Style::green : &Style::red;
+    return Row{(style.*paint)(verdict_text(check)), printable(check.check),
+               style.dim(check.evidence)};
+  };
+  return text_table(transformed(checks, row), "lll", 4);
 }
 
 void ResultCounts::add(const Result& result) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/style.h"
 #include "run/figures/result.h"
 
 // Figures in words for people, shared by the reports. Names in what these return are not escaped.
@@ -27,6 +28,12 @@ std::string loops_text(const LoopFigures& loops);
 std::string time_text(const TimeFigures& time);
 /// `passed`, `FAILED` or `skipped`.
 std::string_view verdict_text(const CheckResult& check);
+
+// These two are for a terminal, and their names are escaped.
+/// `SCENE, scenario NAME` and then `more`; below that the file, and the `facts` that are not empty.
+std::string heading_text(const Study& study, std::vector<std::string> facts, Style style,
+                         std::string_view more = "");
+std::string checks_table(std::span<const CheckResult> checks, Style style);
 
 struct ResultCounts {
   std::size_t results = 0;

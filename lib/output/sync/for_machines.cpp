@@ -1,8 +1,5 @@
-#include <fmt/core.h>
-
 #include "output/results/results.h"
 #include "output/results/table.h"
-#include "output/results/wording.h"
 #include "output/sync/remarks.h"
 #include "output/sync/reports.h"
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "model/print.h"
 #include "output/results/table.h"
 #include "output/results/wording.h"
 #include "output/sync/remarks.h"
@@ -56,8 +55,8 @@ std::vector<Row> missed_rows(Ways ways, Escape escape) {
   if (missed.empty()) return {};
   const std::size_t all = missed.size();
   if (all > kMostPhases) {
-    std::stable_sort(missed.begin(), missed.end(),
-                     [](const auto& a, const auto& b) { return a.first > b.first; });
+    std::ranges::stable_sort(missed,
+                             [](const auto& a, const auto& b) { return a.first > b.first; });
     missed.resize(kMostPhases);
   }
   std::vector<Row> rows = {ways_header({"Missed by phase", "entries"}, ways)};
@@ -106,28 +105,16 @@ std::string remarks_text(const SyncResult& result, Style style) {
 
 std::string checks_text(const SyncResult& result, Style style) {
   if (result.expect.empty()) return "";
-  std::vector<Row> rows;
-  for (const CheckResult& check : result.expect) {
-    const std::string_view verdict = verdict_text(check);
-    const std::string judged = check.passed == true ? style.green(verdict) : style.red(verdict);
-    rows.push_back({check.passed ? judged : style.dim(verdict), printable(check.check),
-                    style.dim(check.evidence)});
-  }
   return fmt::format("\n  {}, with --send {}\n{}", style.bold("Expect"), name_of(result.link.send),
-                     text_table(rows, "lll", 4));
+                     checks_table(result.expect, style));
 }
 
 }  // namespace
 
 std::string sync_text(Ways ways, Style style) {
   const SyncResult& first = ways.front();
-  const Scene& scene = first.scene();
-  std::vector<std::string> facts = {scene.file, settings_text(first.study), runs_text(first),
-                                    link_text(first.link)};
-  std::erase(facts, "");
-  std::string out = fmt::format("{}, scenario {}\n{}\n", style.bold(printable(scene.name)),
-                                style.bold(printable(first.study.scenario->name)),
-                                style.dim(printable(join(facts, " · "))));
+  std::string out = heading_text(
+      first.study, {settings_text(first.study), runs_text(first), link_text(first.link)}, style);
   out += titled_table(figure_rows(ways), style);
   out += titled_table(missed_rows(ways, printable), style);
   out += remarks_text(first, style) + checks_text(first, style);

@@ -36,8 +36,7 @@ void remark_on_variables(const std::vector<Occurrences>& seen, const std::string
   for (VarId id = 0; id < std::ssize(seen); ++id) {
     if (seen[id].count > 0) ids.push_back(id);
   }
-  std::stable_sort(ids.begin(), ids.end(),
-                   [&](VarId a, VarId b) { return seen[a].count > seen[b].count; });
+  std::ranges::stable_sort(ids, [&](VarId a, VarId b) { return seen[a].count > seen[b].count; });
   for (std::size_t i = 0; i < std::min(ids.size(), kMostVariables); ++i) {
     remarks.push_back({topic, describe(ids[i], seen[ids[i]]), seen[ids[i]].first_run});
   }

@@ -69,11 +69,10 @@ SideBySide::SideBySide(const Study& study, const Link& link, std::uint64_t seed,
     bus_width_ = std::max(bus_width_, display_width(scene_.variables[id].name) + kRoomForValue);
   }
   bus_width_ = std::min(bus_width_, kWidest);
-  const std::string facts = fmt::format("{} · run {}, seed {} · sending {} · {}", scene_.file, run,
-                                        seed, name_of(link.send), link_text(link));
-  heading_ = fmt::format("{}, scenario {}\n{}\n\n{}\n", style_.bold(printable(scene_.name)),
-                         style_.bold(printable(study.scenario->name)), style_.dim(printable(facts)),
-                         style_.bold(line("time", "bus", " ", "copy")));
+  const std::string facts =
+      fmt::format("run {}, seed {} · sending {}", run, seed, name_of(link.send));
+  heading_ = heading_text(study, {facts, link_text(link)}, style) + "\n" +
+             style.bold(line("time", "bus", " ", "copy")) + "\n";
 }
 
 void SideBySide::add(const SyncEvent& event) {

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/text.h"
-
 namespace animbus::reading {
 
 bool NameTable::add(std::string name, std::int32_t id) {

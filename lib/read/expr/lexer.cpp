@@ -264,8 +264,8 @@ void Lexer::scan_escape() {
 void Lexer::scan_symbol() {
   next_.kind = Token::Kind::symbol;
   const std::string_view rest = text_.substr(at_);
-  const auto* const found = std::find_if(kLongSymbols.begin(), kLongSymbols.end(),
-                                         [&](std::string_view s) { return rest.starts_with(s); });
+  const auto* const found =
+      std::ranges::find_if(kLongSymbols, [&](std::string_view s) { return rest.starts_with(s); });
   at_ += found != kLongSymbols.end() ? found->size() : 1;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 #include <vector>
 
 #include "base/text.h"
@@ -48,7 +47,7 @@ const Function* find_function(Complaints& complaints, const Token& name, Span sp
 bool is_reserved(const Token& token) {
   constexpr std::array<std::string_view, 8> kReserved = {"and",  "or",  "if",     "then",
                                                          "else", "end", "return", "function"};
-  return std::find(kReserved.begin(), kReserved.end(), token.written) != kReserved.end();
+  return contains(kReserved, token.written);
 }
 
 /// The declared name, such as `is-open`, of which `text` holds only a part as one word.

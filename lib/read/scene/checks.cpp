@@ -109,8 +109,8 @@ std::vector<std::string> CheckReader::metric(const Piece& path) {
       word(path.part(0, dot), heads, "metric",
            "name an outcome, or a figure such as `loops.mean` or `depots.NAME.rate`");
   if (!head) return {};
-  const auto group = std::find_if(metric_groups().begin(), metric_groups().end(),
-                                  [&](const MetricGroup& known) { return known.name == *head; });
+  const auto group = std::ranges::find_if(
+      metric_groups(), [&](const MetricGroup& known) { return known.name == *head; });
   const bool is_outcome = group == metric_groups().end();
   const bool is_bare = is_outcome || group->figures.front().name.empty();
   std::vector<std::string_view> figures;
@@ -157,10 +157,7 @@ std::optional<std::string> CheckReader::row(const Piece& piece, MetricRows rows)
   if (rows == MetricRows::outcomes) return word(piece, outcome_metrics(), "outcome");
   const NameTable& keys = keys_of(rows);
   std::string key = composed(piece.text);
-  if (!keys.has(key) && key.size() > 2 && key.starts_with('`') && key.ends_with('`')) {
-    std::string bare = replace_all(key.substr(1, key.size() - 2), "``", "`");
-    if (keys.has(bare)) key = std::move(bare);
-  }
+  if (!keys.has(key) && keys.has(without_backticks(key))) key = without_backticks(key);
   if (const std::int32_t id = keys.find(key); id != kNone) {
     if (rows == MetricRows::variables) reader_.scene.variables[id].used = true;
     return key;
@@ -196,8 +193,7 @@ const NameTable& CheckReader::keys_of(MetricRows rows) {
     for (const Road& road : scene.roads) keys.add(road.key, 0);
   } else {
     for (VarId id = 0; id < std::ssize(scene.variables); ++id) {
-      const bool is_reported = id == kCurrentSpeed || id == kIntegrity || id >= kBuiltinCount;
-      if (is_reported) keys.add(scene.variables[id].name, id);
+      if (is_reported(id)) keys.add(scene.variables[id].name, id);
     }
   }
   return keys;

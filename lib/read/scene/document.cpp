@@ -93,9 +93,9 @@ void tidy_findings(std::vector<Diagnostic>& diagnostics) {
   const auto identity = [](const Diagnostic& d) {
     return std::tie(d.span.begin, d.span.end, d.rule, d.message);
   };
-  std::stable_sort(
-      diagnostics.begin(), diagnostics.end(),
-      [&](const Diagnostic& a, const Diagnostic& b) { return identity(a) < identity(b); });
+  std::ranges::stable_sort(diagnostics, [&](const Diagnostic& a, const Diagnostic& b) {
+    return identity(a) < identity(b);
+  });
   diagnostics.erase(std::unique(diagnostics.begin(), diagnostics.end(),
                                 [&](const Diagnostic& a, const Diagnostic& b) {
                                   return identity(a) == identity(b);

@@ -15,7 +15,7 @@ constexpr std::array<std::string_view, 2> kCommonKeys = {"description", "allow"}
 /// The place of `text`, in any letter case, or the number of keys.
 std::size_t index_of_key(std::span<const std::string_view> keys, std::string_view text) {
   const auto matches = [&](std::string_view key) { return same_letters(text, key); };
-  return std::find_if(keys.begin(), keys.end(), matches) - keys.begin();
+  return std::ranges::find_if(keys, matches) - keys.begin();
 }
 
 struct Synonym {
@@ -47,14 +47,14 @@ std::string_view synonym_in(const Shape& shape, std::string_view written) {
 
 std::string_view closest_key(const Shape& shape, std::string_view written) {
   std::vector<std::string_view> keys(shape.keys.begin(), shape.keys.end());
-  keys.insert(keys.end(), kCommonKeys.begin(), kCommonKeys.end());
+  append(keys, kCommonKeys);
   return closest_name(written, keys);
 }
 
 /// The mappings that do have this key, which may only be indented wrongly.
 std::string homes_of(std::string_view key) {
   std::vector<std::string> homes;
-  for (const Shape* shape : all_shapes()) {
+  for (const Shape* shape : kAllShapes) {
     if (index_of_key(shape->keys, key) < shape->keys.size()) homes.emplace_back(shape->noun);
   }
   return join(homes, " or ");
@@ -126,9 +126,8 @@ Fields::Fields(Reader& reader, const YamlNode& node, const Shape& shape)
 
 void Fields::open_scope(Reader& reader, const YamlNode& node) {
   const auto entries = node.entries();
-  const auto allow = std::find_if(entries.begin(), entries.end(), [](const YamlEntry& entry) {
-    return same_letters(entry.key.text(), "allow");
-  });
+  const auto allow = std::ranges::find_if(
+      entries, [](const YamlEntry& entry) { return same_letters(entry.key.text(), "allow"); });
   if (allow == entries.end() || is_absent(allow->value) || reader.is_spoilt(allow->value)) return;
   std::vector<Scope>& scopes = reader.scene.scopes;
   if (shape_ != &kSceneShape) {

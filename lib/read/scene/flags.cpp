@@ -4,7 +4,6 @@
 #include <set>
 
 #include "base/failure.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "read/scene/checks.h"
 #include "read/scene/document.h"
@@ -29,7 +28,7 @@ std::vector<const YamlNode*> scenarios_in(const YamlFile& file) {
 }
 
 /// A scenario with checks that has slipped out of `scenarios`, and is not there to be aliased.
-std::optional<Diagnostic> stray_scenario_in(const YamlFile& file) {
+void refuse_stray_scenario(const YamlFile& file) {
   for (const YamlDocument& document : file.documents) {
     for (const auto& [key, value] : document.root.entries()) {
       const bool is_check = same_letters(key.text(), "expect");
@@ -37,12 +36,11 @@ std::optional<Diagnostic> stray_scenario_in(const YamlFile& file) {
         continue;
       const Span gap{key.span.source, key.span.end, std::max(key.span.end, value.span.begin)};
       if (gap.text().find('&') != std::string_view::npos) continue;
-      return Diagnostic{.span = key.span,
-                        .message = fmt::format("{} stands outside `scenarios`", ticked(key.text())),
-                        .help = "indent it, and delete any `---` before it"};
+      throw Failure(fmt::format(
+          "{}: {} stands outside `scenarios`; indent it, and delete any `---` before it",
+          key.span.place(), ticked(key.text())));
     }
   }
-  return std::nullopt;
 }
 
 class FlagReader {
@@ -136,7 +134,7 @@ class FlagReader {
     }
     const Effects effects = read_effects(reader_, node);
     for (Scenario& scenario : scene_.scenarios) {
-      scenario.each_loop.insert(scenario.each_loop.end(), effects.begin(), effects.end());
+      append(scenario.each_loop, effects);
     }
   }
 
@@ -195,21 +193,12 @@ std::vector<Diagnostic> apply_scenario_flags(Scene& scene, const ScenarioFlags& 
 }
 
 std::shared_ptr<const Source> read_scenarios_file(const std::string& path) {
-  Decoded decoded = decode(path, read_file(path));
-  if (!decoded.error) decoded.error = reading::foreign_text_error(*decoded.source);
-  if (!decoded.error) {
-    const YamlFile file = parse_yaml(*decoded.source);
-    if (file.error) {
-      decoded.error = reading::explain_yaml_error(*file.error);
-    } else if (reading::scenarios_in(file).empty()) {
-      throw Failure(fmt::format("{} has no `scenarios`; give --scenarios a file that has", path));
-    } else {
-      decoded.error = reading::stray_scenario_in(file);
-    }
+  const auto [source, file] = reading::read_plain_yaml(path);
+  if (reading::scenarios_in(file).empty()) {
+    throw Failure(fmt::format("{} has no `scenarios`; give --scenarios a file that has", path));
   }
-  if (!decoded.error) return decoded.source;
-  const Diagnostic& error = *decoded.error;
-  throw Failure(fmt::format("{}: {}; {}", error.span.place(), error.message, error.help));
+  reading::refuse_stray_scenario(file);
+  return source;
 }
 
 }  // namespace animbus

@@ -15,7 +15,7 @@ constexpr std::array<std::string_view, 7> kWordsForNoNumber = {
 constexpr std::array<std::string_view, 4> kWordsForSeconds = {"sec", "secs", "second", "seconds"};
 
 bool is_one_of(std::string_view word, std::span<const std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
+  return contains(words, word);
 }
 
 bool is_number_variable(const Reader& reader, std::string_view name) {

@@ -4,7 +4,6 @@
 
 #include "base/failure.h"
 #include "base/text.h"
-#include "read/expr/complaints.h"
 #include "read/expr/lexer.h"
 #include "read/scene/document.h"
 #include "read/scene/recognise.h"

@@ -269,9 +269,7 @@ VarId Reader::variable(const YamlNode& node) {
   // It may be spelt as in an expression.
   if (!context.variable_names.has(*text)) {
     if (text->starts_with("animbus.")) text->erase(0, text->find('.') + 1);
-    if (text->size() > 2 && text->starts_with('`') && text->ends_with('`')) {
-      text = replace_all(text->substr(1, text->size() - 2), "``", "`");
-    }
+    text = without_backticks(*text);
   }
   return use_variable(context, *text, node.span);
 }

@@ -38,8 +38,7 @@ bool has_a_cell(const YamlNode& table) {
 
 bool has_only_names(const YamlNode& table) {
   const auto entries = table.entries();
-  return std::all_of(entries.begin(), entries.end(),
-                     [](const YamlEntry& entry) { return entry.value.size == 0; });
+  return std::ranges::all_of(entries, [](const YamlEntry& entry) { return entry.value.size == 0; });
 }
 
 /// Whether `word` stands somewhere as a key, quoted or not.
@@ -79,17 +78,15 @@ void find_usual_keys(const YamlNode& node, std::set<std::string_view>& found) {
 bool looks_like_scene(const YamlNode& root) {
   if (!root.is_map()) {
     // One slip can turn a whole scene into a list.
-    return std::any_of(root.items().begin(), root.items().end(), [](const YamlNode& item) {
-      return item.is_map() && looks_like_scene(item);
-    });
+    return std::ranges::any_of(
+        root.items(), [](const YamlNode& item) { return item.is_map() && looks_like_scene(item); });
   }
   int signs = 0;
   int foreign_keys = 0;
   bool has_bare_sign = false;
   for (const auto& [key, value] : root.entries()) {
     const std::string_view known = near_key(key.text(), kSceneShape.keys);
-    const bool is_table =
-        std::find(kCellTables.begin(), kCellTables.end(), known) != kCellTables.end();
+    const bool is_table = contains(kCellTables, known);
     if (is_table && has_a_cell(value)) return true;
     const bool is_name = known == "scene" && value.is_scalar();
     if (is_table || is_name || known == "endless" || known == "integrity_per_actor") ++signs;
@@ -106,8 +103,8 @@ bool looks_like_scene(std::string_view text) {
   if (is_saved_result(text)) return false;
   const std::string lower = ascii_lower(text);
   const auto count = [&](std::span<const std::string_view> words) {
-    return std::count_if(words.begin(), words.end(),
-                         [&](std::string_view word) { return has_key(lower, word); });
+    return std::ranges::count_if(words,
+                                 [&](std::string_view word) { return has_key(lower, word); });
   };
   const auto tables = count(kCellTables);
   return tables >= 2 || (tables == 1 && (count(kTellingKeys) > 0 || has_key(lower, "scene")));

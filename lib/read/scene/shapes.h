@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string_view>
 
@@ -18,19 +19,50 @@ struct Shape {
 
 inline constexpr std::size_t kMostKeys = 16;
 
-extern const Shape kSceneShape;
-extern const Shape kVariableShape;
-extern const Shape kClipShape;
-extern const Shape kTicketShape;
-extern const Shape kStageShape;
-extern const Shape kDepotShape;
-extern const Shape kPhaseShape;
-extern const Shape kRoadShape;
-extern const Shape kEffectShape;
-extern const Shape kActionShape;
-extern const Shape kScenarioShape;
-extern const Shape kAnchorShape;
+template <class... Keys>
+constexpr auto key_list(Keys... keys) {
+  static_assert(sizeof...(keys) <= kMostKeys);
+  return std::array{std::string_view(keys)...};
+}
 
-std::span<const Shape* const> all_shapes();
+inline constexpr auto kSceneKeys =
+    key_list("format", "scene", "actors", "integrity_per_actor", "endless", "vars", "actor_vars",
+             "clips", "tickets", "stages", "depots", "from_any", "always", "remote", "scenarios");
+inline constexpr auto kVariableKeys = key_list("start", "min", "max", "input", "whole");
+inline constexpr auto kClipKeys = key_list("length", "action");
+inline constexpr auto kTicketKeys = key_list("roads", "on_enter", "gate_entrance", "on_exit");
+inline constexpr auto kStageKeys =
+    key_list("phases", "ignitions", "requires", "roads", "from_any", "on_enter", "gate_entrance",
+             "on_exit", "on_loop", "on_update");
+inline constexpr auto kDepotKeys = key_list("on_enter", "gate_entrance");
+inline constexpr auto kPhaseKeys =
+    key_list("play", "speed", "weight", "roads", "on_enter", "on_exit", "on_loop", "on_update");
+inline constexpr auto kRoadKeys =
+    key_list("to", "name", "when", "chance", "weight", "priority", "transition", "transition_share",
+             "do", "immediate", "exit_time", "self");
+inline constexpr auto kEffectKeys = key_list("when", "chance", "do", "else", "each_actor");
+inline constexpr auto kActionKeys = key_list("wait", "do", "to", "by", "over", "ease", "sequence",
+                                             "group", "repeat", "action", "reverse");
+inline constexpr auto kScenarioKeys =
+    key_list("actors", "ticket", "set", "overrides", "each_loop", "timeline", "max_loops",
+             "max_time", "anchor", "expect");
+inline constexpr auto kAnchorKeys = key_list("x", "y", "angle", "actor");
+
+inline constexpr Shape kSceneShape{"scene", "a scene", kSceneKeys};
+inline constexpr Shape kVariableShape{"variable", "a variable", kVariableKeys};
+inline constexpr Shape kClipShape{"clip", "a clip", kClipKeys};
+inline constexpr Shape kTicketShape{"ticket", "a ticket", kTicketKeys};
+inline constexpr Shape kStageShape{"stage", "a stage", kStageKeys};
+inline constexpr Shape kDepotShape{"depot", "a depot", kDepotKeys};
+inline constexpr Shape kPhaseShape{"phase", "a phase", kPhaseKeys};
+inline constexpr Shape kRoadShape{"road", "a road", kRoadKeys};
+inline constexpr Shape kEffectShape{"effect", "an effect", kEffectKeys};
+inline constexpr Shape kActionShape{"action", "an action", kActionKeys};
+inline constexpr Shape kScenarioShape{"scenario", "a scenario", kScenarioKeys};
+inline constexpr Shape kAnchorShape{"anchor", "an anchor", kAnchorKeys};
+
+inline constexpr std::array kAllShapes = {
+    &kSceneShape, &kVariableShape, &kClipShape,   &kTicketShape, &kStageShape,    &kDepotShape,
+    &kPhaseShape, &kRoadShape,     &kEffectShape, &kActionShape, &kScenarioShape, &kAnchorShape};
 
 }  // namespace animbus::reading

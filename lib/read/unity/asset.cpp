@@ -173,8 +173,8 @@ const Object* Asset::find(const YamlNode& reference, ClassId type) const {
 }
 
 const Object* Asset::first(ClassId type) const {
-  const auto found = std::find_if(objects_.begin(), objects_.end(),
-                                  [&](const Object& object) { return object.type == type; });
+  const auto found =
+      std::ranges::find_if(objects_, [&](const Object& object) { return object.type == type; });
   return found == objects_.end() ? nullptr : &*found;
 }
 

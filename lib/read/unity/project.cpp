@@ -58,8 +58,8 @@ Root find_root(const fs::path& start) {
     const auto top = std::find_if_not(above.begin(), above.end(), has_meta);
     if (top != above.end()) return {*top, {*top}};
   }
-  const auto tree = std::find_if(above.begin(), above.end(),
-                                 [](const fs::path& folder) { return is_there(folder / ".git"); });
+  const auto tree =
+      std::ranges::find_if(above, [](const fs::path& folder) { return is_there(folder / ".git"); });
   if (tree != above.end() && *tree != start) return {start, {start, *tree}, false};
   return {start, {start}, false};
 }
@@ -94,7 +94,7 @@ std::vector<std::string> find_metas(const std::string& top, std::size_t most_ent
     }
     std::sort(metas.begin() + first_meta, metas.end());
     std::sort(folders.begin(), folders.end());
-    pending.insert(pending.end(), folders.begin(), folders.end());
+    append(pending, folders);
   }
   return metas;
 }

@@ -14,7 +14,7 @@ class ValueSearch {
     if (condition.op == Op::constant || ++steps_ > kMostSteps) return true;
     // If any value will do, one beside a threshold will.
     const Fixed step = condition.whole ? kOne : 1;
-    return std::any_of(assumed_.begin(), assumed_.end(), [&](const Assumption& each) {
+    return std::ranges::any_of(assumed_, [&](const Assumption& each) {
       if (each.condition->parameter != condition.parameter) return false;
       const Fixed near = each.condition->value - modulo(each.condition->value, step);
       return suits(condition.parameter, near - step) || suits(condition.parameter, near) ||
@@ -23,8 +23,8 @@ class ValueSearch {
   }
 
   bool assume_all(std::span<const Condition> conditions) {
-    return std::all_of(conditions.begin(), conditions.end(),
-                       [&](const Condition& condition) { return assume(condition, true); });
+    return std::ranges::all_of(conditions,
+                               [&](const Condition& condition) { return assume(condition, true); });
   }
 
   bool can_close(std::span<const Route> routes) {
@@ -57,7 +57,7 @@ class ValueSearch {
   }
 
   bool suits(std::size_t parameter, Fixed value) const {
-    return std::all_of(assumed_.begin(), assumed_.end(), [&](const Assumption& each) {
+    return std::ranges::all_of(assumed_, [&](const Assumption& each) {
       return each.condition->parameter != parameter || each.condition->op == Op::constant ||
              holds(*each.condition, value) == each.wanted;
     });
@@ -77,7 +77,7 @@ void prune_routes(std::vector<Route>& routes, std::span<const Condition> given) 
   for (Route& route : routes) {
     ValueSearch search = start;
     const auto opens = [&](const Transition* leg) { return search.assume_all(leg->conditions); };
-    if (std::all_of(route.legs.begin(), route.legs.end(), opens) && search.can_close(kept)) {
+    if (std::ranges::all_of(route.legs, opens) && search.can_close(kept)) {
       kept.push_back(std::move(route));
     }
   }

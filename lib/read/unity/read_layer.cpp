@@ -114,7 +114,7 @@ class LayerReader {
         fields["m_EntryTransitions"], {.words = "Entry" + of_machine(machine), .machine = index});
     const std::vector<Transition> any_state = transitions_.read(
         fields["m_AnyStateTransitions"], {.words = "Any State", .machine = index, .timed = true});
-    layer_.any_state.insert(layer_.any_state.end(), any_state.begin(), any_state.end());
+    append(layer_.any_state, any_state);
 
     // Unity 5 writes this table as a mapping whose keys are all `data`.
     const YamlNode& table = fields["m_StateMachineTransitions"];

@@ -59,7 +59,7 @@ std::vector<const Object*> TransitionReader::unmuted(const YamlNode& list, const
            .help = "a merge may have lost it; draw it again in Unity, and delete this line"});
     }
   }
-  const bool has_solo = std::any_of(objects.begin(), objects.end(), is_soloed);
+  const bool has_solo = std::ranges::any_of(objects, is_soloed);
   std::erase_if(objects, [&](const Object* object) {
     return has_solo ? !is_soloed(object) : flag_in(object->fields["m_Mute"]);
   });

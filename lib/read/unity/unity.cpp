@@ -1,7 +1,5 @@
 #include "read/unity/unity.h"
 
-#include <algorithm>
-
 #include "base/text.h"
 #include "read/scene/document.h"
 #include "read/unity/build_scene.h"

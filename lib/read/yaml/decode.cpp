@@ -7,7 +7,6 @@
 #include <algorithm>
 
 #include "base/failure.h"
-#include "base/text.h"
 #include "read/expr/unicode.h"
 
 namespace animbus {

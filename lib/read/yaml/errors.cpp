@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "read/expr/complaints.h"
+#include "base/failure.h"
+#include "base/file.h"
+#include "read/yaml/decode.h"
 #include "read/yaml/syntax_hints.h"
 
 namespace animbus::reading {
@@ -86,9 +88,9 @@ Diagnostic explain_yaml_error(const Diagnostic& error, Span document) {
   const std::string_view text(source.text().data(), document.end);
   const std::size_t line_end = std::min(text.find('\n', error.span.begin), text.size());
   Diagnostic explained = error;
-  const auto* const known = std::find_if(
-      kYamlMessages.begin(), kYamlMessages.end(),
-      [&](const YamlMessage& m) { return error.message.find(m.fragment) != std::string::npos; });
+  const auto* const known = std::ranges::find_if(kYamlMessages, [&](const YamlMessage& m) {
+    return error.message.find(m.fragment) != std::string::npos;
+  });
   if (known == kYamlMessages.end() || !known->is_exact) {
     if (auto slip = first_yaml_slip(document, line_end + 1)) return std::move(*slip);
   }
@@ -101,6 +103,15 @@ Diagnostic explain_yaml_error(const Diagnostic& error, Span document) {
       error.span.begin < text.size() ? error.span.begin : text.find_last_not_of(" \t\n");
   explained.span = span_in(source, at, text.find_first_of(" \t\n", at));
   return explained;
+}
+
+PlainYaml read_plain_yaml(const std::string& path) {
+  auto [source, error] = decode(path, read_file(path));
+  if (!error) error = foreign_text_error(*source);
+  YamlFile file = error ? YamlFile() : parse_yaml(*source);
+  if (file.error) error = explain_yaml_error(*file.error);
+  if (error) throw Failure(error->span.place() + ": " + error->message + "; " + error->help);
+  return {source, std::move(file)};
 }
 
 }  // namespace animbus::reading

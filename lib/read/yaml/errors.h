@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "base/diagnostic.h"
+#include "read/yaml/tree.h"
 
 namespace animbus::reading {
 
@@ -18,5 +18,14 @@ std::optional<Diagnostic> foreign_text_error(const Source& source);
 Diagnostic explain_yaml_error(const Diagnostic& error);
 /// The same for an error in one `document` of several.
 Diagnostic explain_yaml_error(const Diagnostic& error, Span document);
+
+/// A YAML file that is no scene, such as settings.
+struct PlainYaml {
+  std::shared_ptr<const Source> source;
+  YamlFile file;
+};
+
+/// Throws `Failure` for any fault.
+PlainYaml read_plain_yaml(const std::string& path);
 
 }  // namespace animbus::reading

@@ -43,7 +43,7 @@ bool is_merge(const YamlEntry& entry) {
   return entry.key.text() == "<<" && entry.key.style == YamlNode::Style::plain &&
          (entry.value.is_map() ||
           (entry.value.is_list() &&
-           std::all_of(items.begin(), items.end(), [](const YamlNode& n) { return n.is_map(); })));
+           std::ranges::all_of(items, [](const YamlNode& n) { return n.is_map(); })));
 }
 
 /// A map's own keys win over merged ones, and earlier merged ones over later.
@@ -191,7 +191,7 @@ class TreeBuilder final : public YAML::EventHandler {
     for (std::size_t i = open_.back().first_child; i + 1 < children_.size(); i += 2) {
       entries_.push_back({children_[i], children_[i + 1]});
     }
-    if (std::any_of(entries_.begin(), entries_.end(), is_merge)) entries_ = merged(entries_);
+    if (std::ranges::any_of(entries_, is_merge)) entries_ = merged(entries_);
     close(std::span<const YamlEntry>(entries_), '}');
   }
 

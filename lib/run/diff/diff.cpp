@@ -204,12 +204,12 @@ std::string Difference::metric() const {
 }
 
 std::size_t ResultDiff::real_differences() const {
-  return std::count_if(differences.begin(), differences.end(),
-                       [](const Difference& difference) { return difference.real; });
+  return std::ranges::count_if(differences,
+                               [](const Difference& difference) { return difference.real; });
 }
 
 bool Diff::changed() const {
-  return std::any_of(results.begin(), results.end(), [](const ResultDiff& result) {
+  return std::ranges::any_of(results, [](const ResultDiff& result) {
     return !result.paired() || result.real_differences() > 0;
   });
 }

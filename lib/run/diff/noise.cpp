@@ -125,8 +125,8 @@ std::vector<LoopFigures::Bar> expected_histogram(const LoopFigures& exact, doubl
 std::vector<double> adjusted_for_many(const std::vector<double>& p_values) {
   std::vector<std::size_t> order(p_values.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](std::size_t a, std::size_t b) { return p_values[a] < p_values[b]; });
+  std::ranges::stable_sort(order,
+                           [&](std::size_t a, std::size_t b) { return p_values[a] < p_values[b]; });
   std::vector<double> adjusted(p_values.size());
   double so_far = 0;
   for (std::size_t rank = 0; rank < order.size(); ++rank) {

@@ -25,7 +25,7 @@ Outlines outlines_of(std::span<const Snapshot> results) {
 /// The part of all their keys that both have.
 double likeness(const std::set<std::string>& a, const std::set<std::string>& b) {
   const auto common = static_cast<double>(
-      std::count_if(a.begin(), a.end(), [&](const std::string& key) { return b.contains(key); }));
+      std::ranges::count_if(a, [&](const std::string& key) { return b.contains(key); }));
   return common == 0 ? 0 : common / (static_cast<double>(a.size() + b.size()) - common);
 }
 
@@ -46,8 +46,8 @@ std::map<std::string, std::string> renamed_scenes(const Outlines& before, const 
       if (alike >= 0.5) guesses.push_back({alike, &from, &to});
     }
   }
-  std::stable_sort(guesses.begin(), guesses.end(),
-                   [](const Guess& a, const Guess& b) { return a.likeness > b.likeness; });
+  std::ranges::stable_sort(guesses,
+                           [](const Guess& a, const Guess& b) { return a.likeness > b.likeness; });
   std::map<std::string, std::string> renamed;
   std::set<std::string> taken;
   for (const Guess& guess : guesses) {

@@ -1,6 +1,5 @@
 #include "run/figures/exact_ranges.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace animbus {

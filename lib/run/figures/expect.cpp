@@ -71,7 +71,7 @@ std::string range_text(const Check& check, FigureRange range) {
 /// Whether `command` has the check's figure at all. If not, `judged` says which command has.
 bool is_measured(const Check& check, std::string_view command, CheckResult& judged) {
   const std::vector<std::string_view>& commands = figure_of(check).commands;
-  if (std::ranges::count(commands, command) > 0) return true;
+  if (contains(commands, command)) return true;
   judged.evidence =
       fmt::format("only {} measure{} it", listed(commands, "and"), commands.size() == 1 ? "s" : "");
   if (check.is_typed()) {

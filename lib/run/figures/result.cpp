@@ -14,8 +14,8 @@ Result::Result(Study subject)
       variables(study.scene->variables.size(), kUnknown) {}
 
 std::size_t Result::failed_checks() const {
-  return std::count_if(expect.begin(), expect.end(),
-                       [](const CheckResult& check) { return check.passed == false; });
+  return std::ranges::count_if(expect,
+                               [](const CheckResult& check) { return check.passed == false; });
 }
 
 std::string Result::command() const {

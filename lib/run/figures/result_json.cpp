@@ -1,8 +1,5 @@
 #include "run/figures/result.h"
 
-#include <algorithm>
-#include <cmath>
-
 namespace animbus {
 namespace {
 
@@ -52,10 +49,8 @@ class ResultWriter {
 
   Json::Object depots() const {
     Json::Object out;
-    for (std::size_t id = 0; id < scene_.cells.size(); ++id) {
-      const Cell& cell = scene_.cells[id];
-      if (cell.kind == CellKind::depot) out.emplace_back(cell.key, rate(result_.depots[id]));
-    }
+    for (const CellId id : cells_of_kind(scene_, CellKind::depot))
+      out.emplace_back(scene_.cells[id].key, rate(result_.depots[id]));
     return out;
   }
 

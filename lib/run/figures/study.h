@@ -29,11 +29,7 @@ struct Study {
 /// `speed=0.5`.
 std::string setting_text(const Scene& scene, const Setting& setting);
 
-/// The variables whose final values a result gives: `current_speed`, `integrity` and the scene's
-/// own.
-constexpr bool is_reported(VarId variable) {
-  return variable == kCurrentSpeed || variable == kIntegrity || variable >= kBuiltinCount;
-}
+/// Each that `is_reported`.
 std::vector<VarId> reported_variables(const Scene& scene);
 /// Those that people are shown.
 std::vector<VarId> shown_variables(const Scene& scene);

@@ -45,10 +45,7 @@ std::vector<Fixed> sweep_range(std::string_view sweep, std::string_view text) {
 Sweep parse_sweep(std::string_view text) {
   const std::size_t equals = text.rfind('=');
   if (equals == std::string_view::npos) refuse_sweep(text, "write VAR=a,b,c or VAR=FROM:TO:STEP");
-  std::string_view name = trim(text.substr(0, equals));
-  const bool quoted = name.size() > 2 && name.starts_with('`') && name.ends_with('`');
-  Sweep sweep{composed(quoted ? replace_all(name.substr(1, name.size() - 2), "``", "`")
-                              : std::string(name))};
+  Sweep sweep{composed(without_backticks(trim(text.substr(0, equals))))};
   const std::string_view values = text.substr(equals + 1);
   if (values.find(':') != std::string_view::npos) {
     sweep.values = sweep_range(text, values);
@@ -95,8 +92,8 @@ std::vector<Sweep> parse_sweeps(const std::vector<std::string>& texts) {
       refuse_sweep(text, fmt::format("a sweep has at most {} points; take larger steps",
                                      with_commas(kMaxSweepPoints)));
     }
-    if (std::any_of(sweeps.begin(), sweeps.end(),
-                    [&](const Sweep& other) { return other.variable == sweep.variable; })) {
+    if (std::ranges::any_of(sweeps,
+                            [&](const Sweep& other) { return other.variable == sweep.variable; })) {
       refuse_sweep(text, "that variable is swept twice; list all its values in one flag");
     }
     sweeps.push_back(std::move(sweep));

@@ -38,7 +38,7 @@ class UndrivenFinder {
       std::vector<ExprId>& feeders = feeders_[instruction.variable];
       feeders.push_back(instruction.value.expr);
       for (const Instruction* guard : guards) {
-        feeders.insert(feeders.end(), guard->source->when.begin(), guard->source->when.end());
+        append(feeders, guard->source->when);
         feeders.push_back(guard->value.expr);
       }
     }

@@ -11,7 +11,7 @@
 
 namespace animbus {
 
-struct Troupe::Puppet {
+struct ActorPoses::Puppet {
   std::int32_t id = 0;
   Symbol type = kEmptyText;
   ClipId clip = kNone;
@@ -24,16 +24,16 @@ struct Troupe::Puppet {
 };
 
 /// The host through which a clip's action moves a pose, for one moment in time.
-class Troupe::Strings {
+class ActorPoses::ClipHost {
  public:
-  Strings(Troupe& troupe, ClipId clip, Pose& pose)
-      : troupe_(troupe), scene_(*troupe.program_.scene), clip_(scene_.clips[clip]), pose_(pose) {}
+  ClipHost(ActorPoses& poses, ClipId clip, Pose& pose)
+      : poses_(poses), scene_(*poses.program_.scene), clip_(scene_.clips[clip]), pose_(pose) {}
 
   bool begin_step(const Timeline::Step& step) {
-    if (++steps_ > troupe_.program_.limits.max_instant_steps) {
+    if (++steps_ > poses_.program_.limits.max_instant_steps) {
       refuse(step.span, "repeats with no time passing; give it a `wait` or an `over`");
     }
-    troupe_.spend(1);
+    poses_.spend(1);
     return true;
   }
   Fixed evaluate(ExprId expr) const { return scene_.exprs[expr].value; }
@@ -41,7 +41,7 @@ class Troupe::Strings {
   bool write(const Move& move, Int128 value) {
     if (!in_bounds(value)) refuse(move.span, "moves its actor past 10^12; use smaller amounts");
     pose_[move.target] = static_cast<Fixed>(value);
-    troupe_.spend(1);
+    poses_.spend(1);
     return true;
   }
   // The loader refuses effects and negative lengths in a clip.
@@ -53,14 +53,14 @@ class Troupe::Strings {
     throw Failure(fmt::format("{}: the action of clip `{}` {}", span.place(), clip_.name, fault));
   }
 
-  Troupe& troupe_;
+  ActorPoses& poses_;
   const Scene& scene_;
   const Clip& clip_;
   Pose& pose_;
   std::int64_t steps_ = 0;
 };
 
-Troupe::Troupe(const Program& program) : program_(program) {
+ActorPoses::ActorPoses(const Program& program) : program_(program) {
   const auto no_effects = [](const Effects&) { return Block{}; };
   for (const Clip& clip : program.scene->clips) {
     stand_ins_.push_back(static_cast<ClipId>(stand_ins_.size()));
@@ -70,11 +70,11 @@ Troupe::Troupe(const Program& program) : program_(program) {
   for (const Symbol type : program.scenario->cast) board(type);
 }
 
-Troupe::~Troupe() = default;
+ActorPoses::~ActorPoses() = default;
 
-void Troupe::board(Symbol type) { puppets_.push_back({boarded_++, type}); }
+void ActorPoses::board(Symbol type) { puppets_.push_back({boarded_++, type}); }
 
-void Troupe::play(const Playback& playback, Fixed speed, Fixed now) {
+void ActorPoses::play(const Playback& playback, Fixed speed, Fixed now) {
   spend(std::ssize(puppets_));
   for (std::size_t i = 0; i < puppets_.size(); ++i) {
     Puppet& puppet = puppets_[i];
@@ -86,14 +86,14 @@ void Troupe::play(const Playback& playback, Fixed speed, Fixed now) {
     puppet.moving = puppet.clip != kNone && !actions_[puppet.clip].strands.empty();
     if (!puppet.moving) continue;
     puppet.memory.assign(actions_[puppet.clip].memory_size, 0);
-    Strings strings(*this, puppet.clip, puppet.pose);
-    TimelinePlayer(actions_[puppet.clip], puppet.memory.data(), strings).start();
+    ClipHost host(*this, puppet.clip, puppet.pose);
+    TimelinePlayer(actions_[puppet.clip], puppet.memory.data(), host).start();
   }
   began_ = now;
   speed_ = speed;
 }
 
-Pose Troupe::pose_at(Puppet& puppet, Fixed now) {
+Pose ActorPoses::pose_at(Puppet& puppet, Fixed now) {
   if (!puppet.moving) return puppet.pose;
   const Timeline& action = actions_[puppet.clip];
   const Fixed length = program_.scene->clips[puppet.clip].length;
@@ -101,8 +101,8 @@ Pose Troupe::pose_at(Puppet& puppet, Fixed now) {
   const Fixed target =
       is_over ? length : std::min(length, static_cast<Fixed>(multiply(now - began_, speed_)));
   const auto advance = [&](Puppet& which, Fixed seconds) {
-    Strings strings(*this, which.clip, which.pose);
-    TimelinePlayer(action, which.memory.data(), strings).advance(seconds);
+    ClipHost host(*this, which.clip, which.pose);
+    TimelinePlayer(action, which.memory.data(), host).advance(seconds);
     which.played += seconds;
   };
   Fixed next = 0;
@@ -118,15 +118,15 @@ Pose Troupe::pose_at(Puppet& puppet, Fixed now) {
   return glimpse.pose;
 }
 
-void Troupe::note_leaving(std::int32_t actor) { puppets_[actor].leaving = true; }
+void ActorPoses::note_leaving(std::int32_t actor) { puppets_[actor].leaving = true; }
 
-void Troupe::change_cast(const State& state) {
+void ActorPoses::change_cast(const State& state) {
   std::erase_if(puppets_, [](const Puppet& puppet) { return puppet.leaving; });
   const Cast cast = cast_of(state);
   while (puppets_.size() < cast.size()) board(cast[puppets_.size()]);
 }
 
-std::vector<PosedActor> Troupe::at(Fixed now) {
+std::vector<PosedActor> ActorPoses::at(Fixed now) {
   std::vector<PosedActor> actors;
   actors.reserve(puppets_.size());
   for (Puppet& puppet : puppets_) {
@@ -141,14 +141,13 @@ std::vector<PosedActor> Troupe::at(Fixed now) {
   return actors;
 }
 
-bool Troupe::is_moving() const {
-  return std::any_of(puppets_.begin(), puppets_.end(),
-                     [](const Puppet& puppet) { return puppet.moving; });
+bool ActorPoses::is_moving() const {
+  return std::ranges::any_of(puppets_, [](const Puppet& puppet) { return puppet.moving; });
 }
 
-std::int32_t Troupe::id_of(std::int32_t actor) const { return puppets_[actor].id; }
+std::int32_t ActorPoses::id_of(std::int32_t actor) const { return puppets_[actor].id; }
 
-void Troupe::spend(Int128 work) {
+void ActorPoses::spend(Int128 work) {
   work_ += work;
   if (work_ <= program_.limits.max_work) return;
   throw Failure(fmt::format(

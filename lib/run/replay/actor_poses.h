@@ -30,10 +30,10 @@ struct PosedActor {
 ///
 /// Times never go back from call to call. Any call may throw `Failure` for an action that spins,
 /// overflows or takes more than the program's limit of work.
-class Troupe {
+class ActorPoses {
  public:
-  explicit Troupe(const Program& program);
-  ~Troupe();
+  explicit ActorPoses(const Program& program);
+  ~ActorPoses();
 
   /// A loop or a transition begins.
   void play(const Playback& playback, Fixed speed, Fixed now);
@@ -45,12 +45,12 @@ class Troupe {
   /// Whether an action was still running at the last time given.
   bool is_moving() const;
   std::int32_t id_of(std::int32_t actor) const;
-  /// Counts work done on the troupe's behalf against the same limit.
+  /// Counts work done for the poses against the same limit.
   void spend(Int128 work);
 
  private:
   struct Puppet;
-  class Strings;
+  class ClipHost;
 
   void board(Symbol type);
   Pose pose_at(Puppet& puppet, Fixed now);

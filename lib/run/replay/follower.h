@@ -27,22 +27,22 @@ class FrameClock {
   Fixed fps_;
 };
 
-/// An observer that keeps a troupe in step with the bus.
-struct TroupeFollower : Unobserved {
-  explicit TroupeFollower(const Program& program) : scene(*program.scene), troupe(program) {}
+/// An observer that keeps the poses in step with the bus.
+struct PoseFollower : Unobserved {
+  explicit PoseFollower(const Program& program) : scene(*program.scene), poses(program) {}
 
   void began_loop(const State& state) {
     const Phase& phase = scene.phases[state.phase];
-    troupe.play(phase.play, phase.speed, state.slots[kTime]);
+    poses.play(phase.play, phase.speed, state.slots[kTime]);
   }
   void began_transition(const State& state) {
-    troupe.play(scene.roads[state.road].transition, kOne, state.slots[kTime]);
+    poses.play(scene.roads[state.road].transition, kOne, state.slots[kTime]);
   }
-  void queued_leave(const State& /*state*/, std::int32_t actor) { troupe.note_leaving(actor); }
-  void emptied_queues(const State& state, Fixed /*integrity_before*/) { troupe.change_cast(state); }
+  void queued_leave(const State& /*state*/, std::int32_t actor) { poses.note_leaving(actor); }
+  void emptied_queues(const State& state, Fixed /*integrity_before*/) { poses.change_cast(state); }
 
   const Scene& scene;
-  Troupe troupe;
+  ActorPoses poses;
 };
 
 }  // namespace animbus

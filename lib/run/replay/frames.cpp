@@ -9,21 +9,21 @@
 namespace animbus {
 namespace {
 
-class Camera : public TroupeFollower {
+class Camera : public PoseFollower {
  public:
   Camera(const Program& program, Fixed fps, const std::function<void(const Frame&)>& watch)
-      : TroupeFollower(program), clock_(fps), watch_(watch) {}
+      : PoseFollower(program), clock_(fps), watch_(watch) {}
 
   void time_passed(const State& state, Fixed /*seconds*/) {
     constexpr Int128 kWorkPerPose = 50;
     const std::int64_t end = clock_.first_from(state.slots[kTime]);
-    troupe.spend(kWorkPerPose * (end - next_) * state.actor_count());
+    poses.spend(kWorkPerPose * (end - next_) * state.actor_count());
     for (; next_ < end; ++next_) shoot(state, static_cast<Fixed>(clock_.time_of(next_)));
   }
 
   void shoot(const State& state, Fixed time) {
     watch_(
-        {time, state.cell, state.road == kNone ? state.phase : kNone, state.road, troupe.at(time)});
+        {time, state.cell, state.road == kNone ? state.phase : kNone, state.road, poses.at(time)});
   }
 
  private:
@@ -44,8 +44,8 @@ State trace_frames(const Program& program, std::uint64_t seed, std::uint64_t run
                    const std::function<void(const Frame&)>& watch) {
   // A second bus on the same run, which keeps up with the one that tells the events.
   Camera camera(program, fps, watch);
-  Stepper<SeededChance, ScenarioWorld, Camera&> bus(
-      program, initial_state(program, program.scenario->cast), SeededChance(seed, run), {}, camera);
+  Stepper<SeededChance, ScenarioWorld, Camera&> bus(program, initial_state(program),
+                                                    SeededChance(seed, run), {}, camera);
   return trace_run(program, seed, run, [&](const TraceEvent& event) {
     while (!bus.state.ended() && bus.state.slots[kTime] < event.time) bus.step();
     if (event.kind == TraceEvent::Kind::end) {

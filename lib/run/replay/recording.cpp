@@ -11,12 +11,12 @@
 namespace animbus {
 namespace {
 
-class Recorder : public TroupeFollower {
+class Recorder : public PoseFollower {
  public:
   using Kind = Recording::Visit::Kind;
 
   Recorder(const Program& program, Fixed fps, std::size_t samples, Recording& recording)
-      : TroupeFollower(program), clock_(fps), samples_left_(samples), recording_(recording) {
+      : PoseFollower(program), clock_(fps), samples_left_(samples), recording_(recording) {
     take_poses(0);
   }
 
@@ -24,13 +24,13 @@ class Recorder : public TroupeFollower {
   void entered_phase(const State& state) { visit(state, Kind::phase, state.phase); }
 
   void began_loop(const State& state) {
-    TroupeFollower::began_loop(state);
+    PoseFollower::began_loop(state);
     if (state.slots[kPhaseLoops] > 0) visit(state, Kind::phase, state.phase);
     if (!is_past(state.slots[kTime])) recording_.visits.back().length = state.left;
   }
 
   void began_transition(const State& state) {
-    TroupeFollower::began_transition(state);
+    PoseFollower::began_transition(state);
     visit(state, Kind::road, state.road, state.left);
   }
 
@@ -38,7 +38,7 @@ class Recorder : public TroupeFollower {
     const Fixed now = state.slots[kTime];
     take_poses(now - seconds);
     for (std::int64_t frame = clock_.first_from(now - seconds + 1);
-         troupe.is_moving() && clock_.time_of(frame) < now; ++frame) {
+         poses.is_moving() && clock_.time_of(frame) < now; ++frame) {
       if (!take_poses(static_cast<Fixed>(clock_.time_of(frame)))) break;
     }
   }
@@ -49,13 +49,13 @@ class Recorder : public TroupeFollower {
 
   void wrote_actor(const State& state, std::int32_t actor, std::int32_t variable, Fixed before,
                    const Effect* /*cause*/) {
-    change(state, troupe.id_of(actor), scene.actor_variables[variable], before,
+    change(state, poses.id_of(actor), scene.actor_variables[variable], before,
            state.actor(actor)[State::kActorVariables + variable]);
   }
 
   void emptied_queues(const State& state, Fixed integrity_before) {
     const Fixed now = state.slots[kTime];
-    TroupeFollower::emptied_queues(state, integrity_before);
+    PoseFollower::emptied_queues(state, integrity_before);
     wrote(state, kIntegrity, integrity_before, nullptr);
     if (is_past(now)) return;
     for (const std::int32_t id : aboard_) recording_.tracks[id].left_at = now;
@@ -66,7 +66,7 @@ class Recorder : public TroupeFollower {
   bool take_poses(Fixed time) {
     if (is_past(time)) return false;
     aboard_.clear();
-    for (const PosedActor& actor : troupe.at(time)) {
+    for (const PosedActor& actor : poses.at(time)) {
       if (actor.id == std::ssize(recording_.tracks)) recording_.tracks.push_back({actor.type});
       Recording::Track& track = recording_.tracks[actor.id];
       aboard_.push_back(actor.id);
@@ -75,7 +75,7 @@ class Recorder : public TroupeFollower {
       const bool is_new = track.keys.empty() || track.keys.back().pose != actor.pose ||
                           track.keys.back().clip != actor.clip;
       if (is_new) track.keys.push_back({time, actor.clip, actor.pose});
-      if (is_new || troupe.is_moving()) count_sample(time);
+      if (is_new || poses.is_moving()) count_sample(time);
     }
     return true;
   }
@@ -131,17 +131,16 @@ Recording record_run(const Program& program, std::uint64_t seed, std::uint64_t r
   });
 
   Recorder recorder(program, fps, limits.samples, recording);
-  Stepper<SeededChance, ScenarioWorld, Recorder&> bus(
-      program, initial_state(program, program.scenario->cast), SeededChance(seed, run), {},
-      recorder);
+  Stepper<SeededChance, ScenarioWorld, Recorder&> bus(program, initial_state(program),
+                                                      SeededChance(seed, run), {}, recorder);
   while (!bus.state.ended() && !recorder.is_past(bus.state.slots[kTime])) bus.step();
   recorder.take_poses(bus.state.slots[kTime]);
 
   std::erase_if(recording.events, [&](const TraceEvent& event) {
     return event.is_made_up || event.time > recording.until;
   });
-  std::stable_sort(recording.series.begin(), recording.series.end(),
-                   [](const auto& a, const auto& b) { return a.actor < b.actor; });
+  std::ranges::stable_sort(recording.series,
+                           [](const auto& a, const auto& b) { return a.actor < b.actor; });
   return recording;
 }
 

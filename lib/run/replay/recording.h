@@ -75,7 +75,7 @@ struct RecordingLimits {
 };
 
 /// Poses are taken at `fps` (in millionths) while an action runs, and at each stop of the bus.
-/// Throws `Failure` as `trace_run` and `Troupe` do.
+/// Throws `Failure` as `trace_run` and `ActorPoses` do.
 Recording record_run(const Program& program, std::uint64_t seed, std::uint64_t run, Fixed fps,
                      const RecordingLimits& limits = {});
 

@@ -3,7 +3,6 @@
 #include "engine/scenario_world.h"
 #include "engine/stepper.h"
 #include "engine/writes.h"
-#include "run/figures/study.h"
 #include "run/sim/ending.h"
 #include "run/sim/seeded_chance.h"
 
@@ -55,7 +54,7 @@ struct Tallying : Unobserved {
 class Runner::Bus {
  public:
   Bus(const Program& program, std::uint64_t seed)
-      : stepper(program, initial_state(program, program.scenario->cast), SeededChance(seed, 0), {},
+      : stepper(program, initial_state(program), SeededChance(seed, 0), {},
                 Tallying(*program.scene)),
         seed_(seed),
         start_(stepper.state) {

@@ -1,7 +1,5 @@
 #include "run/sim/tally.h"
 
-#include <algorithm>
-
 namespace animbus {
 namespace {
 
@@ -27,7 +25,7 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> LoopCounts::bars() const {
   for (std::uint64_t loops = 0; loops < small_.size(); ++loops) {
     if (small_[loops] != 0) all.emplace_back(loops, small_[loops]);
   }
-  all.insert(all.end(), large_.begin(), large_.end());
+  append(all, large_);
   return all;
 }
 

@@ -67,7 +67,7 @@ class Narrator : public Unobserved {
     for (const FalsePart& part : parts) {
       for (const auto& value : part.values) {
         const auto same_name = [&](const auto& other) { return other.first == value.first; };
-        if (std::none_of(values.begin(), values.end(), same_name)) values.push_back(value);
+        if (std::ranges::none_of(values, same_name)) values.push_back(value);
       }
     }
     if (!values.empty()) fields.emplace_back("values", std::move(values));
@@ -199,8 +199,7 @@ std::string_view name_of(TraceEvent::Kind kind) {
 State trace_run(const Program& program, std::uint64_t seed, std::uint64_t run,
                 const std::function<void(const TraceEvent&)>& listen) {
   Stepper<SeededChance, ScenarioWorld, Narrator> bus(
-      program, initial_state(program, program.scenario->cast), SeededChance(seed, run), {},
-      Narrator(program, listen));
+      program, initial_state(program), SeededChance(seed, run), {}, Narrator(program, listen));
   bus.finish();
   refuse_too_much_work(program, bus.state, run);
   bus.observer.ended(bus.state);

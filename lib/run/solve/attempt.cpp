@@ -43,9 +43,9 @@ void note_troubles(const Chain& chain, const Totals& totals, Result& result) {
                         : describe(finish.ending),
                     finish.culprit == kNone ? "" : " at " + quoted_expr(scene, finish.culprit),
                     place_text(scene, finish.cell, finish.phase));
-    if (std::find(notes.begin(), notes.end(), note) == notes.end()) notes.push_back(note);
+    add_once(notes, note);
   }
-  result.notes.insert(result.notes.end(), notes.begin(), notes.end());
+  append(result.notes, notes);
 }
 
 /// Empty unless the `limits` that the chain lacks, if any, are too far to matter.
@@ -75,10 +75,10 @@ std::optional<Totals> solve_equations(ChainBuilder& builder, const Limits* limit
   return totals;
 }
 
-Totals march_to_limits(ChainBuilder& builder, const Limits& limits, Allowance budget,
-                       Result* result) {
+Totals totals_up_to_limits(ChainBuilder& builder, const Limits& limits, Allowance budget,
+                           Result* result) {
   budget.operations /= 8;
-  Totals totals = march(builder, limits, budget, result);
+  Totals totals = follow_to_limits(builder, limits, budget, result);
   if (result != nullptr) fill_means(builder.chain(), totals, *result);
   return totals;
 }
@@ -111,7 +111,7 @@ AttemptReport try_with(const Attempt& attempt, Clocks clocks, Result& result) {
     Result* whole = attempt.keeping.wanted.empty() ? &result : nullptr;
     std::optional<Totals> totals = solve_equations(
         builder, clocks == Clocks::beside_states ? &limits : nullptr, budget, whole);
-    if (!totals) totals = march_to_limits(builder, limits, budget, whole);
+    if (!totals) totals = totals_up_to_limits(builder, limits, budget, whole);
     if (whole != nullptr) {
       settle_constant_means(result);
       result.states = builder.chain().size();

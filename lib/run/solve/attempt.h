@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <string>
-#include <vector>
 
 #include "run/figures/result.h"
 #include "run/solve/allowance.h"

@@ -47,9 +47,9 @@ struct Moment {
   std::vector<std::uint32_t> places;
 };
 
-class March {
+class BoundedTime {
  public:
-  March(ChainBuilder& builder, const Limits& limits, Allowance& budget, bool follows_phases)
+  BoundedTime(ChainBuilder& builder, const Limits& limits, Allowance& budget, bool follows_phases)
       : builder_(builder),
         chain_(builder.chain()),
         limits_(limits),
@@ -176,7 +176,7 @@ class March {
   /// Only the stepper knows what a limit does, so an edge that meets one is walked again.
   std::span<const Edge> edges_at(Clock clock, StateId state) {
     const std::span<const Edge> edges = chain_.edges_of(state);
-    const bool meets_limit = std::any_of(edges.begin(), edges.end(), [&](const Edge& edge) {
+    const bool meets_limit = std::ranges::any_of(edges, [&](const Edge& edge) {
       const Clock then = after(clock, chain_.labels[edge.label]);
       return then.time >= limits_.max_time || then.loops * kOne >= limits_.max_loops;
     });
@@ -242,8 +242,9 @@ class March {
 
 }  // namespace
 
-Totals march(ChainBuilder& builder, const Limits& limits, Allowance& budget, Result* result) {
-  March runs(builder, limits, budget, result != nullptr);
+Totals follow_to_limits(ChainBuilder& builder, const Limits& limits, Allowance& budget,
+                        Result* result) {
+  BoundedTime runs(builder, limits, budget, result != nullptr);
   Totals totals = runs.run();
   if (result != nullptr) runs.fill(*result);
   return totals;

@@ -10,6 +10,7 @@ namespace animbus::exact {
 ///
 /// Throws `OverBudget`, also if a run can circle with the clock standing still. With a `result`, it
 /// fills in what the totals do not give: `reached`, and the spread of the loops and the time.
-Totals march(ChainBuilder& builder, const Limits& limits, Allowance& budget, Result* result);
+Totals follow_to_limits(ChainBuilder& builder, const Limits& limits, Allowance& budget,
+                        Result* result);
 
 }  // namespace animbus::exact

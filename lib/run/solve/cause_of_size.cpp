@@ -57,12 +57,10 @@ std::vector<Suspect> find_suspects(ChainBuilder& builder) {
   }
   for (Suspect& suspect : all) {
     std::vector<Fixed>& values = suspect.values;
-    std::sort(values.begin(), values.end());
-    values.erase(std::unique(values.begin(), values.end()), values.end());
+    sort_unique(values);
   }
-  std::stable_sort(all.begin(), all.end(), [](const Suspect& a, const Suspect& b) {
-    return a.values.size() > b.values.size();
-  });
+  std::ranges::stable_sort(
+      all, [](const Suspect& a, const Suspect& b) { return a.values.size() > b.values.size(); });
   return all;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <tuple>
-#include <utility>
 
 namespace animbus::exact {
 namespace {
@@ -27,7 +26,7 @@ ChainBuilder::ChainBuilder(Reduction& reduction, std::int64_t max_work, Allowanc
       budget_(budget),
       walker_(reduction, most_sequences_),
       cut_off_(reduction.program.ranges.size()),
-      start_(initial_state(reduction.program, reduction.program.scenario->cast)),
+      start_(initial_state(reduction.program)),
       unpacked_(start_) {}
 
 void ChainBuilder::explore() {
@@ -40,7 +39,7 @@ void ChainBuilder::explore() {
   states_.intern(key_);
   for (StateId id = 0; id < states_.size(); ++id) {
     expand(id, nullptr);
-    chain_.edges.insert(chain_.edges.end(), edges_.begin(), edges_.end());
+    append(chain_.edges, edges_);
     chain_.first.push_back(static_cast<std::uint32_t>(chain_.edges.size()));
     budget_.require(memory_bytes());
     if (chain_.edges.size() + states_.size() >= Edge::kFinishes) {

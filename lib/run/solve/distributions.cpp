@@ -55,10 +55,10 @@ class Extremes {
 
   void leave(std::uint32_t region) {
     const std::span<const NodeId> members = regions_.members(region);
-    const bool grows = std::any_of(members.begin(), members.end(), [&](NodeId state) {
+    const bool grows = std::ranges::any_of(members, [&](NodeId state) {
       const std::span<const Edge> edges = chain_.edges_of(state);
-      return std::any_of(edges.begin(), edges.end(),
-                         [&](const Edge& edge) { return amount(edge) > 0 && stays(edge, region); });
+      return std::ranges::any_of(
+          edges, [&](const Edge& edge) { return amount(edge) > 0 && stays(edge, region); });
     });
     const double most = grows ? kEndless : greatest_[region];
     greatest = std::max(greatest, most);
@@ -85,9 +85,9 @@ class Extremes {
 };
 
 /// Probability that lies on a few of many states.
-class Spread {
+class SparseMass {
  public:
-  explicit Spread(std::size_t states) : mass_(states) {}
+  explicit SparseMass(std::size_t states) : mass_(states) {}
 
   bool empty() const { return states_.empty(); }
 
@@ -180,9 +180,9 @@ class HistogramMaker {
   const Chain& chain_;
   const Regions& regions_;
   // With as many loops finished as the bar at hand, and with one more.
-  Spread now_;
-  Spread again_;
-  Spread next_;
+  SparseMass now_;
+  SparseMass again_;
+  SparseMass next_;
   double ended_ = 0;
   double ending_next_ = 0;
   double going_on_ = 0;
@@ -190,17 +190,9 @@ class HistogramMaker {
 };
 
 /// Of the sum of `amount(label)` over a run, whose mean is known. Throws `OverBudget`.
-template <class Amount>
 double deviation_of_sum(const Chain& chain, Equations& equations, const std::vector<Wide>& visits,
-                        double known_mean, Amount amount) {
-  std::vector<Wide> ahead(chain.size());
-  for (NodeId state = 0; state < chain.size(); ++state) {
-    for (const Edge& edge : chain.edges_of(state)) {
-      const double own = amount(chain.labels[edge.label]);
-      if (own > 0) ahead[state] += edge.probability * own;
-    }
-  }
-  ahead = equations.gains_ahead(std::move(ahead));
+                        double known_mean, LabelAmount amount) {
+  const std::vector<Wide> ahead = amounts_ahead(chain, equations, amount);
 
   // The mean square less the squared mean cancels when the spread is narrow; the sum of each step's
   // squared surprise, when runs are very long. Runs that long are never narrowly spread.
@@ -225,6 +217,17 @@ double deviation_of_sum(const Chain& chain, Equations& equations, const std::vec
 
 }  // namespace
 
+std::vector<Wide> amounts_ahead(const Chain& chain, Equations& equations, LabelAmount amount) {
+  std::vector<Wide> next(chain.size());
+  for (NodeId state = 0; state < chain.size(); ++state) {
+    for (const Edge& edge : chain.edges_of(state)) {
+      const double own = amount(chain.labels[edge.label]);
+      if (own > 0) next[state] += edge.probability * own;
+    }
+  }
+  return equations.gains_ahead(std::move(next));
+}
+
 void fill_extremes(const Chain& chain, const Regions& regions, LoopFigures& loops,
                    TimeFigures& time) {
   const Extremes counts(chain, regions, [](const Label& label) { return label.loops; });
@@ -245,10 +248,8 @@ void fill_deviations(const Chain& chain, Equations& equations, const std::vector
       return kUnknown;
     }
   };
-  loops.sd = deviation(loops.mean, loops.min == loops.max,
-                       [](const Label& label) -> double { return label.loops; });
-  time.sd = deviation(time.mean, time.min == time.max,
-                      [](const Label& label) { return to_double(label.seconds); });
+  loops.sd = deviation(loops.mean, loops.min == loops.max, loops_of);
+  time.sd = deviation(time.mean, time.min == time.max, seconds_of);
 }
 
 std::vector<LoopFigures::Bar> loops_histogram(const Chain& chain, const Regions& regions,

@@ -14,6 +14,13 @@ namespace animbus::exact {
 /// A histogram leaves out what is less likely.
 inline constexpr double kNegligibleProbability = 1e-100;
 
+using LabelAmount = double (*)(const Label&);
+inline double loops_of(const Label& label) { return label.loops; }
+inline double seconds_of(const Label& label) { return to_double(label.seconds); }
+
+/// By state: the mean sum of `amount` over the rest of a run. Throws `OverBudget`.
+std::vector<Wide> amounts_ahead(const Chain& chain, Equations& equations, LabelAmount amount);
+
 /// The least and the greatest loops and time that have any probability.
 void fill_extremes(const Chain& chain, const Regions& regions, LoopFigures& loops,
                    TimeFigures& time);

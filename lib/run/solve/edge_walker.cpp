@@ -48,9 +48,7 @@ class EdgeWalker::Host : public BusTimelineHost<Bus> {
 EdgeWalker::EdgeWalker(const Reduction& reduction, std::int64_t most_options)
     : reduction_(reduction),
       most_options_(most_options),
-      stepper_(reduction.program,
-               initial_state(reduction.program, reduction.program.scenario->cast), *this, *this,
-               *this),
+      stepper_(reduction.program, initial_state(reduction.program), *this, *this, *this),
       tallies_before_(reduction.tallies.size()) {
   begin_edge();
 }

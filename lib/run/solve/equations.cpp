@@ -29,9 +29,10 @@ class Equations::RegionSolver {
   RegionSolver(Network network, Allowance& budget) : RegionSolver(std::move(network), 0, budget) {}
 
   RegionSolver(Network network, std::uint64_t most_arcs, Allowance& budget)
-      : tangle_(bypass(std::move(network), {.most_arcs = most_arcs, .log = &log_}, budget)) {
-    budget.hold(sizeof(BypassLog::Entry) * log_.entries.size() +
-                sizeof(BypassLog::Link) * log_.links.size() + tangle_.network.memory_bytes());
+      : tangle_(
+            eliminate_states(std::move(network), {.most_arcs = most_arcs, .log = &log_}, budget)) {
+    budget.hold(sizeof(EliminationLog::Entry) * log_.entries.size() +
+                sizeof(EliminationLog::Link) * log_.links.size() + tangle_.network.memory_bytes());
   }
 
   void solve(Direction direction, std::span<Wide> values, Allowance& budget) {
@@ -77,7 +78,7 @@ class Equations::RegionSolver {
 
   static constexpr std::uint64_t kPlanningBytes = 32;
 
-  BypassLog log_;
+  EliminationLog log_;
   Remainder tangle_;
   bool is_soon_left_ = false;
   std::optional<Factors> factors_;

@@ -205,7 +205,7 @@ void Factors::solve(Direction direction, std::span<Wide> values) const {
   plain.reserve(values.size());
   for (const Wide value : values) plain.push_back(value.to_double());
   substitute(plan_, plain_, direction, std::span(plain));
-  if (std::all_of(plain.begin(), plain.end(), [](double x) { return x > 1e-200 && x < 1e200; })) {
+  if (std::ranges::all_of(plain, [](double x) { return x > 1e-200 && x < 1e200; })) {
     std::copy(plain.begin(), plain.end(), values.begin());
   } else {
     substitute(plan_, plain_, direction, values);

@@ -18,19 +18,10 @@ bool may_reach_max_time(const Limits& limits, const TimeFigures& time) {
 
 /// By Markov's inequality, at most half the runs outlast twice the longest mean that any state has
 /// ahead of it; and so again for those that do.
-template <class Amount>
-bool is_out_of_reach(const Chain& chain, Equations& equations, Fixed limit, Amount amount) {
+bool is_out_of_reach(const Chain& chain, Equations& equations, Fixed limit, LabelAmount amount) {
   constexpr double kHalvings = 1100;
-  std::vector<Wide> ahead(chain.size());
-  double longest_edge = 0;
-  for (NodeId state = 0; state < chain.size(); ++state) {
-    for (const Edge& edge : chain.edges_of(state)) {
-      const double own = amount(chain.labels[edge.label]);
-      ahead[state] += edge.probability * own;
-      longest_edge = std::max(longest_edge, own);
-    }
-  }
-  ahead = equations.gains_ahead(std::move(ahead));
+  const std::vector<Wide> ahead = amounts_ahead(chain, equations, amount);
+  const double longest_edge = amount(std::ranges::max(chain.labels, {}, amount));
   const double longest_mean = std::max_element(ahead.begin(), ahead.end())->to_double();
   return kHalvings * (2 * longest_mean + longest_edge) < to_double(limit);
 }
@@ -45,8 +36,6 @@ bool limits_are_far(const Chain& chain, Equations& equations, const Limits& limi
   LoopFigures loops;
   TimeFigures time;
   fill_extremes(chain, regions, loops, time);
-  const auto loops_of = [](const Label& label) { return label.loops; };
-  const auto seconds_of = [](const Label& label) { return to_double(label.seconds); };
   try {
     return (!may_reach_max_loops(limits, loops) ||
             is_out_of_reach(chain, equations, limits.max_loops, loops_of)) &&

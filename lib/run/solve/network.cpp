@@ -61,7 +61,7 @@ void Regions::add(const Network& network, std::span<NodeId> nodes) {
            std::all_of(arcs + network.first[node], arcs + network.first[node + 1],
                        [&](NodeId target) { return found_in_[target] == size(); });
   };
-  closed_.push_back(std::all_of(nodes.begin(), nodes.end(), stays));
+  closed_.push_back(std::ranges::all_of(nodes, stays));
   first_.push_back(static_cast<std::uint32_t>(members_.size()));
 }
 

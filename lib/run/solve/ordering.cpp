@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "base/lists.h"
+
 namespace animbus::exact {
 namespace {
 
@@ -46,7 +48,7 @@ class MinimumDegree {
       if (entries > most_entries) return std::nullopt;
     }
     if (hubs_.empty()) return result;
-    result.nodes.insert(result.nodes.end(), hubs_.begin(), hubs_.end());
+    append(result.nodes, hubs_);
     result.ends.push_back(static_cast<std::uint32_t>(result.nodes.size()));
     return result;
   }
@@ -207,8 +209,7 @@ Neighbours neighbours_of(const Network& network) {
     }
   }
   for (std::vector<NodeId>& list : lists) {
-    std::sort(list.begin(), list.end());
-    list.erase(std::unique(list.begin(), list.end()), list.end());
+    sort_unique(list);
   }
   return lists;
 }

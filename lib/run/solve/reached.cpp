@@ -223,7 +223,7 @@ Wide first_passage(const GatedNetwork& gated, PhaseId phase, Allowance& budget) 
 GatedNetwork narrowed(const GatedNetwork& gated, std::span<const PhaseId> phases,
                       Allowance& budget) {
   constexpr std::uint64_t kMostArcs = 1 << 16;
-  BypassOptions options;
+  EliminationOptions options;
   std::size_t kept = 0;
   for (const PhaseId gate : gated.gates) {
     options.kept.push_back(gate >= phases.front() && gate <= phases.back());
@@ -232,7 +232,7 @@ GatedNetwork narrowed(const GatedNetwork& gated, std::span<const PhaseId> phases
   options.kept[0] = true;
   // With many gates to a phase, bypassing everything else would join each to all the others.
   if (kept <= 4 * phases.size()) options.most_arcs = kMostArcs;
-  Remainder rest = bypass(gated.network, options, budget);
+  Remainder rest = eliminate_states(gated.network, options, budget);
   GatedNetwork result{std::move(rest.network)};
   for (const NodeId node : rest.nodes) result.gates.push_back(gated.gates[node]);
   return result;

@@ -1,7 +1,5 @@
 #include "run/solve/reduction.h"
 
-#include <algorithm>
-
 #include "analysis/bounds.h"
 #include "run/figures/study.h"
 

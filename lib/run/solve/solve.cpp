@@ -116,14 +116,10 @@ void note_gaps(Result& result) {
   for (const VarId id : unknown_variables(result)) {
     names.push_back("`" + result.scene().variables[id].name + "`");
   }
-  if (names.size() > kMostNames) {
-    names[kMostNames] = fmt::format("and {} more", names.size() - kMostNames);
-    names.resize(kMostNames + 1);
-  }
   if (!names.empty()) {
     result.notes.push_back(fmt::format(
         "no final mean for {}: keeping every value would take too many states; `sim` estimates it",
-        join(names, ", ")));
+        join_some(names, kMostNames)));
   }
   for (const auto& [name, figure] :
        {std::pair("reached", &PhaseFigures::reached), std::pair("share", &PhaseFigures::share)}) {
@@ -136,8 +132,8 @@ void note_gaps(Result& result) {
   const auto is_floor = [](const Rate& of) {
     return of.rate == std::numeric_limits<double>::min();
   };
-  if (std::any_of(result.outcomes.begin(), result.outcomes.end(), is_floor) ||
-      std::any_of(result.depots.begin(), result.depots.end(), is_floor)) {
+  if (std::ranges::any_of(result.outcomes, is_floor) ||
+      std::ranges::any_of(result.depots, is_floor)) {
     result.notes.emplace_back(
         "a rate of 2.23e-308, or 2.23e-306%, stands for one that is smaller still, but not 0");
   }

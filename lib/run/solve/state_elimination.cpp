@@ -7,9 +7,9 @@
 namespace animbus::exact {
 namespace {
 
-class Bypasser {
+class StateEliminator {
  public:
-  Bypasser(Network network, const BypassOptions& options, Allowance& budget)
+  StateEliminator(Network network, const EliminationOptions& options, Allowance& budget)
       : options_(options),
         budget_(budget),
         nodes_(network.size()),
@@ -67,7 +67,7 @@ class Bypasser {
 
   std::uint64_t memory_for(std::uint64_t arcs) const {
     const std::uint64_t logged = options_.log != nullptr ? options_.log->links.size() : 0;
-    return 48 * nodes_.size() + sizeof(Link) * arcs + sizeof(BypassLog::Link) * logged;
+    return 48 * nodes_.size() + sizeof(Link) * arcs + sizeof(EliminationLog::Link) * logged;
   }
 
   /// Stops at the first arc for which `visit` is true, and returns what points to it.
@@ -127,7 +127,7 @@ class Bypasser {
     }
   }
 
-  void collect(NodeId node, Side side, std::vector<BypassLog::Link>& links) {
+  void collect(NodeId node, Side side, std::vector<EliminationLog::Link>& links) {
     links.clear();
     search(node, side, [&](std::uint32_t arc, NodeId far) {
       links.push_back({far, arcs_[arc].weight});
@@ -153,13 +153,13 @@ class Bypasser {
       join(from, share);
     }
     for (const auto* links : {&ins_, &outs_}) {
-      for (const BypassLog::Link& link : *links) offer(link.node);
+      for (const EliminationLog::Link& link : *links) offer(link.node);
     }
-    if (BypassLog* log = options_.log) {
+    if (EliminationLog* log = options_.log) {
       log->entries.push_back({node, static_cast<std::uint32_t>(ins_.size()),
                               static_cast<std::uint32_t>(outs_.size()), leaving});
-      log->links.insert(log->links.end(), ins_.begin(), ins_.end());
-      log->links.insert(log->links.end(), outs_.begin(), outs_.end());
+      append(log->links, ins_);
+      append(log->links, outs_);
     }
     budget_.spend(kArcCost *
                   static_cast<double>(std::exchange(steps_, 0) + ins_.size() * outs_.size()));
@@ -201,7 +201,7 @@ class Bypasser {
     return rest;
   }
 
-  const BypassOptions& options_;
+  const EliminationOptions& options_;
   Allowance& budget_;
   std::vector<Junction> nodes_;
   std::vector<Wide> exits_;
@@ -211,14 +211,14 @@ class Bypasser {
   /// By the number of bits in the count of arcs that taking a node out would need.
   std::array<std::vector<NodeId>, 65> queues_;
   std::size_t lowest_ = 0;
-  std::vector<BypassLog::Link> ins_;
-  std::vector<BypassLog::Link> outs_;
+  std::vector<EliminationLog::Link> ins_;
+  std::vector<EliminationLog::Link> outs_;
   std::uint64_t steps_ = 0;
 };
 
 }  // namespace
 
-void BypassLog::reduce(Direction direction, std::span<Wide> values) const {
+void EliminationLog::reduce(Direction direction, std::span<Wide> values) const {
   const Link* at = links.data();
   for (const Entry& entry : entries) {
     const std::span ins(at, entry.ins);
@@ -231,7 +231,7 @@ void BypassLog::reduce(Direction direction, std::span<Wide> values) const {
   }
 }
 
-void BypassLog::expand(Direction direction, std::span<Wide> values) const {
+void EliminationLog::expand(Direction direction, std::span<Wide> values) const {
   const Link* at = links.data() + links.size();
   for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
     at -= entry->ins + entry->outs;
@@ -245,9 +245,9 @@ void BypassLog::expand(Direction direction, std::span<Wide> values) const {
   }
 }
 
-Remainder bypass(Network network, const BypassOptions& options, Allowance& budget) {
-  Bypasser bypasser(std::move(network), options, budget);
-  return bypasser.run();
+Remainder eliminate_states(Network network, const EliminationOptions& options, Allowance& budget) {
+  StateEliminator eliminator(std::move(network), options, budget);
+  return eliminator.run();
 }
 
 }  // namespace animbus::exact

@@ -9,8 +9,8 @@
 
 namespace animbus::exact {
 
-/// The nodes that `bypass` took out, with the arcs that each had at that moment.
-struct BypassLog {
+/// The nodes that `eliminate_states` took out, with the arcs that each had at that moment.
+struct EliminationLog {
   struct Link {
     NodeId node = 0;
     Wide weight;
@@ -38,16 +38,16 @@ struct Remainder {
   std::vector<NodeId> nodes;
 };
 
-struct BypassOptions {
+struct EliminationOptions {
   /// By node, or empty: those that must stay.
   std::vector<bool> kept;
   /// A node goes if that adds no more arcs than it removes, or needs at most this many.
   std::uint64_t most_arcs = 0;
-  BypassLog* log = nullptr;
+  EliminationLog* log = nullptr;
 };
 
 /// Takes nodes out one by one, the cheapest first, joining their arcs in to their arcs out. It
 /// follows the arcs' direction, so lines, trees and counters that are reset vanish in linear time.
-Remainder bypass(Network network, const BypassOptions& options, Allowance& budget);
+Remainder eliminate_states(Network network, const EliminationOptions& options, Allowance& budget);
 
 }  // namespace animbus::exact

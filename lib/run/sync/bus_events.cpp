@@ -10,7 +10,7 @@ namespace {
 /// All three policies of the bus. It passes draws and the scenario on unchanged, and takes notes.
 class Reporter : public ScenarioWorld, public Unobserved {
  public:
-  Reporter(const Program& program, Topics topics, std::vector<News>& ready)
+  Reporter(const Program& program, Topics topics, std::vector<BusEvent>& ready)
       : topics_(std::move(topics)), ready_(ready), held_at_(program.ranges.size()) {}
 
   void begin(std::uint64_t seed, std::uint64_t run) {
@@ -25,7 +25,7 @@ class Reporter : public ScenarioWorld, public Unobserved {
 
   /// Hands on the news of the moment that is over.
   void close_moment() {
-    for (std::vector<News>* list : {&prompt_, &held_}) {
+    for (std::vector<BusEvent>* list : {&prompt_, &held_}) {
       if (list->empty()) continue;
       ready_.insert(ready_.end(), list->begin(), list->end());
       list->clear();
@@ -67,7 +67,7 @@ class Reporter : public ScenarioWorld, public Unobserved {
   }
   void entered_cell(const State& state) { entered_phase(state); }
   void entered_phase(const State& state) {
-    if (topics_.phases) note({.kind = News::Kind::phase, .id = state.phase});
+    if (topics_.phases) note({.kind = BusEvent::Kind::phase, .id = state.phase});
   }
   void judged(const State& /*state*/, RoadId road, Verdict verdict, Fixed /*number*/) {
     if (verdict == Verdict::open) open_roads_.push_back(road);
@@ -79,27 +79,28 @@ class Reporter : public ScenarioWorld, public Unobserved {
     if (topics_.variables.empty() || value == before) return;
     if (!topics_.variables[variable] && !in_scenario_) return;
     const bool gradual = in_scenario_ && cause == nullptr && now_ > 0;
-    note_write({.kind = News::Kind::write, .gradual = gradual, .id = variable, .value = value},
+    note_write({.kind = BusEvent::Kind::write, .gradual = gradual, .id = variable, .value = value},
                held_at_[variable]);
   }
   void wrote_actor(const State& state, std::int32_t actor, std::int32_t variable, Fixed /*before*/,
                    const Effect* /*cause*/) {
     if (!topics_.actor_writes) return;
     const Fixed value = state.actor(actor)[State::kActorVariables + variable];
-    note_write({.kind = News::Kind::actor_write, .id = variable, .actor = actor, .value = value},
-               actors_held_at_);
+    note_write(
+        {.kind = BusEvent::Kind::actor_write, .id = variable, .actor = actor, .value = value},
+        actors_held_at_);
   }
 
   void queued_join(const State& /*state*/, Symbol type) {
-    if (topics_.cast && in_scenario_) note({.kind = News::Kind::join, .id = type});
+    if (topics_.cast && in_scenario_) note({.kind = BusEvent::Kind::join, .id = type});
   }
   void queued_leave(const State& /*state*/, std::int32_t actor) {
-    if (topics_.cast && in_scenario_) note({.kind = News::Kind::leave, .actor = actor});
+    if (topics_.cast && in_scenario_) note({.kind = BusEvent::Kind::leave, .actor = actor});
   }
   void emptied_queues(const State& state, Fixed integrity_before) {
     // With nobody left integrity is 0, which a copy would take for a crash.
     if (!topics_.cast || state.actor_count() == 0) return;
-    note_write({.kind = News::Kind::boarded, .value = state.actor_count()}, actors_held_at_);
+    note_write({.kind = BusEvent::Kind::boarded, .value = state.actor_count()}, actors_held_at_);
     wrote(state, kIntegrity, integrity_before, nullptr);
     for (std::int32_t actor = 0; actor < state.actor_count(); ++actor) {
       for (std::int32_t id = 0; id < state.actor_words - State::kActorVariables; ++id) {
@@ -117,31 +118,31 @@ class Reporter : public ScenarioWorld, public Unobserved {
     return goes_on;
   }
 
-  void note(News news, bool held_back = false) {
-    news.by_scenario = in_scenario_;
-    news.held_back = held_back;
-    news.time = held_back ? now_ + 1 : now_;
-    (held_back ? held_ : prompt_).push_back(news);
+  void note(BusEvent event, bool held_back = false) {
+    event.by_scenario = in_scenario_;
+    event.held_back = held_back;
+    event.time = held_back ? now_ + 1 : now_;
+    (held_back ? held_ : prompt_).push_back(event);
   }
 
   /// Once a write is held back, so are those that build on it in the same moment.
-  void note_write(const News& news, Fixed& held_at) {
+  void note_write(const BusEvent& event, Fixed& held_at) {
     if (!in_scenario_) held_at = now_;
-    note(news, topics_.hold_back && held_at == now_);
+    note(event, topics_.hold_back && held_at == now_);
   }
 
   void note_pick(Site site, Fixed value) {
     if (topics_.picks && !in_scenario_)
-      note({.kind = News::Kind::pick, .site = site, .value = value});
+      note({.kind = BusEvent::Kind::pick, .site = site, .value = value});
   }
 
   Topics topics_;
-  std::vector<News>& ready_;
+  std::vector<BusEvent>& ready_;
   SeededChance draws_{0, 0};
   Fixed now_ = 0;
   bool in_scenario_ = false;
-  std::vector<News> prompt_;
-  std::vector<News> held_;
+  std::vector<BusEvent> prompt_;
+  std::vector<BusEvent> held_;
   /// By `VarId`: when the scene last wrote it.
   std::vector<Fixed> held_at_;
   Fixed actors_held_at_ = kNever;
@@ -150,11 +151,11 @@ class Reporter : public ScenarioWorld, public Unobserved {
 
 }  // namespace
 
-class NewsFeed::Bus {
+class BusEvents::Bus {
  public:
-  Bus(const Program& program, std::uint64_t seed, Topics topics, std::vector<News>& ready)
+  Bus(const Program& program, std::uint64_t seed, Topics topics, std::vector<BusEvent>& ready)
       : seed_(seed),
-        start_(initial_state(program, program.scenario->cast)),
+        start_(initial_state(program)),
         reporter_(program, std::move(topics), ready),
         stepper_(program, start_, reporter_, reporter_, reporter_) {}
 
@@ -178,17 +179,17 @@ class NewsFeed::Bus {
   Stepper<Reporter&, Reporter&, Reporter&> stepper_;
 };
 
-NewsFeed::NewsFeed(const Program& program, std::uint64_t seed, Topics topics)
+BusEvents::BusEvents(const Program& program, std::uint64_t seed, Topics topics)
     : bus_(std::make_unique<Bus>(program, seed, std::move(topics), ready_)) {}
-NewsFeed::~NewsFeed() = default;
+BusEvents::~BusEvents() = default;
 
-void NewsFeed::begin(std::uint64_t run) {
+void BusEvents::begin(std::uint64_t run) {
   ready_.clear();
   read_ = 0;
   bus_->begin(run);
 }
 
-bool NewsFeed::refill() {
+bool BusEvents::refill() {
   ready_.clear();
   read_ = 0;
   while (ready_.empty()) {

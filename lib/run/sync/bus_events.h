@@ -9,7 +9,7 @@
 namespace animbus {
 
 /// Something that happened on the bus.
-struct News {
+struct BusEvent {
   enum class Kind : std::uint8_t {
     phase,        ///< It entered the phase `id`, or with `kNone` a cell.
     write,        ///< The variable `id` changed to `value`.
@@ -51,23 +51,23 @@ struct Topics {
 
 /// A run of the bus, exactly as `sim` makes it, read as news in order of time. Each reader has a
 /// feed of its own, so nothing piles up between one that is early and one that is late.
-class NewsFeed {
+class BusEvents {
  public:
-  NewsFeed(const Program& program, std::uint64_t seed, Topics topics);
-  ~NewsFeed();
+  BusEvents(const Program& program, std::uint64_t seed, Topics topics);
+  ~BusEvents();
 
   void begin(std::uint64_t run);
 
   /// `kNever` if no more is to come.
   Fixed next_time() { return read_ < ready_.size() || refill() ? ready_[read_].time : kNever; }
   /// The next news up to `time`, or null. It is valid until the next call.
-  const News* next(Fixed time) { return next_time() <= time ? &ready_[read_++] : nullptr; }
+  const BusEvent* next(Fixed time) { return next_time() <= time ? &ready_[read_++] : nullptr; }
 
  private:
   bool refill();
 
   class Bus;
-  std::vector<News> ready_;
+  std::vector<BusEvent> ready_;
   std::size_t read_ = 0;
   std::unique_ptr<Bus> bus_;
 };

@@ -5,19 +5,14 @@
 
 namespace animbus {
 
-Inbox::Inbox(const Program& program, std::uint64_t seed, const Link& link,
-             const PacketLayout& layout, Screens& screens, SyncTally& tally)
-    : program_(program),
-      link_(link),
-      layout_(layout),
-      screens_(screens),
-      tally_(tally),
-      bus_(program, seed,
+Inbox::Inbox(const CopySetup& setup)
+    : setup_(setup),
+      bus_(setup.program, setup.seed,
            {.cast = true,
-            .actor_writes = layout.holds_actors,
+            .actor_writes = setup.layout.holds_actors,
             .hold_back = true,
-            .variables = layout.holds}),
-      start_(initial_state(program, program.scenario->cast)) {}
+            .variables = setup.layout.holds}),
+      start_(initial_state(setup.program)) {}
 
 void Inbox::begin(std::uint64_t run) {
   run_ = run;
@@ -30,41 +25,41 @@ void Inbox::begin(std::uint64_t run) {
 
 bool Inbox::open(Fixed sent, Fixed now, State& copy) {
   bool about_cast = false;
-  while (const News* news = bus_.next(sent)) {
-    if (news->kind == News::Kind::write) {
-      hear_write(*news);
+  while (const BusEvent* event = bus_.next(sent)) {
+    if (event->kind == BusEvent::Kind::write) {
+      hear_write(*event);
     } else if (!copy.ended()) {
-      hear_cast(*news, now, copy);
+      hear_cast(*event, now, copy);
       about_cast = true;
     }
   }
   if (copy.rest == Rest::start) board_earlier_changes(copy);
-  for (const VarId id : layout_.variables) variables_[id].delivered = variables_[id].value;
+  for (const VarId id : setup_.layout.variables) variables_[id].delivered = variables_[id].value;
   return about_cast;
 }
 
-void Inbox::hear_write(const News& news) {
-  Told& told = variables_[news.id];
-  if (!layout_.holds[news.id]) {
-    told.unheard = !told.reported && news.id != kRcActive;
+void Inbox::hear_write(const BusEvent& event) {
+  Told& told = variables_[event.id];
+  if (!setup_.layout.holds[event.id]) {
+    told.unheard = !told.reported && event.id != kRcActive;
     return;
   }
-  if (program_.scene->variables[news.id].trigger) return hear_trigger(news, told);
-  if (std::exchange(told.value, news.value) == told.delivered) {
-    told.left_at = news.happened();
-    told.left_by_scenario = news.by_scenario;
-  } else if (news.value == told.delivered && told.left_at >= link_.join_at &&
-             (told.left_by_scenario || news.happened() > told.left_at)) {
+  if (setup_.program.scene->variables[event.id].trigger) return hear_trigger(event, told);
+  if (std::exchange(told.value, event.value) == told.delivered) {
+    told.left_at = event.happened();
+    told.left_by_scenario = event.by_scenario;
+  } else if (event.value == told.delivered && told.left_at >= setup_.link.join_at &&
+             (told.left_by_scenario || event.happened() > told.left_at)) {
     // A value that the scene holds for no time is a step in a sum, and no pulse.
-    tally_.lost_pulses[news.id].add(run_, told.left_at);
+    setup_.tally.lost_pulses[event.id].add(run_, told.left_at);
   }
 }
 
-void Inbox::hear_trigger(const News& news, Told& told) const {
-  const bool fired = news.value != 0;
-  if (news.happened() < link_.join_at) {
+void Inbox::hear_trigger(const BusEvent& event, Told& told) const {
+  const bool fired = event.value != 0;
+  if (event.happened() < setup_.link.join_at) {
     told.owed = fired ? 1 : 0;
-  } else if (news.by_scenario) {
+  } else if (event.by_scenario) {
     told.owed += fired ? 1 : -1;
   } else if (fired && told.ahead++ >= 0) {
     ++told.owed;
@@ -73,7 +68,7 @@ void Inbox::hear_trigger(const News& news, Told& told) const {
 
 Fixed Inbox::take_value(VarId variable, const State& copy) {
   Told& told = variables_[variable];
-  if (!program_.scene->variables[variable].trigger) return told.value;
+  if (!setup_.program.scene->variables[variable].trigger) return told.value;
   if (told.owed < 0) return told.owed = 0;
   if (told.owed == 0 || copy.slots[variable] != 0) return copy.slots[variable];
   --told.owed;
@@ -87,41 +82,42 @@ bool Inbox::fired_already(VarId trigger, const State& copy) {
   return already;
 }
 
-void Inbox::hear_cast(const News& news, Fixed now, State& copy) {
-  if (news.kind == News::Kind::actor_write) {
-    actors_[std::size_t{1} * news.actor * copy.actor_words + State::kActorVariables + news.id] =
-        news.value;
+void Inbox::hear_cast(const BusEvent& event, Fixed now, State& copy) {
+  if (event.kind == BusEvent::Kind::actor_write) {
+    actors_[std::size_t{1} * event.actor * copy.actor_words + State::kActorVariables + event.id] =
+        event.value;
     return;
   }
-  if (news.kind == News::Kind::boarded) {
-    actors_.resize(news.value * copy.actor_words);
+  if (event.kind == BusEvent::Kind::boarded) {
+    actors_.resize(event.value * copy.actor_words);
     boarded_ = true;
     return;
   }
   // An actor's number is a place in the cast after the changes before it.
   board_earlier_changes(copy);
-  if (news.kind == News::Kind::join) {
+  if (event.kind == BusEvent::Kind::join) {
     if (copy.actor_count() + copy.joiners.size() >= kMaxActors) return;
-    copy.joiners.push_back(news.id);
+    copy.joiners.push_back(event.id);
     copy.slots[kJoinQueue] += kOne;
-    screens_.tell(now, SyncEvent::Kind::join, news.id);
+    setup_.screens.tell(now, SyncEvent::Kind::join, event.id);
   } else {
-    if (news.actor >= copy.actor_count()) return;
-    if (std::exchange(copy.actor(news.actor)[State::kLeaving], 1) == 0) {
+    if (event.actor >= copy.actor_count()) return;
+    if (std::exchange(copy.actor(event.actor)[State::kLeaving], 1) == 0) {
       copy.slots[kExitQueue] += kOne;
     }
-    screens_.tell(now, SyncEvent::Kind::leave, news.actor);
+    setup_.screens.tell(now, SyncEvent::Kind::leave, event.actor);
   }
   queued_ = true;
 }
 
 void Inbox::board_earlier_changes(State& copy) {
-  if (std::exchange(boarded_, false) && std::exchange(queued_, false)) empty_queues(program_, copy);
+  if (std::exchange(boarded_, false) && std::exchange(queued_, false))
+    empty_queues(setup_.program, copy);
 }
 
 void Inbox::write_actors(State& copy) const {
   // While the casts differ, a number may mean another actor.
-  if (!layout_.holds_actors || actors_.size() != copy.actors.size()) return;
+  if (!setup_.layout.holds_actors || actors_.size() != copy.actors.size()) return;
   for (std::int32_t actor = 0; actor < copy.actor_count(); ++actor) {
     const Fixed* told = actors_.data() + std::ptrdiff_t{actor} * copy.actor_words;
     std::copy(told + State::kActorVariables, told + copy.actor_words,
@@ -132,7 +128,7 @@ void Inbox::write_actors(State& copy) const {
 void Inbox::note_unsent(VarId variable, Fixed now) {
   variables_[variable].unheard = false;
   variables_[variable].reported = true;
-  tally_.unsent[variable].add(run_, now);
+  setup_.tally.unsent[variable].add(run_, now);
 }
 
 }  // namespace animbus

@@ -2,15 +2,14 @@
 
 #include <vector>
 
-#include "run/sync/screens.h"
+#include "run/sync/copy.h"
 
 namespace animbus {
 
 /// What the packets have told the copy about variables and the cast.
 class Inbox {
  public:
-  Inbox(const Program& program, std::uint64_t seed, const Link& link, const PacketLayout& layout,
-        Screens& screens, SyncTally& tally);
+  explicit Inbox(const CopySetup& setup);
 
   void begin(std::uint64_t run);
 
@@ -53,18 +52,14 @@ class Inbox {
     std::int64_t ahead = 0;
   };
 
-  void hear_write(const News& news);
-  void hear_trigger(const News& news, Told& told) const;
-  void hear_cast(const News& news, Fixed now, State& copy);
+  void hear_write(const BusEvent& event);
+  void hear_trigger(const BusEvent& event, Told& told) const;
+  void hear_cast(const BusEvent& event, Fixed now, State& copy);
   void board_earlier_changes(State& copy);
   void note_unsent(VarId variable, Fixed now);
 
-  const Program& program_;
-  const Link& link_;
-  const PacketLayout& layout_;
-  Screens& screens_;
-  SyncTally& tally_;
-  NewsFeed bus_;
+  CopySetup setup_;
+  BusEvents bus_;
   const State start_;
 
   std::uint64_t run_ = 0;

@@ -18,7 +18,7 @@ void PickBook::begin(std::uint64_t run) {
 PickBook::Answer PickBook::take(Site site, Fixed now) {
   const Fixed recent = now - link_.latency();
   const Fixed departure = packets_.departure_at(now);
-  while (const News* pick = bus_.next(departure)) file(*pick, recent);
+  while (const BusEvent* pick = bus_.next(departure)) file(*pick, recent);
   std::deque<Pick>& picks = sites_[key_of(site)];
   if (picks.empty()) return {std::nullopt, packets_.carrying(now).arrival};
   drop_before(picks, std::min(recent, picks.back().time));
@@ -29,7 +29,7 @@ PickBook::Answer PickBook::take(Site site, Fixed now) {
   return {pick.value, packets_.carrying(pick.time >= recent ? pick.time : now).arrival};
 }
 
-void PickBook::file(const News& pick, Fixed recent) {
+void PickBook::file(const BusEvent& pick, Fixed recent) {
   constexpr std::size_t kMostKept = 4'000'000;
   std::deque<Pick>& picks = sites_[key_of(pick.site)];
   drop_before(picks, std::min(recent, pick.time));

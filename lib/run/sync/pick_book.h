@@ -35,12 +35,12 @@ class PickBook {
     Fixed value = 0;
   };
 
-  void file(const News& pick, Fixed recent);
+  void file(const BusEvent& pick, Fixed recent);
   void drop_before(std::deque<Pick>& picks, Fixed time);
 
   const Link& link_;
   Packets& packets_;
-  NewsFeed bus_;
+  BusEvents bus_;
   std::unordered_map<std::int64_t, std::deque<Pick>> sites_;
   std::size_t kept_ = 0;
 };

@@ -15,7 +15,7 @@ class PuppetCopy : public Copy {
     PhaseId shown = kNone;
     for (Packet packet = next_change(); packet.sent < last.sent; packet = next_change()) {
       PhaseId phase = shown;
-      while (const News* news = bus_.next(packet.sent)) phase = news->id;
+      while (const BusEvent* event = bus_.next(packet.sent)) phase = event->id;
       if (phase != shown) setup_.screens.copy_enters(packet.arrival, phase);
       shown = phase;
     }
@@ -28,7 +28,7 @@ class PuppetCopy : public Copy {
   Packet next_change() { return setup_.packets.carrying(bus_.next_time()); }
 
   CopySetup setup_;
-  NewsFeed bus_;
+  BusEvents bus_;
 };
 
 }  // namespace

@@ -15,7 +15,7 @@ class Follower : public StillWorld, public Unobserved {
  public:
   explicit Follower(const CopySetup& setup)
       : setup_(setup),
-        inbox_(setup.program, setup.seed, setup.link, setup.layout, setup.screens, setup.tally),
+        inbox_(setup),
         picks_(setup.program, setup.seed, setup.link, setup.packets) {}
 
   void begin(const RunPlan& plan) {
@@ -177,7 +177,7 @@ class RunningCopy : public Copy {
   explicit RunningCopy(const CopySetup& setup)
       : setup_(setup),
         program_(setup.program),
-        start_(initial_state(program_, program_.scenario->cast)),
+        start_(initial_state(program_)),
         follower_(setup),
         stepper_(program_, start_, follower_, follower_, follower_) {
     program_.limits.max_loops = kNever;

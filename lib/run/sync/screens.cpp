@@ -96,7 +96,7 @@ bool Screens::stays_apart() {
 
 void Screens::play_bus(Fixed time) {
   if (bus_ended_) return;
-  while (const News* news = bus_.next(time)) hear(*news);
+  while (const BusEvent* news = bus_.next(time)) hear(*news);
   compare_until(std::min(time, plan_.end));
   if (time < plan_.end) return;
   bus_ended_ = true;
@@ -104,8 +104,8 @@ void Screens::play_bus(Fixed time) {
   if (listener_) publish(plan_.end, {.kind = SyncEvent::Kind::end, .fate = plan_.fate});
 }
 
-void Screens::hear(const News& news) {
-  if (news.kind == News::Kind::phase) {
+void Screens::hear(const BusEvent& news) {
+  if (news.kind == BusEvent::Kind::phase) {
     compare_until(news.time);
     bus_phase_ = news.id;
     if (joined_ && news.id != kNone) ++entries_[news.id].bus;
@@ -132,18 +132,18 @@ void Screens::tell_of_copy(Fixed time, SyncEvent event) {
   publish(time, event);
 }
 
-void Screens::tell_of_bus(const News& news) {
+void Screens::tell_of_bus(const BusEvent& news) {
   using Kind = SyncEvent::Kind;
   SyncEvent event{.id = news.id, .value = news.value};
-  if (news.kind == News::Kind::write) {
+  if (news.kind == BusEvent::Kind::write) {
     if (program_.scene->variables[news.id].trigger && news.value == 0) return;
     if (news.gradual && !layout_.holds[news.id]) return;
     event.kind = Kind::write;
-  } else if (news.kind == News::Kind::join) {
+  } else if (news.kind == BusEvent::Kind::join) {
     event.kind = Kind::join;
-  } else if (news.kind == News::Kind::leave) {
+  } else if (news.kind == BusEvent::Kind::leave) {
     event = {.kind = Kind::leave, .id = news.actor};
-  } else if (news.kind != News::Kind::phase || news.id == kNone) {
+  } else if (news.kind != BusEvent::Kind::phase || news.id == kNone) {
     return;
   }
   publish(news.time, event);

@@ -47,11 +47,11 @@ class Screens {
   };
 
   void play_bus(Fixed time);
-  void hear(const News& news);
+  void hear(const BusEvent& news);
   void compare_until(Fixed time);
   bool stays_apart();
   void tell_of_copy(Fixed time, SyncEvent event);
-  void tell_of_bus(const News& news);
+  void tell_of_bus(const BusEvent& news);
   void publish(Fixed time, SyncEvent event);
 
   const Program& program_;
@@ -59,7 +59,7 @@ class Screens {
   const PacketLayout& layout_;
   Packets& packets_;
   SyncListener listener_;
-  NewsFeed bus_;
+  BusEvents bus_;
   Traffic traffic_;
   Fixed longest_transition_ = 0;
 

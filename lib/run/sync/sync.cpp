@@ -142,7 +142,7 @@ double SyncResult::per_run(std::uint64_t count) const { return part_of(count, ta
 
 bool SyncResult::failed() const {
   const auto fails = [](const CheckResult& check) { return check.passed == false; };
-  return tally.faults.count > 0 || std::any_of(expect.begin(), expect.end(), fails);
+  return tally.faults.count > 0 || std::ranges::any_of(expect, fails);
 }
 
 std::string SyncResult::command() const {

@@ -58,18 +58,18 @@ void Traffic::begin(Fixed end) {
   sites_before_joining_.clear();
 }
 
-void Traffic::add(const News& news) {
-  if (news.kind == News::Kind::pick) {
-    add_pick(news);
-  } else if (news.kind == News::Kind::join || news.kind == News::Kind::leave) {
-    repeat_until_heard(news.time, kCastChangeBytes);
-  } else if (news.kind == News::Kind::boarded) {
-    bytes_ += Int128{layout_.bytes_per_actor} * (news.value - actors_) * packets_from(news.time);
-    actors_ = news.value;
+void Traffic::add(const BusEvent& event) {
+  if (event.kind == BusEvent::Kind::pick) {
+    add_pick(event);
+  } else if (event.kind == BusEvent::Kind::join || event.kind == BusEvent::Kind::leave) {
+    repeat_until_heard(event.time, kCastChangeBytes);
+  } else if (event.kind == BusEvent::Kind::boarded) {
+    bytes_ += Int128{layout_.bytes_per_actor} * (event.value - actors_) * packets_from(event.time);
+    actors_ = event.value;
   }
 }
 
-void Traffic::add_pick(const News& pick) {
+void Traffic::add_pick(const BusEvent& pick) {
   // Of the picks before its time, a late copy is sent one for each site.
   if (pick.time < link_.join_at && !sites_before_joining_.insert(key_of(pick.site)).second) return;
   ++picks_;

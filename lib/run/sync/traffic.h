@@ -27,13 +27,13 @@ class Traffic {
       : program_(program), link_(link), layout_(layout), packets_(packets) {}
 
   void begin(Fixed end);
-  void add(const News& news);
+  void add(const BusEvent& event);
 
   Int128 bytes() const { return bytes_; }
   std::uint64_t picks() const { return picks_; }
 
  private:
-  void add_pick(const News& pick);
+  void add_pick(const BusEvent& pick);
   void repeat_until_heard(Fixed time, std::int64_t size);
   std::int64_t packets_from(Fixed time) const;
 

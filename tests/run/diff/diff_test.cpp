@@ -157,7 +157,7 @@ TEST(Diff, FindsADoubledCrashRate) {
   EXPECT_THAT(found, Not(Contains("phases.trail/lost.share")));
 }
 
-Study march(const std::string& switch_at) {
+Study follow_to_limits(const std::string& switch_at) {
   return study_of(R"(
 tickets: {start: {roads: s}}
 stages:
@@ -170,15 +170,17 @@ depots: {end: })");
 }
 
 TEST(Diff, SeesASmallSureShiftOfSharesInScenesButNotInSavedResults) {
-  const Snapshot a = sampled(march("50"), 0, 1000);
-  const Snapshot b = sampled(march("51"), 0, 1000);
+  const Snapshot a = sampled(follow_to_limits("50"), 0, 1000);
+  const Snapshot b = sampled(follow_to_limits("51"), 0, 1000);
   EXPECT_THAT(real_metrics(a, b), ElementsAre("phases.s/a.share", "phases.s/b.share"));
   EXPECT_THAT(real_metrics(as_saved(a), as_saved(b)), IsEmpty());
-  EXPECT_THAT(real_metrics(sampled(march("50"), 0, 1), sampled(march("51"), 0, 1)), IsEmpty());
+  EXPECT_THAT(
+      real_metrics(sampled(follow_to_limits("50"), 0, 1), sampled(follow_to_limits("51"), 0, 1)),
+      IsEmpty());
 }
 
 TEST(Diff, ExactResultsHaveNoNoise) {
-  const Snapshot a = as_exact(sampled(march("50"), 0, 1));
+  const Snapshot a = as_exact(sampled(follow_to_limits("50"), 0, 1));
   Snapshot b = a;
   b.loops.mean *= 1 + 1e-12;
   b.time.mean *= 1 + 1e-7;

@@ -144,10 +144,10 @@ TEST(Bypass, KeepsWhatItIsToldToAndTheOddsBetweenThose) {
     line.add_arc(std::min<NodeId>(node + 1, 9), 1);
     line.end_node(1);
   }
-  BypassOptions options{.kept = std::vector<bool>(10)};
+  EliminationOptions options{.kept = std::vector<bool>(10)};
   options.kept[0] = options.kept[9] = true;
   Allowance budget;
-  const Remainder rest = bypass(line, options, budget);
+  const Remainder rest = eliminate_states(line, options, budget);
   EXPECT_EQ(rest.nodes, (std::vector<NodeId>{0, 9}));
   EXPECT_EQ((rest.network.weights.at(0) / rest.network.leaving(0)).to_double(), 1.0 / 512);
 }

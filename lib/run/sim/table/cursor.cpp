@@ -17,7 +17,7 @@ Fixed longest_stretch(const Program& program) {
 }  // namespace
 
 TableCursor::TableCursor(const Program& program, const TablePlan& plan)
-    : machine_(program, initial_state(program, program.scenario->cast), SeededChance(0, 0), {}, {}),
+    : machine_(program, initial_state(program), SeededChance(0, 0), {}, {}),
       loose_timeline_(plan.loose_timeline),
       loose_clock_(plan.loose_clock),
       most_loops_(kMostWork),

@@ -24,7 +24,7 @@ TableEngine::TableEngine(const Program& program, std::uint64_t seed, Looseness l
       table_(capacity),
       cursor_(program, plan_),
       recorder_(program, plan_, table_, cursor_),
-      start_values_(initial_state(program, program.scenario->cast).slots),
+      start_values_(initial_state(program).slots),
       start_(recorder_.start()) {}
 
 bool TableEngine::is_usable() const {

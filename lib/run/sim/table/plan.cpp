@@ -5,8 +5,6 @@
 
 #include "analysis/bounds.h"
 #include "engine/writes.h"
-#include "run/figures/study.h"
-#include "run/sim/table/op.h"
 
 namespace animbus {
 namespace {
@@ -17,7 +15,7 @@ constexpr Fixed kFewLoops = 64 * kOne;
 bool is_chain_of_waits(const Timeline& timeline) {
   const auto counts_far = [](const Timeline::Step& step) { return step.times > kFewLoops / kOne; };
   return timeline.strands.size() <= 1 && timeline.moves.empty() &&
-         std::none_of(timeline.steps.begin(), timeline.steps.end(), counts_far);
+         std::ranges::none_of(timeline.steps, counts_far);
 }
 
 /// Ties together all that must be of one kind, and finds which of those groups are loose.
@@ -199,8 +197,7 @@ TablePlan::TablePlan(const Program& original, Looseness looseness)
   loose_timeline = loose_clock && !is_chain_of_waits(original.timeline);
   put_stand_ins(*this, grouping);
 
-  could_fix_meters = std::find(loose.begin(), loose.end(), true) == loose.end() &&
-                     original.phases.size() <= TableOp::kPhaseBits;
+  could_fix_meters = !contains(loose, true) && original.phases.size() <= TableOp::kPhaseBits;
   fixed_meters = could_fix_meters && looseness == Looseness::nothing;
   if (!fixed_meters) {
     Limits& limits = program.limits;

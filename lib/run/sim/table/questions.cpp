@@ -129,8 +129,8 @@ bool Questioner::test(State& state, VarId variable, Interval within, ExprId expr
   if (is_stand_in) return ask_loose({indexed_op(TableCode::evaluate, expr), 3}) == TableOp::kYes;
   if (!plan_.loose[variable]) return within.contains(state.slots[variable]);
 
-  auto known = std::find_if(known_.begin(), known_.end(),
-                            [&](const Known& one) { return one.variable == variable; });
+  auto known =
+      std::ranges::find_if(known_, [&](const Known& one) { return one.variable == variable; });
   if (known == known_.end()) known = known_.insert(known, {variable, original_.ranges[variable]});
   Interval& values = known->values;
   if (within.low <= values.low && values.high <= within.high) return true;

@@ -17,7 +17,7 @@ class TableRecorder::Work final : public TableOracle {
         cursor_(cursor),
         packer_(plan.program, plan.relevance),
         questioner_(program, plan, *this),
-        start_(initial_state(plan.program, program.scenario->cast)),
+        start_(initial_state(plan.program)),
         stepper_(plan.program, start_, questioner_, questioner_, questioner_) {
     questioner_.attach(stepper_.state);
   }

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <span>
 
 #include "run/sim/table/cursor.h"
 #include "run/sim/table/table.h"

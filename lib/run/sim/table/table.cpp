@@ -42,7 +42,7 @@ TableOp* Table::rest(std::string_view key) {
 
 Range Table::keep(std::span<const TallyEvent> events) {
   const auto begin = static_cast<std::int32_t>(events_.size());
-  events_.insert(events_.end(), events.begin(), events.end());
+  append(events_, events);
   extra_bytes_ += events.size_bytes();
   return {begin, static_cast<std::int32_t>(events_.size())};
 }
