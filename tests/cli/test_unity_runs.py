@@ -292,5 +292,31 @@ class Import(UnityTest):
             self.assertFalse((self.folder / "out.yaml").exists())
 
 
+class MadeUpNames(UnityTest):
+    def test_people_are_shown_none(self):
+        c = Controller(go="bool", armed="bool")
+        idle = c.state("Idle")
+        inner = c.machine("Inner", c.base)
+        low, high = c.state("Low", inner), c.state("High", inner)
+        c.entry(inner, high, "armed")
+        c.transition(idle, inner, "go")
+        c.transition(low, EXIT, exit_time=1)
+        c.transition(idle, high, "deleted")
+        self.asset(FILE, c.text())
+        self.assertIn("(never 1)", self.animbus("import", FILE).stdout)
+        run = ["--set", "go=true", "--max-time", 3]
+        for command in [["sim", *run], ["sim", *run, "--format", "markdown"], ["trace", *run],
+                        ["sim", *run, "--per-run", "--runs", 1], ["solve", *run], ["export"]]:
+            with self.subTest(command=command):
+                self.assertNotRegex(self.animbus(*command, FILE).stdout, r"\((never|routing)")
+
+    def test_a_bracket_does_not_hide_a_state_from_lint(self):
+        c = Controller()
+        idle = c.state("Idle")
+        c.transition(idle, c.state("Walk"), exit_time=1)
+        c.state("(old) Jump")
+        self.assertEqual([each["rule"] for each in self.lint(c)], ["unreachable-phase"])
+
+
 if __name__ == "__main__":
     unittest.main()
