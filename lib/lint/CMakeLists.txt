@@ -1,1 +1,1 @@
-animbus_layer(USES analysis read)
+animbus_layer(USES analysis read APART rules search)

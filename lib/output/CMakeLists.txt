@@ -1,4 +1,4 @@
-animbus_layer(USES lint run PRIVATE utf8proc::utf8proc)
+animbus_layer(USES lint run APART results PRIVATE utf8proc::utf8proc)
 
 # embed_page(NAME FILE...): defines NAME_assets() of pages/assets.h from these files of
 # pages/web/. A script stands after those that it imports.

@@ -1,9 +1,12 @@
-# animbus_layer([USES layer...] [PUBLIC library...] [PRIVATE library...])
+# animbus_layer([USES layer...] [APART folder...] [PUBLIC library...] [PRIVATE library...])
 #
 # Makes the current folder of lib/ the target animbus_<folder>. Its files may include only the
 # layers that it USES, and those that they use; the build checks that.
+#
+# A unity build compiles a layer as one file, and each folder that is APART as another. Each of
+# those makes the first build slower, and an edit quicker to rebuild.
 function(animbus_layer)
-  cmake_parse_arguments(LAYER "" "" "USES;PUBLIC;PRIVATE" ${ARGN})
+  cmake_parse_arguments(LAYER "" "" "USES;APART;PUBLIC;PRIVATE" ${ARGN})
   get_filename_component(name ${CMAKE_CURRENT_SOURCE_DIR} NAME)
   set(target animbus_${name})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
@@ -15,15 +18,14 @@ function(animbus_layer)
   target_link_libraries(${target} PUBLIC ${used_targets} ${LAYER_PUBLIC} PRIVATE ${LAYER_PRIVATE})
   set_property(GLOBAL APPEND PROPERTY ANIMBUS_LAYERS ${target})
 
-  # In a unity build, a few files of one folder are compiled as one. More would make the first build
-  # quicker, and every later one slower.
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS sources)
-    if(source MATCHES "([a-z_]+)/[a-z_]+\\.cpp$")
-      math(EXPR group "0${count_${CMAKE_MATCH_1}} / 10")
-      math(EXPR count_${CMAKE_MATCH_1} "0${count_${CMAKE_MATCH_1}} + 1")
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1}_${group})
+    file(RELATIVE_PATH group ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+    string(REGEX REPLACE "/.*" "" group ${group})
+    if(NOT group IN_LIST LAYER_APART)
+      set(group ${name})
     endif()
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 
   set(stamp ${CMAKE_CURRENT_BINARY_DIR}/includes.checked)
