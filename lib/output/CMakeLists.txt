@@ -1,5 +1,10 @@
 animbus_layer(USES lint run APART results PRIVATE utf8proc::utf8proc)
 
+# Apart from the layer, whose files would otherwise wait for all the layers below to be built.
+add_library(page_assets OBJECT)
+target_include_directories(page_assets PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+target_link_libraries(animbus_output PRIVATE page_assets)
+
 # embed_page(NAME FILE...): defines NAME_assets() of pages/assets.h from these files of
 # pages/web/. A script stands after those that it imports.
 function(embed_page name)
@@ -10,7 +15,7 @@ function(embed_page name)
       -P ${CMAKE_CURRENT_SOURCE_DIR}/pages/embed.cmake
     DEPENDS ${files} pages/web/page.html pages/embed.cmake
     COMMENT "Embedding the ${name} page" VERBATIM)
-  target_sources(animbus_output PRIVATE ${output})
+  target_sources(page_assets PRIVATE ${output})
 endfunction()
 
 embed_page(report page.css graph.css report.css

@@ -34,5 +34,6 @@ function(animbus_layer)
       -P ${PROJECT_SOURCE_DIR}/scripts/cmake/check_includes.cmake
     DEPENDS ${sources} CMakeLists.txt
     COMMENT "Checking what lib/${name} includes" VERBATIM)
-  target_sources(${target} PRIVATE ${stamp})
+  # As a step of the layer itself, it would wait for all the layers below to be built.
+  add_custom_target(${target}_includes ALL DEPENDS ${stamp})
 endfunction()
