@@ -73,6 +73,8 @@ Span span_in(const Source& source, std::size_t begin, std::size_t end);
 struct Edit {
   Span span;
   std::string text;
+  /// It cannot bring another error, so it need not be tried.
+  bool is_safe = false;
 
   /// The line that it is on, once it is made. Empty if that is not one short line.
   std::string line() const;

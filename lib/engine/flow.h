@@ -32,6 +32,9 @@ enum class Hook : std::uint8_t {
 /// When roads are looked at. On `entry` no exit time is due.
 enum class Moment : std::uint8_t { entry, stop, loop_end };
 
+/// Ops that all `run`: before a road to a phase, and before one to a cell.
+using Leaving = std::array<Range, 2>;
+
 /// A *turn* begins at one of the entry points of a cell, a phase or a road. It runs ops in order,
 /// in no time, until one of them rests or ends the run.
 struct FlowOp {
@@ -40,7 +43,7 @@ struct FlowOp {
     enter_phase,       ///< Moves to the phase `id`, and clears its count of loops.
     run,               ///< The instructions `range`.
     require,           ///< Ends in a fault unless the test `id` holds.
-    choose,            ///< Among the groups `range`. With a road: `leaving`, then its `departure`.
+    choose,            ///< Among the groups `range`. With a road: its `Leaving`, then `departure`.
     count_loop,        ///< A loop has finished.
     let_world_act,     ///< Where a scenario's `each_loop` runs.
     change_cast,       ///< Empties the queues.
@@ -58,11 +61,9 @@ struct FlowOp {
   /// Of a `choose`: its `Program::timetables`, if a road has an exit part.
   std::int32_t id = kNone;
   Range range;
-  /// Ops that all `run`: before a road to a phase, and before one to a cell.
-  std::array<Range, 2> leaving;
-  /// What a `run` or a `require` was compiled from.
-  const Effects* effects = nullptr;
-  const Conditions* conditions = nullptr;
+  /// An index into the program's `leavings` for a `choose`, `effect_lists` for a `run`, and
+  /// `requirements` for a `require`. A large scene has a million ops, so they are kept small.
+  std::int32_t detail = kNone;
 
   bool is_last() const { return code >= Code::ignite; }
 };

@@ -7,6 +7,12 @@
 namespace animbus {
 namespace {
 
+template <class Item>
+std::int32_t keep(std::vector<Item>& pool, const std::type_identity_t<Item>& item) {
+  pool.push_back(item);
+  return end_of(pool) - 1;
+}
+
 class FlowCompiler {
  public:
   FlowCompiler(Program& program, CodeCompiler& code)
@@ -14,16 +20,19 @@ class FlowCompiler {
         scene_(*program.scene),
         code_(code),
         always_(code.conditions(scene_.always)),
+        always_source_(keep(program.requirements, &scene_.always)),
         anywhere_(compile_road_list(scene_.from_any, program, code)) {}
 
   void compile() {
+    constexpr std::size_t kUsualOpsOfAPhase = 10;
+    program_.flow.reserve(kUsualOpsOfAPhase * scene_.phases.size() + 2 * scene_.cells.size() +
+                          scene_.roads.size());
     for (CellId id = 0; id < std::ssize(scene_.cells); ++id) add_cell(id);
     for (RoadId id = 0; id < std::ssize(scene_.roads); ++id) add_road(id);
   }
 
  private:
   using Code = FlowOp::Code;
-  using Leaving = decltype(FlowOp::leaving);
 
   /// What a cell or a phase brings to the turns that are taken in it.
   struct Level {
@@ -39,7 +48,7 @@ class FlowCompiler {
     const RoadList& stage_from_any;
     bool has_requires;
     Level phase;
-    Leaving leaving;
+    std::int32_t leaving;
   };
 
   void add_cell(CellId id) {
@@ -48,13 +57,13 @@ class FlowCompiler {
                       running(Hook::cell_loop, cell.hooks.on_loop),
                       running(Hook::cell_exit, cell.hooks.on_exit),
                       compile_road_list(cell.roads, program_, code_)};
-    const Leaving leaving = {Range(), sequence({level.on_exit})};
+    const Range on_exit = sequence({level.on_exit});
     program_.cells[id].entry = here();
     add({.code = Code::enter_cell, .id = id});
     add(running(Hook::cell_enter, cell.hooks.on_enter));
     if (cell.kind == CellKind::depot) return end(Ending::depot);
     if (cell.kind == CellKind::ticket) {
-      choose(level.roads, Moment::loop_end, leaving);
+      choose(level.roads, Moment::loop_end, keep(program_.leavings, {Range(), on_exit}));
       return end(Ending::no_road_from_ticket);
     }
     add({.code = Code::ignite, .id = id});
@@ -69,7 +78,8 @@ class FlowCompiler {
                 running(Hook::phase_loop, phase.hooks.on_loop),
                 running(Hook::phase_exit, phase.hooks.on_exit),
                 compile_road_list(phase.roads, program_, code_)};
-    at.leaving = {sequence({at.phase.on_exit}), sequence({at.phase.on_exit, at.stage.on_exit})};
+    at.leaving = keep(program_.leavings, {sequence({at.phase.on_exit}),
+                                          sequence({at.phase.on_exit, at.stage.on_exit})});
     PhaseCode& own = program_.phases[id];
     for (const RoadList& list : {anywhere_, at.stage.roads, at.stage_from_any, at.phase.roads}) {
       own.has_exit_parts |= list.timetable != kNone;
@@ -99,8 +109,7 @@ class FlowCompiler {
   void look(const Position& at, Moment moment) {
     add(at.phase.on_update);
     add(at.stage.on_update);
-    if (always_ != kHolds)
-      add({.code = Code::require, .id = always_, .conditions = &scene_.always});
+    if (always_ != kHolds) add({.code = Code::require, .id = always_, .detail = always_source_});
     choose(anywhere_, moment, at.leaving);
     choose(at.stage.roads, moment, at.leaving);
     if (moment == Moment::loop_end && at.has_requires) add({.code = Code::require_fit});
@@ -118,16 +127,20 @@ class FlowCompiler {
   }
 
   FlowOp running(Hook hook, const Effects& effects) {
-    return {.code = Code::run, .hook = hook, .range = code_.effects(effects), .effects = &effects};
+    if (effects.empty()) return {.code = Code::run};
+    return {.code = Code::run,
+            .hook = hook,
+            .range = code_.effects(effects),
+            .detail = keep(program_.effect_lists, &effects)};
   }
 
-  void choose(const RoadList& list, Moment moment, const Leaving& leaving) {
+  void choose(const RoadList& list, Moment moment, std::int32_t leaving) {
     const Range groups = moment == Moment::loop_end ? list.all : list.within_loop;
     add({.code = Code::choose,
          .moment = moment,
          .id = list.timetable,
          .range = groups,
-         .leaving = leaving});
+         .detail = leaving});
   }
 
   void end(Ending ending) { add({.code = Code::end, .id = static_cast<std::int32_t>(ending)}); }
@@ -149,6 +162,7 @@ class FlowCompiler {
   const Scene& scene_;
   CodeCompiler& code_;
   TestId always_;
+  std::int32_t always_source_;
   RoadList anywhere_;
 };
 

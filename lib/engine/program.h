@@ -128,6 +128,10 @@ struct Program {
   std::vector<PhaseCode> phases;
   std::vector<RoadCode> roads;
   std::vector<FlowOp> flow;
+  std::vector<Leaving> leavings;
+  /// What ops were compiled from.
+  std::vector<const Effects*> effect_lists;
+  std::vector<const Conditions*> requirements;
   /// The tickets that a run may start at.
   Range tickets;
   Block each_loop;
@@ -167,7 +171,7 @@ struct Program {
     return {&flow[first], count};
   }
   std::span<const FlowOp> ops_on_leaving(const FlowOp& choose, bool to_cell) const {
-    const Range ops = choose.leaving[to_cell ? 1 : 0];
+    const Range ops = leavings[choose.detail][to_cell ? 1 : 0];
     return std::span(flow).subspan(ops.begin, ops.size());
   }
   /// Those of a `choose`, in order of priority.

@@ -205,8 +205,10 @@ void Ranges::follow(const FlowOp& op, Whereabouts here, Box& box) {
       break;
     // Those who come have moved already, which spares the box from growing.
     case Code::enter_phase: reach_.phases[op.id] = true; break;
-    case Code::run: return evaluator_.run(box, *op.effects);
-    case Code::require: box = evaluator_.split(std::move(box), *op.conditions).yes; break;
+    case Code::run: return evaluator_.run(box, *program_.effect_lists[op.detail]);
+    case Code::require:
+      box = evaluator_.split(std::move(box), *program_.requirements[op.detail]).yes;
+      break;
     case Code::choose:
       if (!watched_) return choose(op, here, box);
       if (op.moment >= *watched_) merge(watched_box_, box);

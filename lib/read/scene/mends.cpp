@@ -61,16 +61,17 @@ void withdraw_failed_mends(std::vector<Document>& documents, const Source& sourc
   // Each trial reads the whole file, so a line with more mends than this loses the rest.
   constexpr std::size_t kMostTrials = 4;
   std::vector<Trial> trials;
-  std::set<ErrorKey> known;
   for_each_error(documents, [&](Diagnostic& error) {
-    known.insert(key_of_error(error));
-    if (!error.edit) return;
+    if (!error.edit || error.edit->is_safe) return;
     const std::uint32_t line = error.edit->span.start().line;
     const auto free =
         std::ranges::find_if(trials, [&](const Trial& one) { return !one.contains(line); });
     if (free == trials.end() && trials.size() == kMostTrials) return withdraw(error);
     (free == trials.end() ? trials.emplace_back() : *free)[line] = &error;
   });
+  if (trials.empty()) return;
+  std::set<ErrorKey> known;
+  for_each_error(documents, [&](const Diagnostic& error) { known.insert(key_of_error(error)); });
   for (const Trial& trial : trials) {
     std::vector<Document> mended;
     try {

@@ -22,6 +22,7 @@ constexpr std::array<std::string_view, 5> kUsualKeys = {"tickets", "stages", "de
 
 /// The key that `text` is, or nearly is; else empty.
 std::string_view near_key(std::string_view text, std::span<const std::string_view> keys) {
+  if (contains(keys, text)) return text;
   const std::string_view key = closest_name(text, keys);
   return text.size() <= key.size() + 2 && key.size() <= text.size() + 2 ? key : "";
 }

@@ -17,6 +17,7 @@ PhaseId target_phase(Reader& reader, const std::string& name, Span span, const R
         "stage's `roads`, where `when` can test `current_phase`";
     error->edit.reset();
   }
+  if (error != nullptr && error->edit) error->edit->is_safe = true;
   return kNone;
 }
 
@@ -40,6 +41,7 @@ CellId target_cell(Reader& reader, const std::string& name, Span span, const Roa
             : "it is a phase; lead the road to its stage, and name it in `ignitions`";
     error->edit.reset();
   }
+  if (error != nullptr && error->edit) error->edit->is_safe = true;
   return kNone;
 }
 

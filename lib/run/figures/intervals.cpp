@@ -32,7 +32,9 @@ double printed_limit(double limit, double rate) {
 double beta_quantile(double a, double b, double tail) {
   // Past this size Boost's iterations take seconds, and the skew-corrected normal is as exact.
   constexpr double kLarge = 1e7;
-  if (std::min(a, b) < kLarge) return boost::math::ibeta_inv(a, b, tail);
+  // With `long double`, which differs by machine, Boost would not even start under Valgrind.
+  using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  if (std::min(a, b) < kLarge) return boost::math::ibeta_inv(a, b, tail, InDoubles());
   const double z = tail < 0.5 ? -kNormalQuantile : kNormalQuantile;
   const double n = a + b;
   const double sd = std::sqrt(a / n * b / n / (n + 1));

@@ -249,7 +249,12 @@ void fill_deviations(const Chain& chain, Equations& equations, const std::vector
     }
   };
   loops.sd = deviation(loops.mean, loops.min == loops.max, loops_of);
-  time.sd = deviation(time.mean, time.min == time.max, seconds_of);
+  // Where every loop lasts alike and nothing else takes time, the loops say it all.
+  const Fixed loop = std::ranges::max(chain.labels, {}, &Label::seconds).seconds;
+  const bool keeps_time = std::ranges::all_of(
+      chain.labels, [&](const Label& label) { return label.seconds == loop * label.loops; });
+  time.sd = keeps_time && loop > 0 ? loops.sd * to_double(loop)
+                                   : deviation(time.mean, time.min == time.max, seconds_of);
 }
 
 std::vector<LoopFigures::Bar> loops_histogram(const Chain& chain, const Regions& regions,
