@@ -24,7 +24,8 @@ class Liveness::Analysis {
         core_(core),
         stops_anywhere_(stops_anywhere),
         program_(result.program_),
-        entering_(program_.flow.size()),
+        entering_cell_(program_.cells.size()),
+        entering_phase_(program_.phases.size()),
         choices_(program_.groups.size()) {
     for (ExprId id = 0; id < end_of(program_.nodes); ++id) by_expr_.push_back(reads_of(id));
     for (const Test& test : program_.tests) {
@@ -52,8 +53,7 @@ class Liveness::Analysis {
       update_all(end_of(program_.cells), [&](CellId id) {
         const std::vector<PhaseId>& phases = program_.scene->cells[id].phases;
         update_all(end_of(phases), [&](std::int32_t i) { update_phase(phases[i]); });
-        const FlowId entry = program_.cells[id].entry;
-        grow(entering_[entry], before_turn(entry, {}));
+        grow(entering_cell_[id], before_turn(program_.cells[id].entry, {}));
       });
       if (!changed_) return true;
     }
@@ -124,7 +124,9 @@ class Liveness::Analysis {
     if (std::exchange(choice.round, round_) == round_) return choice;
     for (const Candidate& one : program_.candidates_of(op)) {
       const RoadCode& road = program_.roads[one.road];
-      grow(result_.on_road_[one.road], timeline_ | entering_[road.arrival]);
+      const Live& arriving =
+          road.to_cell != kNone ? entering_cell_[road.to_cell] : entering_phase_[road.to_phase];
+      grow(result_.on_road_[one.road], timeline_ | arriving);
       choice.reads |= tests(one.when) | expr(one.weight.expr) | expr(one.chance.expr);
       std::optional<Live>& departing = choice.departing.at(road.to_cell != kNone ? 1 : 0);
       departing =
@@ -150,7 +152,7 @@ class Liveness::Analysis {
       } else if (op->code == Code::ignite) {
         const Range all = program_.cells[op->id].ignitions;
         for (const Ignition& one : std::span(program_.ignitions).subspan(all.begin, all.size()))
-          live |= expr(one.weight.expr) | entering_[program_.phases[one.phase].entry];
+          live |= expr(one.weight.expr) | entering_phase_[one.phase];
       } else if (op->code == Code::enter_cell || op->code == Code::enter_phase) {
         live.cutoffs[kPhaseCounter] = 0;
         if (op->code == Code::enter_cell) live.cutoffs[kCellCounter] = 0;
@@ -169,7 +171,7 @@ class Liveness::Analysis {
     grow(looping, before_turn(phase.at_loop_end, looping) | timeline_);
     if (stops_anywhere_ || phase.has_exit_parts || !program_.timeline.strands.empty())
       grow(looping, before_turn(phase.at_stop, looping));
-    grow(entering_[phase.entry], before_turn(phase.entry, looping));
+    grow(entering_phase_[id], before_turn(phase.entry, looping));
   }
 
   Liveness& result_;
@@ -179,8 +181,8 @@ class Liveness::Analysis {
   std::vector<Live> by_expr_;
   std::vector<Live> by_test_;
   Live timeline_;
-  /// By `FlowId`, for the entries of cells and phases.
-  std::vector<Live> entering_;
+  std::vector<Live> entering_cell_;
+  std::vector<Live> entering_phase_;
   /// By the first group of a `choose`.
   std::vector<Choice> choices_;
   int round_ = 0;
