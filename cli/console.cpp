@@ -38,7 +38,7 @@ std::size_t stderr_columns() {
 std::string cut_to_columns(std::string text, std::size_t columns) {
   text.resize(std::min(text.size(), 4 * columns));
   while (display_width(text) > columns) {
-    while (text.size() > 1 && (text.back() & 0xc0) == 0x80) text.pop_back();
+    while (text.size() > 1 && is_continuation(text.back())) text.pop_back();
     text.pop_back();
   }
   return text;

@@ -55,7 +55,7 @@ class Reading {
       const Operands operands = operands_of(node, path_[i], values);
       if (is_comparison(node.op)) return is_decided(node.op, operands);
       if (is_passed_over(node, path_[i], operands)) return true;
-      if (!is_monotonic(node.op, operands)) return false;
+      if (!is_monotonic_over(node.op, operands)) return false;
       const Operands near = operands_of(node, path_[i], in_reach);
       values = surviving(node.op, operands[0], operands[1], operands[2]);
       in_reach = surviving(node.op, near[0], near[1], near[2]);
@@ -95,20 +95,10 @@ class Reading {
     return node.op == Op::clamp && child == node.a && (a.low >= c.high || a.high <= b.low);
   }
 
-  static bool is_monotonic(Op op, const Operands& operands) {
-    switch (op) {
-      case Op::negate:
-      case Op::add:
-      case Op::subtract:
-      case Op::multiply:
-      case Op::min:
-      case Op::max:
-      case Op::clamp:
-      case Op::floor: return true;
-      case Op::divide: return !operands[1].contains(0);
-      case Op::abs: return operands[0].low >= 0 || operands[0].high <= 0;
-      default: return false;
-    }
+  static bool is_monotonic_over(Op op, const Operands& operands) {
+    if (op == Op::divide) return !operands[1].contains(0);
+    if (op == Op::abs) return operands[0].low >= 0 || operands[0].high <= 0;
+    return is_monotonic(op);
   }
 
   const Program& program_;

@@ -81,8 +81,8 @@ Span span_in(const Source& source, std::size_t begin, std::size_t end) {
   const std::string& text = source.text();
   begin = std::min(begin, text.size());
   end = std::clamp(end, begin, text.size());
-  while (begin > 0 && (text[begin] & 0xc0) == 0x80) --begin;
-  while ((text[end] & 0xc0) == 0x80) ++end;
+  while (begin > 0 && is_continuation(text[begin])) --begin;
+  while (is_continuation(text[end])) ++end;
   return {&source, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
 }
 

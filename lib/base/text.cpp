@@ -55,7 +55,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::size_t count_characters(std::string_view text) {
-  return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
+  return std::ranges::count_if(text, [](char byte) { return !is_continuation(byte); });
 }
 
 std::size_t display_width(std::string_view text) {
@@ -217,7 +217,7 @@ std::string wrapped_at(std::size_t indent, std::string_view text) {
 
 std::string ticked(std::string_view text) {
   std::size_t length = std::min<std::size_t>(text.size(), 60);
-  while (length < text.size() && length > 0 && (text[length] & 0xc0) == 0x80) --length;
+  while (length < text.size() && length > 0 && is_continuation(text[length])) --length;
   return fmt::format("`{}{}`", text.substr(0, length), length < text.size() ? "..." : "");
 }
 

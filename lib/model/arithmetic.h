@@ -15,6 +15,12 @@ constexpr Fixed narrowed(Int128 result) {
 
 constexpr bool divides(Op op) { return op == Op::divide || op == Op::modulo; }
 
+/// Whether its result moves one way with any one operand, whatever the others are.
+constexpr bool is_monotonic(Op op) {
+  return op == Op::negate || op == Op::add || op == Op::subtract || op == Op::multiply ||
+         op == Op::min || op == Op::max || op == Op::clamp || op == Op::floor;
+}
+
 /// An operator that needs nothing but its operands' values. `b` is not 0 if it `divides`. The
 /// result may be out of bounds.
 inline Int128 apply_operator(Op op, Fixed a, Fixed b, Fixed c) {

@@ -18,21 +18,10 @@ Comparisons::Comparisons(const Program& program, Budget& budget)
 void Comparisons::note_operand(ExprId operand, ExprId comparison) {
   if (operand == kNone) return;
   const Node& node = program_.nodes[operand];
-  switch (node.op) {
-    case Op::variable: comparison_of_[operand] = comparison; break;
-    case Op::divide: note_operand(node.a, comparison); break;
-    case Op::negate:
-    case Op::add:
-    case Op::subtract:
-    case Op::multiply:
-    case Op::min:
-    case Op::max:
-    case Op::clamp:
-    case Op::floor:
-      for (const ExprId part : {node.a, node.b, node.c}) note_operand(part, comparison);
-      break;
-    default: break;
-  }
+  if (node.op == Op::variable) comparison_of_[operand] = comparison;
+  if (node.op == Op::divide) note_operand(node.a, comparison);
+  if (!is_monotonic(node.op)) return;
+  for (const ExprId part : {node.a, node.b, node.c}) note_operand(part, comparison);
 }
 
 std::optional<Fixed> Comparisons::value_of(ExprId expr, const Trial& trial) const {

@@ -20,7 +20,7 @@ std::string fit_name(std::string_view text) {
   constexpr std::size_t kMaxBytes = 400;
   std::string name = replace_all(printable(composed(text)), "\t", " ");
   std::size_t end = std::min(name.size(), kMaxBytes);
-  while (end < name.size() && (static_cast<unsigned char>(name[end]) & 0xc0) == 0x80) --end;
+  while (end < name.size() && is_continuation(name[end])) --end;
   name.resize(end);
   return name;
 }

@@ -64,7 +64,7 @@ std::size_t follow_scalar(std::string_view text, std::size_t at, YamlStyle style
       offsets->push_back(static_cast<std::uint32_t>(std::min(at, text.size())));
     if (at >= text.size()) continue;
     if (style == YamlStyle::double_quoted && text[at] == '\\') {
-      const bool continues = i + 1 < value.size() && (value[i + 1] & 0xc0) == 0x80;
+      const bool continues = i + 1 < value.size() && is_continuation(value[i + 1]);
       if (!continues) at += escape_length(text.substr(at));
     } else if (!is_space || is_yaml_space(text[at])) {
       at += style == YamlStyle::single_quoted && text[at] == '\'' ? 2 : 1;
