@@ -145,7 +145,8 @@ class Files(UnityTest):
             "lfs": ("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n",
                     "Git LFS pointer", "git lfs pull"),
             "conflict": (text.replace("  m_Name: A\n", "<<<<<<< HEAD\n  m_Name: A\n=======\n"
-                                      "  m_Name: C\n>>>>>>> other\n"), "merge conflict", "UnityYAMLMerge"),
+                                      "  m_Name: C\n>>>>>>> other\n"),
+                         "merge conflict", "UnityYAMLMerge"),
             "old": (text.replace("AnimatorStateMachine:", "StateMachine:"), "Unity 4", "Unity 5"),
             "cut": (text[:text.index("{fileID: 0}") + 5], "damaged", "version control"),
             "number": (text.replace("m_Speed: 1", "m_Speed: 1,5"), "a number", "version control"),

@@ -35,7 +35,9 @@ TEST(WideLists, TheIndexOfExitTimesChangesNoRun) {
     // In the shortest loops, many exit times fall on one moment.
     const std::array plays = {"1", "0.00001", "0.000001", "0"};
     const Scene scene = test::scene_from(stage_with(plays.at(seed % 4), roads, "{wait: 0.255}"));
-    const Program indexed = compile(scene, scene.scenarios.front());
+    Program indexed = compile(scene, scene.scenarios.front());
+    // Most runs never finish a loop, and would go on to the usual 10,000.
+    indexed.limits.max_roads = 200;
     ASSERT_FALSE(indexed.timetables.front().due_roads.empty());
     Program plain = indexed;
     plain.timetables.front().due_roads = {};

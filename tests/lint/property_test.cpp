@@ -1,8 +1,6 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-
 #include "engine/scenario_world.h"
 #include "engine/stepper.h"
 #include "lint/analysis.h"
@@ -16,12 +14,6 @@ namespace animbus {
 namespace {
 
 constexpr std::uint64_t kSmallBudget = 20'000;
-
-/// Set ANIMBUS_SEEDS for a longer hunt.
-std::uint64_t seed_count() {
-  const char* wanted = std::getenv("ANIMBUS_SEEDS");
-  return wanted != nullptr ? std::strtoull(wanted, nullptr, 10) : 100;
-}
 
 /// Unbounded counters and inputs inside arithmetic, which the search has its own ways to keep
 /// finite.
@@ -187,7 +179,7 @@ void expect_within(const Scene& scene, const Reach& used, const Reach& possible)
 TEST(LintProperty, WhatIsCalledDeadOrUnreachableIsNeverUsed) {
   std::size_t by_ranges = 0;
   std::size_t by_search = 0;
-  for (std::uint64_t seed = 0; seed < seed_count() && !HasFailure(); ++seed) {
+  for (std::uint64_t seed = 0; seed < test::seed_count(100) && !HasFailure(); ++seed) {
     SCOPED_TRACE(scene_text(seed));
     const Scene scene = test::scene_from(scene_text(seed));
     Analysis analysis(scene, {kSmallBudget, true});
@@ -206,7 +198,7 @@ TEST(LintProperty, WhatIsCalledDeadOrUnreachableIsNeverUsed) {
 
 TEST(LintProperty, NoFindingSaysNeverOfARoadThatIsTaken) {
   std::size_t dead_roads = 0;
-  for (std::uint64_t seed = 0; seed < seed_count() && !HasFailure(); ++seed) {
+  for (std::uint64_t seed = 0; seed < test::seed_count(100) && !HasFailure(); ++seed) {
     SCOPED_TRACE(scene_text(seed));
     const std::string remote =
         seed % 3 == 0 && scene_text(seed).find("remote:") == std::string::npos
@@ -232,7 +224,7 @@ TEST(LintProperty, NoFindingSaysNeverOfARoadThatIsTaken) {
 
 TEST(LintProperty, EveryWitnessReplaysOnTheStepper) {
   std::size_t witnesses = 0;
-  for (std::uint64_t seed = 0; seed < seed_count() && !HasFailure(); ++seed) {
+  for (std::uint64_t seed = 0; seed < test::seed_count(100) && !HasFailure(); ++seed) {
     SCOPED_TRACE(scene_text(seed));
     const Scene scene = test::scene_from(scene_text(seed));
     Analysis analysis(scene, {kSmallBudget, true});
@@ -255,12 +247,12 @@ TEST(LintProperty, EveryWitnessReplaysOnTheStepper) {
       EXPECT_TRUE(witness.holds && witness.end.outcome() == Outcome::stranded);
     }
   }
-  EXPECT_GT(witnesses, seed_count());
+  EXPECT_GT(witnesses, test::seed_count(100));
 }
 
 TEST(LintProperty, NoRunArrivesFromASoftlock) {
   std::size_t traps = 0;
-  for (std::uint64_t seed = 0; seed < seed_count() && !HasFailure(); ++seed) {
+  for (std::uint64_t seed = 0; seed < test::seed_count(100) && !HasFailure(); ++seed) {
     SCOPED_TRACE(scene_text(seed));
     const Scene scene = test::scene_from(scene_text(seed));
     Analysis analysis(scene, {kSmallBudget, true});

@@ -1,6 +1,7 @@
 #include "support/random_scene.h"
 
 #include <array>
+#include <cstdlib>
 #include <initializer_list>
 #include <random>
 
@@ -227,6 +228,11 @@ class SceneWriter {
 
 std::string random_scene(std::uint64_t seed, SceneMix mix) {
   return SceneWriter(seed, mix).scene();
+}
+
+std::uint64_t seed_count(std::uint64_t usual) {
+  const char* wanted = std::getenv("ANIMBUS_SEEDS");
+  return wanted != nullptr ? std::stoull(wanted) : usual;
 }
 
 }  // namespace animbus::test

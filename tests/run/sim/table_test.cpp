@@ -49,8 +49,7 @@ std::uint64_t expect_every_path_agrees(std::string_view yaml, std::uint64_t runs
 }
 
 TEST(Table, GeneratedScenesGiveTheSteppersTally) {
-  const char* more = std::getenv("ANIMBUS_SEEDS");
-  const std::uint64_t seeds = more != nullptr ? std::stoull(more) : 60;
+  const std::uint64_t seeds = test::seed_count(60);
   std::uint64_t in_table = 0;
   for (std::uint64_t seed = 0; seed < seeds && !HasFailure(); ++seed) {
     const std::string text = test::random_scene(seed, {.finite = seed % 2 == 0});

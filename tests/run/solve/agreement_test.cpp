@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <functional>
 #include <map>
 #include <numeric>
@@ -15,12 +14,6 @@
 
 namespace animbus::test {
 namespace {
-
-/// A longer search sets ANIMBUS_SEEDS.
-std::uint64_t seed_count(std::uint64_t usual) {
-  const char* text = std::getenv("ANIMBUS_SEEDS");
-  return text != nullptr ? std::stoull(text) : usual;
-}
 
 using Compare = std::function<void(const std::string& name, double a, double b)>;
 
@@ -130,7 +123,7 @@ bool expect_sim_agrees(const Study& study) {
 }
 
 TEST(Agreement, SolveAndSimAgreeOnGeneratedScenes) {
-  const std::uint64_t seeds = seed_count(60);
+  const std::uint64_t seeds = test::seed_count(60);
   std::uint64_t compared = 0;
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     const std::string text = random_scene(seed, {.finite = true, .limited = seed % 2 == 0});
@@ -149,7 +142,7 @@ void expect_same(const std::string& name, double a, double b) {
 }
 
 TEST(Agreement, ALimitGivesTheSameFiguresBesideTheStatesAsInThem) {
-  const std::uint64_t seeds = seed_count(150);
+  const std::uint64_t seeds = test::seed_count(150);
   std::uint64_t compared = 0;
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     const std::string text = random_scene(seed, {.finite = true});
@@ -210,7 +203,7 @@ scenarios:
 
 TEST(Agreement, StoppingCountersChangesNoFigure) {
   std::uint64_t stopped = 0;
-  const std::uint64_t seeds = seed_count(100);
+  const std::uint64_t seeds = test::seed_count(100);
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     std::mt19937 random(seed);
     std::string text;
@@ -252,7 +245,7 @@ TEST(Agreement, StoppingCountersChangesNoFigure) {
 }
 
 TEST(Agreement, KeepingEveryVariableChangesNoMean) {
-  for (std::uint64_t seed = 0; seed < seed_count(150); ++seed) {
+  for (std::uint64_t seed = 0; seed < test::seed_count(150); ++seed) {
     const std::string text = random_scene(seed, {.finite = true, .limited = false});
     const Study study = study_of(text);
     const Program program = exact::without_guards(study.compile());
