@@ -4,7 +4,8 @@
 # layers that it USES, and those that they use; the build checks that.
 #
 # A unity build compiles a layer as one file, and each folder that is APART as another. Each of
-# those makes the first build slower, and an edit quicker to rebuild.
+# those makes the first build slower, and an edit quicker to rebuild. The sanitizers' build, which
+# is made once and whole, keeps nothing apart.
 function(animbus_layer)
   cmake_parse_arguments(LAYER "" "" "USES;APART;PUBLIC;PRIVATE" ${ARGN})
   get_filename_component(name ${CMAKE_CURRENT_SOURCE_DIR} NAME)
@@ -22,7 +23,7 @@ function(animbus_layer)
   foreach(source IN LISTS sources)
     file(RELATIVE_PATH group ${CMAKE_CURRENT_SOURCE_DIR} ${source})
     string(REGEX REPLACE "/.*" "" group ${group})
-    if(NOT group IN_LIST LAYER_APART)
+    if(ANIMBUS_SANITIZE OR NOT group IN_LIST LAYER_APART)
       set(group ${name})
     endif()
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})

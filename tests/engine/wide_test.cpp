@@ -7,6 +7,7 @@
 #include <random>
 
 #include "run/sim/runner.h"
+#include "support/random_scene.h"
 #include "support/scenes.h"
 
 namespace animbus {
@@ -22,7 +23,7 @@ std::string stage_with(const std::string& play, const std::string& roads,
 }
 
 TEST(WideLists, TheIndexOfExitTimesChangesNoRun) {
-  for (unsigned seed = 0; seed < 40; ++seed) {
+  for (unsigned seed = 0; seed < test::seed_count(40); ++seed) {
     std::mt19937 random(seed);
     std::string roads;
     for (int i = 0; i < 60; ++i) {

@@ -30,15 +30,16 @@ std::uint64_t states_of(const std::string& text) {
 }
 
 TEST(Spelling, ChangesNeitherFindingsNorStates) {
-  int respelt = 0;
-  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+  const std::uint64_t seeds = seed_count(150);
+  std::uint64_t respelt = 0;
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     const std::string one = random_scene(seed, {.finite = true});
     const std::string other = random_scene(seed, {.finite = true, .respelt = true});
     respelt += one != other ? 1 : 0;
     ASSERT_EQ(verdicts_on(one), verdicts_on(other)) << other;
     ASSERT_EQ(states_of(one), states_of(other)) << other;
   }
-  EXPECT_GT(respelt, 100);
+  EXPECT_GT(respelt, seeds * 2 / 3);
 }
 
 }  // namespace

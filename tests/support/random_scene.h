@@ -18,7 +18,7 @@ struct SceneMix {
 /// same seed gives the same text everywhere.
 std::string random_scene(std::uint64_t seed, SceneMix mix = {});
 
-/// How many seeds a property is tried on: `usual`, unless ANIMBUS_SEEDS asks for a longer hunt.
+/// How many seeds a property is tried on: `usual`, unless ANIMBUS_SEEDS says otherwise.
 std::uint64_t seed_count(std::uint64_t usual);
 
 }  // namespace animbus::test

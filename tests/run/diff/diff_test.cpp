@@ -90,7 +90,7 @@ TEST(Diff, SeldomTakesAnotherSeedForAChange) {
 
 TEST(Diff, FindsNothingInEqualInputsAndLittleUnderOtherSeeds) {
   int alarms = 0;
-  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+  for (std::uint64_t seed = 0; seed < test::seed_count(100); ++seed) {
     const Study study = study_of(random_scene(seed));
     const Snapshot a = sampled(study, 0, 100);
     EXPECT_THAT(compare({&a, 1}, {&a, 1}).results.at(0).differences, IsEmpty());
