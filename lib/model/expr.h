@@ -44,12 +44,6 @@ enum Builtin : VarId {
 /// The clock and the counts of loops.
 constexpr bool is_meter(VarId variable) { return variable >= kCellLoops && variable <= kTime; }
 
-/// The variables whose final values a result gives: `current_speed`, `integrity` and the scene's
-/// own.
-constexpr bool is_reported(VarId variable) {
-  return variable == kCurrentSpeed || variable == kIntegrity || variable >= kBuiltinCount;
-}
-
 struct Variable {
   std::string name;
   Type type = Type::number;
@@ -66,6 +60,10 @@ struct Variable {
   /// Its reader added it, so people are not shown it. Such a trigger is never fired, and closes a
   /// road that has a fault.
   bool is_made_up = false;
+  /// Made up to watch a promise. Nothing can name it, and no output has it.
+  bool is_of_promise = false;
+  /// It grows as time passes, up to its `max`.
+  bool is_clock = false;
   Span span;
   ScopeId scope = kSceneScope;
 };
@@ -112,6 +110,8 @@ inline constexpr int kMaxExprHeight = 1000;
 struct Expr {
   Op op = Op::constant;
   Type type = Type::number;
+  /// Written as `at('KEY')`: `current_cell == CELL`, or that `and current_phase == PHASE`.
+  bool is_at = false;
   ExprId a = kNone;
   ExprId b = kNone;
   ExprId c = kNone;

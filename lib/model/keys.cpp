@@ -29,11 +29,14 @@ std::string key_part(std::string_view name) {
   return in_backticks(name);
 }
 
-void assign_keys(Scene& scene) {
+void assign_place_keys(Scene& scene) {
   for (Cell& cell : scene.cells) cell.key = key_part(cell.name);
   for (Phase& phase : scene.phases) {
     phase.key = scene.cells[phase.stage].key + "/" + key_part(phase.name);
   }
+}
+
+void assign_road_keys(Scene& scene) {
   // Each key that is taken, with the last number tried for its repeats.
   std::unordered_map<std::string_view, int> repeats;
   repeats.reserve(scene.roads.size());

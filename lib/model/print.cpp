@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "model/keys.h"
 #include "model/walk.h"
 
 namespace animbus {
@@ -52,7 +53,19 @@ Spelling spelling_of(Op op) {
 
 std::string operand_text(const Scene& scene, ExprId id, int loosest) {
   const std::string text = expr_text(scene, id);
-  return spelling_of(scene.exprs[id].op).binding < loosest ? "(" + text + ")" : text;
+  const Expr& node = scene.exprs[id];
+  return !node.is_at && spelling_of(node.op).binding < loosest ? "(" + text + ")" : text;
+}
+
+std::string text_literal(std::string_view text) {
+  return "'" + replace_all(replace_all(text, "\\", "\\\\"), "'", "\\'") + "'";
+}
+
+/// Of the comparisons that `at` stands for.
+std::string key_tested_by(const Scene& scene, const Expr& test) {
+  if (test.op == Op::equal) return key_part(scene.symbols.text(scene.exprs[test.b].value));
+  return key_tested_by(scene, scene.exprs[test.a]) + "/" +
+         key_tested_by(scene, scene.exprs[test.b]);
 }
 
 std::string actor_text(const Scene& scene, const Expr& expr) {
@@ -78,11 +91,12 @@ std::string identifier_text(std::string_view name) {
 std::string value_text(const Scene& scene, Type type, Fixed value) {
   if (type == Type::number) return format_fixed(value);
   if (type == Type::boolean) return value != 0 ? "true" : "false";
-  return "'" + replace_all(replace_all(scene.symbols.text(value), "\\", "\\\\"), "'", "\\'") + "'";
+  return text_literal(scene.symbols.text(value));
 }
 
 std::string expr_text(const Scene& scene, ExprId expr) {
   const Expr& node = scene.exprs[expr];
+  if (node.is_at) return "at(" + text_literal(key_tested_by(scene, node)) + ")";
   switch (node.op) {
     case Op::constant: return value_text(scene, node.type, node.value);
     case Op::variable: return identifier_text(scene.variables[node.value].name);

@@ -10,6 +10,7 @@
 #include "model/action.h"
 #include "model/expr.h"
 #include "model/origin.h"
+#include "model/promise.h"
 #include "model/scenario.h"
 #include "model/symbols.h"
 
@@ -179,11 +180,19 @@ struct Scene {
   std::vector<Road> roads;
   std::vector<RoadId> from_any;
   Conditions always;
+  std::vector<Promise> promises;
   std::vector<VarId> remote;
   /// Never empty.
   std::vector<Scenario> scenarios;
   std::vector<Scope> scopes = {Scope{}};
 };
+
+/// The variables whose final values a result gives: `current_speed`, `integrity` and the scene's
+/// own.
+inline bool is_reported(const Scene& scene, VarId id) {
+  if (id < kBuiltinCount) return id == kCurrentSpeed || id == kIntegrity;
+  return !scene.variables[id].is_of_promise;
+}
 
 inline std::vector<CellId> cells_of_kind(const Scene& scene, CellKind kind) {
   std::vector<CellId> found;

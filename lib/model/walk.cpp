@@ -7,7 +7,7 @@ namespace {
 
 void append_conjuncts(const Scene& scene, ExprId id, Conditions& parts) {
   const Expr& node = scene.exprs[id];
-  if (node.op != Op::logical_and) return parts.push_back(id);
+  if (node.op != Op::logical_and || node.is_at) return parts.push_back(id);
   append_conjuncts(scene, node.a, parts);
   append_conjuncts(scene, node.b, parts);
 }
@@ -22,6 +22,9 @@ void for_each_list(const Scene& scene,
     visit_hooks(scene.phases[id].hooks, {scene.phases[id].stage, id});
   }
   for (const Road& road : scene.roads) visit(road.effects, {road.from_cell, road.from_phase});
+  for (const Promise& promise : scene.promises) {
+    for (const Effects& test : promise.tests) visit(test, {});
+  }
 }
 
 bool same_expression(const Scene& scene, ExprId a, ExprId b) {

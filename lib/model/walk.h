@@ -22,7 +22,7 @@ void for_each_node(const Scene& scene, ExprId expr, const std::function<void(Exp
 void for_each_effect(const Effects& effects, const std::function<void(const Effect&)>& visit);
 /// Visits the action itself too.
 void for_each_action(const Action& action, const std::function<void(const Action&)>& visit);
-/// Visits the effects of the scene itself, not of its scenarios.
+/// Visits the effects of the scene itself and of its promises, not of its scenarios.
 void for_each_effect(const Scene& scene, const std::function<void(const Effect&)>& visit);
 
 /// Where an expression is evaluated: in one phase, anywhere in one cell, or with `kNone` anywhere.
@@ -33,7 +33,7 @@ struct Whereabouts {
 /// Visits each whole expression that the scene itself evaluates; an effect's target is not one.
 void for_each_expression(const Scene& scene, const std::function<void(ExprId, Whereabouts)>& visit);
 
-/// The parts of a `when` that must all hold, with `and` taken apart.
+/// The parts of a `when` that must all hold, with each written `and` taken apart.
 Conditions conjuncts(const Scene& scene, const Conditions& when);
 /// Each once, in order of appearance.
 std::vector<VarId> variables_in(const Scene& scene, const Conditions& conditions);

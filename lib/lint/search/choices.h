@@ -15,7 +15,7 @@ struct Deviation {
 };
 
 /// What may come of an answer.
-enum class Promise : std::uint8_t {
+enum class Prospect : std::uint8_t {
   none,  ///< For certain nothing new: it is never given.
   little,
   much,
@@ -57,9 +57,9 @@ class Choices {
       return deviates ? std::min(answers_[next_deviation_++].answer, options - 1) : 0;
     }
     for (std::int32_t answer = 1; listing_ && answer < options; ++answer) {
-      const Promise promise = promise_of(answer);
-      if (promise == Promise::none) continue;
-      (promise == Promise::much ? promising_ : others_).push_back(static_cast<int>(forks_.size()));
+      const Prospect promise = promise_of(answer);
+      if (promise == Prospect::none) continue;
+      (promise == Prospect::much ? promising_ : others_).push_back(static_cast<int>(forks_.size()));
       forks_.push_back({fork_, {position, answer}});
     }
     return 0;

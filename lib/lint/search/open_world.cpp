@@ -81,30 +81,30 @@ void OpenWorld::begin_replay(State& state) {
   happened = {.roads = std::move(happened.roads)};
 }
 
-Promise OpenWorld::promise_of(std::size_t mark, RoadId road) {
+Prospect OpenWorld::promise_of(std::size_t mark, RoadId road) {
   budget_.spend(1);
   const std::uint32_t last = std::exchange(marks_[mark], epoch_);
   const bool wanted = !skimming || (road != kNone && !sightings_.reach.roads[road]);
-  return (wanted ? last != epoch_ : last == 0) ? Promise::much : Promise::little;
+  return (wanted ? last != epoch_ : last == 0) ? Prospect::much : Prospect::little;
 }
 
-Promise OpenWorld::promise_of_guess(std::int32_t candidate) {
+Prospect OpenWorld::promise_of_guess(std::int32_t candidate) {
   const Candidate& it = program_.candidates[candidate];
   int steps = kLookAhead;
   const bool already_there = it.closed_in_cell == state_->cell ||
                              (it.closed_in_phase == state_->phase && state_->phase != kNone);
   const std::optional<bool> holds = already_there ? false : foregone_answer(it.when, steps);
   // A road that is never taken needs all its verdicts, to explain why.
-  if (skips_reads && holds == false && sightings_.reach.roads[it.road]) return Promise::none;
-  const Promise promise = promise_of(kMarksPerExpr * bearings_.size() + candidate, it.road);
+  if (skips_reads && holds == false && sightings_.reach.roads[it.road]) return Prospect::none;
+  const Prospect promise = promise_of(kMarksPerExpr * bearings_.size() + candidate, it.road);
   // A road that the inputs have opened already is how a circle closes.
-  return holds == true && it.when != kHolds ? Promise::much : promise;
+  return holds == true && it.when != kHolds ? Prospect::much : promise;
 }
 
 std::int32_t OpenWorld::choose_freely(std::size_t options) {
   return choices.choose(static_cast<std::int32_t>(options), [&](std::int32_t /*answer*/) {
     budget_.spend(1);
-    return Promise::much;
+    return Prospect::much;
   });
 }
 

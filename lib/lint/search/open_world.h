@@ -122,8 +122,8 @@ class OpenWorld : public ScenarioWorld, public Unobserved {
   };
 
   void find_bearings();
-  Promise promise_of(std::size_t mark, RoadId road);
-  Promise promise_of_guess(std::int32_t candidate);
+  Prospect promise_of(std::size_t mark, RoadId road);
+  Prospect promise_of_guess(std::int32_t candidate);
   std::optional<bool> foregone_answer(TestId at, int& steps_left) const;
   std::int32_t choose_freely(std::size_t options);
   std::int32_t choose_at(ExprId expr, std::size_t options);

@@ -5,8 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/expr.h"
-#include "model/symbols.h"
+#include "model/scene.h"
 #include "read/expr/complaints.h"
 #include "read/expr/lexer.h"
 
@@ -20,12 +19,16 @@ struct ExprContext {
   Symbols& symbols;
   std::vector<Variable>& variables;
   std::vector<Variable>& actor_variables;
+  const std::vector<Cell>& cells;
+  const std::vector<Phase>& phases;
   Complaints& complaints;
   NameTable variable_names;
   NameTable actor_variable_names;
   /// What `current_cell` and `current_phase` can be.
   NameTable cell_names;
   NameTable phase_names;
+  /// The keys of the cells, then of the phases. Filled when `at` first needs them.
+  NameTable place_keys;
 };
 
 /// What an expression may use where it stands.

@@ -44,6 +44,11 @@ class Parser {
   Operand call(std::size_t begin);
   Token take_name(std::string_view wanted);
 
+  // `at`, in parser_places.cpp.
+  Operand place_test(std::size_t begin);
+  /// An index into `ExprContext::place_keys`, or `kNone` after an error.
+  std::int32_t place_named(const Token& key);
+
   // Effects, in parser_effects.cpp.
   Effect assignment();
   Effect fire();

@@ -19,7 +19,7 @@ struct Function {
   Type gives = Type::number;
 };
 
-constexpr std::array<Function, 10> kFunctions = {{
+constexpr std::array<Function, 11> kFunctions = {{
     {"min", "a, b", 2, Op::min},
     {"max", "a, b", 2, Op::max},
     {"clamp", "x, lo, hi", 3, Op::clamp},
@@ -30,6 +30,7 @@ constexpr std::array<Function, 10> kFunctions = {{
     {"count", "condition", 1, Op::count, Type::boolean},
     {"randint", "lo, hi", 2, Op::randint},
     {"uniform", "lo, hi", 2, Op::uniform},
+    {"at", "key", 1, Op::equal, Type::text, Type::boolean},
 }};
 
 const Function* find_function(Complaints& complaints, const Token& name, Span span) {
@@ -197,6 +198,7 @@ Operand Parser::call(std::size_t begin) {
   const Token name = take_name("a function's name");
   const Span span = text_.span(name.begin, name.end);
   const Function* function = find_function(context_.complaints, name, span);
+  if (function != nullptr && function->name == "at") return place_test(begin);
   const Liberties outer = liberties_;
   if (function == nullptr || function->takes == Type::boolean) liberties_.actor_at_hand = true;
   expect("(");

@@ -65,7 +65,7 @@ Operand Typing::node(Op op, Type type, std::size_t begin, std::size_t end,
   }
   made.id = static_cast<ExprId>(context_.exprs.size());
   context_.exprs.push_back(
-      {op, type, ids[0], ids[1], ids[2], context_.complaints.scope, value, span_of(made)});
+      {op, type, false, ids[0], ids[1], ids[2], context_.complaints.scope, value, span_of(made)});
   return made;
 }
 

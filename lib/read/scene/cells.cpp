@@ -43,9 +43,10 @@ class CellReader {
     declare_cells(top["tickets"], CellKind::ticket, kTicketShape);
     declare_cells(top["stages"], CellKind::stage, kStageShape);
     declare_cells(top["depots"], CellKind::depot, kDepotShape);
+    assign_place_keys(scene_);
     read_roads(reader_, top["from_any"], {.from_any = true});
     for (CellId id = 0; id < std::ssize(scene_.cells); ++id) read_cell(id);
-    assign_keys(scene_);
+    assign_road_keys(scene_);
   }
 
  private:

@@ -193,7 +193,7 @@ const NameTable& CheckReader::keys_of(MetricRows rows) {
     for (const Road& road : scene.roads) keys.add(road.key, 0);
   } else {
     for (VarId id = 0; id < std::ssize(scene.variables); ++id) {
-      if (is_reported(id)) keys.add(scene.variables[id].name, id);
+      if (is_reported(scene, id)) keys.add(scene.variables[id].name, id);
     }
   }
   return keys;

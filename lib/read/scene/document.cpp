@@ -62,6 +62,7 @@ void read_scene(Reader& reader, const YamlNode& root) {
   reader.roads_in_doubt = reader.complaints.has_errors();
   reader.builder.settle_cast();
   scene.always = read_conditions(reader, fields["always"]);
+  read_promises(reader, fields["promises"]);
   for (const YamlNode* item : reader.items(fields["remote"])) {
     const VarId variable = reader.variable(*item);
     if (variable != kNone) scene.remote.push_back(variable);

@@ -24,7 +24,7 @@ struct Synonym {
 };
 
 /// What other tools call the same things.
-constexpr std::array<Synonym, 22> kSynonyms = {{
+constexpr std::array<Synonym, 25> kSynonyms = {{
     {"if", "when"},         {"condition", "when"},  {"conditions", "when"},
     {"target", "to"},       {"next", "roads"},      {"transitions", "roads"},
     {"then", "do"},         {"effects", "do"},      {"probability", "chance"},
@@ -32,7 +32,8 @@ constexpr std::array<Synonym, 22> kSynonyms = {{
     {"states", "stages"},   {"duration", "play"},   {"duration", "over"},
     {"duration", "length"}, {"length", "play"},     {"clip", "play"},
     {"name", "scene"},      {"version", "format"},  {"default", "start"},
-    {"initial", "start"},
+    {"initial", "start"},   {"when", "after"},      {"if", "after"},
+    {"timeout", "within"},
 }};
 
 std::string_view synonym_in(const Shape& shape, std::string_view written) {
@@ -80,7 +81,7 @@ bool report_length_operator(Reader& reader, const YamlEntry& entry) {
 
 bool takes_expression(std::string_view key) {
   return key == "when" || key == "weight" || key == "chance" || key == "always" || key == "wait" ||
-         key == "over";
+         key == "over" || (key != "within" && contains(kPromiseKeys, key));
 }
 
 }  // namespace

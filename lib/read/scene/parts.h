@@ -57,6 +57,10 @@ struct RoadOrigin {
 };
 void read_roads(Reader& reader, const YamlNode& node, const RoadOrigin& origin);
 
+// promises.cpp
+/// After every variable is declared, since it adds its own.
+void read_promises(Reader& reader, const YamlNode& table);
+
 // scenarios.cpp
 /// Never empty.
 std::vector<Scenario> read_scenarios(Reader& reader, const YamlNode& table);

@@ -56,10 +56,17 @@ ExprText expr_text_of(const YamlNode& scalar) {
 }
 
 Reader::Reader(Scene& target, std::vector<Diagnostic>& diagnostics, std::size_t text_size)
-    : scene(target),
-      complaints(diagnostics, text_size),
-      context{scene.exprs, scene.symbols, scene.variables, scene.actor_variables, complaints} {
-  take_up_names(context.variable_names, scene.variables);
+    : scene(target), complaints(diagnostics, text_size), context{scene.exprs,
+                                                                 scene.symbols,
+                                                                 scene.variables,
+                                                                 scene.actor_variables,
+                                                                 scene.cells,
+                                                                 scene.phases,
+                                                                 complaints} {
+  for (VarId id = 0; id < std::ssize(scene.variables); ++id) {
+    if (!scene.variables[id].is_of_promise)
+      context.variable_names.add(scene.variables[id].name, id);
+  }
   take_up_names(context.actor_variable_names, scene.actor_variables);
   take_up_names(context.cell_names, scene.cells);
   take_up_names(context.phase_names, scene.phases);

@@ -82,6 +82,12 @@ bool looks_like_scene(const YamlNode& root) {
     return std::ranges::any_of(
         root.items(), [](const YamlNode& item) { return item.is_map() && looks_like_scene(item); });
   }
+  const auto has = [&](std::string_view word) {
+    return std::ranges::any_of(root.entries(), [&](const YamlEntry& entry) {
+      return same_letters(entry.key.text(), word);
+    });
+  };
+  if (has("include") && has("promises")) return true;
   int signs = 0;
   int foreign_keys = 0;
   bool has_bare_sign = false;

@@ -25,9 +25,9 @@ constexpr auto key_list(Keys... keys) {
   return std::array{std::string_view(keys)...};
 }
 
-inline constexpr auto kSceneKeys =
-    key_list("format", "scene", "actors", "integrity_per_actor", "endless", "vars", "actor_vars",
-             "clips", "tickets", "stages", "depots", "from_any", "always", "remote", "scenarios");
+inline constexpr auto kSceneKeys = key_list(
+    "format", "scene", "actors", "integrity_per_actor", "endless", "vars", "actor_vars", "clips",
+    "tickets", "stages", "depots", "from_any", "always", "promises", "remote", "scenarios");
 inline constexpr auto kVariableKeys = key_list("start", "min", "max", "input", "whole");
 inline constexpr auto kClipKeys = key_list("length", "action");
 inline constexpr auto kTicketKeys = key_list("roads", "on_enter", "gate_entrance", "on_exit");
@@ -43,6 +43,8 @@ inline constexpr auto kRoadKeys =
 inline constexpr auto kEffectKeys = key_list("when", "chance", "do", "else", "each_actor");
 inline constexpr auto kActionKeys = key_list("wait", "do", "to", "by", "over", "ease", "sequence",
                                              "group", "repeat", "action", "reverse");
+inline constexpr auto kPromiseKeys =
+    key_list("never", "eventually", "possible", "after", "until", "within");
 inline constexpr auto kScenarioKeys =
     key_list("actors", "ticket", "set", "overrides", "each_loop", "timeline", "max_loops",
              "max_time", "anchor", "expect");
@@ -58,11 +60,13 @@ inline constexpr Shape kPhaseShape{"phase", "a phase", kPhaseKeys};
 inline constexpr Shape kRoadShape{"road", "a road", kRoadKeys};
 inline constexpr Shape kEffectShape{"effect", "an effect", kEffectKeys};
 inline constexpr Shape kActionShape{"action", "an action", kActionKeys};
+inline constexpr Shape kPromiseShape{"promise", "a promise", kPromiseKeys};
 inline constexpr Shape kScenarioShape{"scenario", "a scenario", kScenarioKeys};
 inline constexpr Shape kAnchorShape{"anchor", "an anchor", kAnchorKeys};
 
 inline constexpr std::array kAllShapes = {
-    &kSceneShape, &kVariableShape, &kClipShape,   &kTicketShape, &kStageShape,    &kDepotShape,
-    &kPhaseShape, &kRoadShape,     &kEffectShape, &kActionShape, &kScenarioShape, &kAnchorShape};
+    &kSceneShape,   &kVariableShape, &kClipShape,  &kTicketShape, &kStageShape,
+    &kDepotShape,   &kPhaseShape,    &kRoadShape,  &kEffectShape, &kActionShape,
+    &kPromiseShape, &kScenarioShape, &kAnchorShape};
 
 }  // namespace animbus::reading

@@ -26,7 +26,7 @@ std::string setting_text(const Scene& scene, const Setting& setting) {
 std::vector<VarId> reported_variables(const Scene& scene) {
   std::vector<VarId> variables;
   for (VarId variable = 0; variable < std::ssize(scene.variables); ++variable) {
-    if (is_reported(variable)) variables.push_back(variable);
+    if (is_reported(scene, variable)) variables.push_back(variable);
   }
   return variables;
 }

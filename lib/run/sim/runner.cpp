@@ -82,7 +82,8 @@ class Runner::Bus {
     stepper.state = state;
     stepper.chance = chance;
     for (VarId variable = 0; variable < std::ssize(state.slots); ++variable) {
-      if (state.slots[variable] != start_.slots[variable] && is_reported(variable))
+      const bool is_listable = variable >= kBuiltinCount || is_reported(scene(), variable);
+      if (is_listable && state.slots[variable] != start_.slots[variable])
         stepper.observer.list(variable);
     }
   }
@@ -104,7 +105,7 @@ class Runner::Bus {
     const Int128 runs = whole.runs();
     for (VarId variable = 0; variable < std::ssize(whole.variables); ++variable) {
       Int128& sum = whole.variables[variable];
-      sum = is_reported(variable) ? sum + runs * start_.slots[variable] : 0;
+      sum = is_reported(scene(), variable) ? sum + runs * start_.slots[variable] : 0;
     }
     return whole;
   }
@@ -112,6 +113,8 @@ class Runner::Bus {
   Stepper<SeededChance, ScenarioWorld, Tallying> stepper;
 
  private:
+  const Scene& scene() const { return *stepper.program.scene; }
+
   std::uint64_t seed_;
   State start_;
   std::size_t always_listed_ = 0;

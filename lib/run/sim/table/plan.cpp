@@ -189,7 +189,7 @@ TablePlan::TablePlan(const Program& original, Looseness looseness)
   Grouping grouping(original, looseness);
   for (VarId variable = 0; variable < std::ssize(original.ranges); ++variable) {
     loose.push_back(grouping.is_loose_variable(variable));
-    if (is_reported(variable) && grouping.changes(variable)) {
+    if (is_reported(*original.scene, variable) && grouping.changes(variable)) {
       (loose.back() ? loose_results : tabled_results).push_back(variable);
     }
   }

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "model/expr.h"
+
+namespace animbus {
+
+/// The kinds of test, of which exactly one is made at a time. `end` is any end but arriving.
+enum class Occasion : std::uint8_t { road, rest, end, arrival };
+
+inline constexpr std::array kOccasions = {Occasion::road, Occasion::rest, Occasion::end,
+                                          Occasion::arrival};
+
+constexpr std::size_t index_of(Occasion occasion) { return static_cast<std::size_t>(occasion); }
+
+/// What an author says of every run. `lower_promise` fills in all that follows `scope`.
+struct Promise {
+  enum class Kind : std::uint8_t { never, eventually, possible };
+
+  std::string name;
+  Kind kind = Kind::never;
+  Conditions after;
+  Conditions until;
+  /// What is never to hold, or eventually, or possibly.
+  Conditions target;
+  std::optional<Fixed> within;
+  Span span;
+  ScopeId scope = kSceneScope;
+
+  /// A boolean: it is broken; for `possible`, its target has held.
+  VarId flag = kNone;
+  /// A boolean: it is armed, or owed. `kNone` without `after`.
+  VarId active = kNone;
+  /// A clock: how long it has been owed. `kNone` without `within`.
+  VarId age = kNone;
+  /// By `Occasion`: branches, and assignments of constants to those three.
+  std::array<Effects, kOccasions.size()> tests;
+
+  /// No single run can break a `possible`.
+  bool is_judged_by_runs() const { return kind != Kind::possible; }
+};
+
+struct Scene;
+
+/// Adds the variables of a promise to the scene, and makes its tests. Nothing else knows what the
+/// forms of a promise mean.
+void lower_promise(Scene& scene, Promise& promise);
+
+}  // namespace animbus
