@@ -31,6 +31,7 @@ Bounds::Bounds(const Program& program, const std::vector<VarId>& free, bool igno
     values = hull(values, clamped(point(setting.value), declared_[setting.variable]));
   }
   for (const VarId variable : free) variables_[variable] = declared_[variable];
+  for (const VarId clock : program.clocks) variables_[clock] = declared_[clock];
   for (const Move& move : program.timeline.moves) variables_[move.target] = declared_[move.target];
 
   const bool anyone_leaves = std::ranges::any_of(program.instructions, [](const Instruction& one) {

@@ -60,6 +60,16 @@ class Liveness::Analysis {
     return false;
   }
 
+  /// A run may end between any two effects, and is tested then, so this is live everywhere.
+  Live watched() const {
+    Live live;
+    const Block watching = program_.watching_instructions();
+    for (std::int32_t at = watching.begin; at < watching.end; ++at) {
+      if (core_.instructions[at]) live |= tests(program_.instructions[at].when);
+    }
+    return live;
+  }
+
  private:
   /// Of a `choose`: what it reads, and what is live as its roads to phases, and to cells, depart.
   struct Choice {
@@ -207,7 +217,11 @@ Liveness::Liveness(const Program& program, const Relevance& core, const std::vec
     all_ |= bits_[id] = Mask{1} << variables_.size();
     variables_.push_back(id);
   }
-  if (!Analysis(*this, core, stops_anywhere).run()) in_loop_.clear();
+  Analysis analysis(*this, core, stops_anywhere);
+  if (!analysis.run()) in_loop_.clear();
+  const Live watched = analysis.watched();
+  for (Live& live : in_loop_) live |= watched;
+  for (Live& live : on_road_) live |= watched;
 }
 
 Fixed Liveness::cutoff_in(const State& state, VarId counter) const {

@@ -1,6 +1,7 @@
 #include "analysis/relevance.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "model/walk.h"
@@ -58,11 +59,17 @@ class RelevanceFinder {
     for (const VarId variable : {kIntegrity, kInterrupted}) keep(variable);
     for (const VarId variable : options_.wanted) read_exactly(variable);
     for (const VarId input : options_.inputs) counters_.keep_exact(input);
+    // A clock stops just past the one value that it is compared with, so there is nothing to fold.
+    for (const VarId clock : program_.clocks) counters_.keep_exact(clock);
     reads_.through_decisions();
     for (const Move& move : program_.timeline.moves) {
       if (options_.every_instruction || bounds_.may_fault(move)) read_exactly(move.target);
     }
-    for (std::int32_t at = 0; at < std::ssize(program_.instructions); ++at) mark_instruction(at);
+    // A watch neither draws nor faults, so it matters only for what it writes.
+    const Block watching = program_.watching_instructions();
+    for (std::int32_t at = 0; at < std::ssize(program_.instructions); ++at) {
+      if (at < watching.begin || at >= watching.end) mark_instruction(at);
+    }
     if (options_.limits_decide) {
       const Limits& limits = program_.limits;
       if (limits.max_loops != kNever) note({kTotalLoops, Interval{.low = limits.max_loops}});
@@ -196,6 +203,11 @@ Relevance find_relevance(const Program& program, const RelevanceOptions& options
 }
 
 void drop_irrelevant_code(Program& program, const Relevance& relevance) {
+  const Block watching = program.watching_instructions();
+  const auto matters = relevance.instructions.begin();
+  if (std::none_of(matters + watching.begin, matters + watching.end, std::identity()))
+    program.watches = {};
+  std::erase_if(program.clocks, [&](VarId clock) { return !relevance.variables[clock].in_core; });
   for (std::int32_t at = 0; at < std::ssize(program.instructions); ++at) {
     Instruction& instruction = program.instructions[at];
     if (relevance.instructions[at] || instruction.code == Instruction::Code::jump) continue;

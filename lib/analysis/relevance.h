@@ -47,9 +47,11 @@ struct Relevance {
 };
 
 struct RelevanceOptions {
-  /// Variables whose exact final values are wanted.
+  /// Variables whose exact final values are wanted. A promise counts only if its flag is among
+  /// them.
   std::vector<VarId> wanted;
-  /// Every instruction is to run, as it must where draws have to stay in step with `sim`'s.
+  /// Every instruction but the watches' is to run, as it must where draws have to stay in step with
+  /// `sim`'s.
   bool every_instruction = false;
   /// The program's `max_loops` and `max_time` count as decisions.
   bool limits_decide = false;
@@ -64,7 +66,7 @@ struct RelevanceOptions {
 Relevance find_relevance(const Program& program, const RelevanceOptions& options = {});
 
 /// Turns the instructions that do not matter into jumps and drops such moves of the timeline, so
-/// that they make no draws.
+/// that they make no draws. If no watch matters, the program has none afterwards.
 void drop_irrelevant_code(Program& program, const Relevance& relevance);
 
 }  // namespace animbus

@@ -101,6 +101,7 @@ std::vector<Writes> find_writes(const Program& program, const Bounds& bounds) {
   }
   for (const VarId meter : {kCellLoops, kPhaseLoops, kTotalLoops}) all[meter].steps.high = kOne;
   all[kTime].steps.high = longest_stretch(program);
+  for (const VarId clock : program.clocks) all[clock].steps = all[kTime].steps;
   for (const VarId trigger : program.triggers) all[trigger].is_set = true;
   for (std::int32_t at = 0; at < end_of(program.instructions); ++at) {
     const Instruction& write = program.instructions[at];

@@ -27,6 +27,7 @@ enum class Hook : std::uint8_t {
   set,
   each_loop,
   timeline,
+  watch,
 };
 
 /// When roads are looked at. On `entry` no exit time is due.

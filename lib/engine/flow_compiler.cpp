@@ -29,6 +29,7 @@ class FlowCompiler {
                           scene_.roads.size());
     for (CellId id = 0; id < std::ssize(scene_.cells); ++id) add_cell(id);
     for (RoadId id = 0; id < std::ssize(scene_.roads); ++id) add_road(id);
+    if (!scene_.promises.empty()) add_watches();
   }
 
  private:
@@ -124,6 +125,18 @@ class FlowCompiler {
     add({.code = Code::begin_transition, .id = id});
     road.arrival = road.to_phase != kNone ? program_.phases[road.to_phase].entry
                                           : program_.cells[road.to_cell].entry;
+  }
+
+  void add_watches() {
+    for (const Occasion occasion : kOccasions) {
+      const FlowId begin = here();
+      for (const Promise& promise : scene_.promises)
+        add(running(Hook::watch, promise.tests[index_of(occasion)]));
+      program_.watches[index_of(occasion)] = {begin, here()};
+    }
+    for (const Promise& promise : scene_.promises) {
+      if (promise.age != kNone) program_.clocks.push_back(promise.age);
+    }
   }
 
   FlowOp running(Hook hook, const Effects& effects) {

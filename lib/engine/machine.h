@@ -69,6 +69,38 @@ class Machine {
     return execute(block);
   }
 
+  /// Tests the promises, even if the run has ended. Only their own variables change.
+  [[gnu::noinline]] void watch(Occasion occasion) {
+    for (const FlowOp& op : program.ops_watching(occasion)) {
+      observer.running(state, op.hook);
+      for (std::int32_t at = op.range.begin; at < op.range.end;) {
+        const Instruction& instruction = program.instructions[at++];
+        if (instruction.code == Code::write) {
+          quietly([&] { return write_variable(instruction); });
+        } else if (instruction.code == Code::jump ||
+                   !quietly([&] { return holds(instruction.when); })) {
+          at = instruction.next;
+        }
+      }
+    }
+  }
+
+  /// Asks a question at no cost in work, and as if the run went on. A fault ends nothing, and makes
+  /// the answer false.
+  template <class Question>
+  bool quietly(Question ask) {
+    const Rest rest = std::exchange(state.rest, state.ended() ? Rest::start : state.rest);
+    const Ending ending = state.ending;
+    const ExprId culprit = state.culprit;
+    const std::int64_t work = std::exchange(state.work, -kNever);
+    const bool yes = ask() && !state.ended();
+    state.rest = rest;
+    state.ending = ending;
+    state.culprit = culprit;
+    state.work = work;
+    return yes;
+  }
+
   /// Checks, clamps and stores. Returns whether the run goes on.
   bool write(VarId variable, Fixed result, const Effect* cause = nullptr) {
     if (result < -kMaxFixed || result > kMaxFixed) [[unlikely]] {

@@ -106,8 +106,8 @@ struct Unobserved {
   void began_transition(const State& /*state*/) {}
   /// Whose writes follow.
   void running(const State& /*state*/, Hook /*hook*/) {}
-  /// After every write to a variable but the counters, even of the same value. `cause` is null for
-  /// a write that is no effect.
+  /// After every write to a variable but the counters and the clocks, even of the same value.
+  /// `cause` is null for a write that is no effect.
   void wrote(const State& /*state*/, VarId /*variable*/, Fixed /*before*/,
              const Effect* /*cause*/) {}
   void wrote_actor(const State& /*state*/, std::int32_t /*actor*/, std::int32_t /*variable*/,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -129,6 +130,10 @@ struct Program {
   std::vector<RoadCode> roads;
   std::vector<FlowOp> flow;
   std::vector<Leaving> leavings;
+  /// By `Occasion`: the `run` ops in `flow` that test the promises.
+  std::array<Range, kOccasions.size()> watches;
+  /// The variables that grow as time passes.
+  std::vector<VarId> clocks;
   /// What ops were compiled from.
   std::vector<const Effects*> effect_lists;
   std::vector<const Conditions*> requirements;
@@ -173,6 +178,17 @@ struct Program {
   std::span<const FlowOp> ops_on_leaving(const FlowOp& choose, bool to_cell) const {
     const Range ops = leavings[choose.detail][to_cell ? 1 : 0];
     return std::span(flow).subspan(ops.begin, ops.size());
+  }
+  /// Every promise is tested at a rest.
+  bool is_watched() const { return !watches[index_of(Occasion::rest)].empty(); }
+  std::span<const FlowOp> ops_watching(Occasion occasion) const {
+    const Range ops = watches[index_of(occasion)];
+    return std::span(flow).subspan(ops.begin, ops.size());
+  }
+  /// The instructions of all watches, which stand together.
+  Block watching_instructions() const {
+    if (!is_watched()) return {};
+    return {flow[watches.front().begin].range.begin, flow[watches.back().end - 1].range.end};
   }
   /// Those of a `choose`, in order of priority.
   std::span<const Candidate> candidates_of(const FlowOp& choose) const {

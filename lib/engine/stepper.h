@@ -41,25 +41,16 @@ class Stepper : public Machine<Chance, World, Observer> {
 
   /// The run has not ended.
   void step() {
-    if (state.rest == Rest::start) return start();
-    const bool loops = state.rest == Rest::loop;
-    const Fixed left_before = state.left;
-    if (loops && !spend(phase().work)) return;
-    if (left_before > 0) {
-      if (!loops && !spend(1)) return;
-      if (!pass_time(loops && phase().has_exit_parts ? time_to_exit_part() : left_before)) return;
-    }
-    if (state.left == 0) {
-      take_turn(
-          loops ? phase().at_loop_end : program.roads[std::exchange(state.road, kNone)].arrival,
-          loops);
-    } else if (loops) {
-      take_turn(phase().at_stop, state.left < left_before);
-    }
+    if (program.is_watched()) return step_watched();
+    advance<false>();
   }
 
   void finish() {
-    while (!state.ended()) step();
+    if (program.is_watched()) {
+      while (!state.ended()) step_watched();
+    } else {
+      while (!state.ended()) advance<false>();
+    }
   }
 
  private:
@@ -79,14 +70,48 @@ class Stepper : public Machine<Chance, World, Observer> {
     return program.length(length, state.actor_count());
   }
 
-  void start() {
-    if (!world.start(static_cast<Base&>(*this))) return;
+  [[gnu::noinline]] void step_watched() {
+    const bool is_whole_step = advance<true>();
+    if (state.ended()) {
+      Base::watch(state.ending == Ending::depot ? Occasion::arrival : Occasion::end);
+    } else if (is_whole_step && state.left > 0) {
+      Base::watch(Occasion::rest);
+    }
+  }
+
+  /// A step, but for the test of promises that follows it. False if it broke off before its turn,
+  /// which a world may ask for without ending the run.
+  template <bool kHasClocks>
+  bool advance() {
+    if (state.rest == Rest::start) return start();
+    const bool loops = state.rest == Rest::loop;
+    const Fixed left_before = state.left;
+    if (loops && !spend(phase().work)) return false;
+    if (left_before > 0) {
+      if (!loops && !spend(1)) return false;
+      const Fixed most = loops && phase().has_exit_parts ? time_to_exit_part() : left_before;
+      if (!pass_time<kHasClocks>(most)) return false;
+    }
+    if (state.left == 0) {
+      take_turn(
+          loops ? phase().at_loop_end : program.roads[std::exchange(state.road, kNone)].arrival,
+          loops);
+    } else if (loops) {
+      take_turn(phase().at_stop, state.left < left_before);
+    }
+    return true;
+  }
+
+  bool start() {
+    if (!world.start(static_cast<Base&>(*this))) return false;
     const Range tickets = program.tickets;
     const auto picked = tickets.size() > 1 ? chance.range(tickets.size(), Site{}) : 0;
     take_turn(program.cells[tickets.begin + picked].entry, false);
+    return true;
   }
 
   /// Goes to the next stop, at most `most` seconds away. Returns whether the run goes on.
+  template <bool kHasClocks>
   bool pass_time(Fixed most) {
     const Fixed allowed = program.limits.max_time - state.slots[kTime];
     if (allowed <= 0) return state.end(Ending::max_time);
@@ -94,6 +119,10 @@ class Stepper : public Machine<Chance, World, Observer> {
     state.slots[kTime] += seconds;
     state.left -= seconds;
     state.instant_moves = 0;
+    if constexpr (kHasClocks) {
+      for (const VarId clock : program.clocks)
+        state.slots[clock] = std::min(state.slots[clock] + seconds, program.ranges[clock].high);
+    }
     observer.time_passed(state, seconds);
     if (!world.stop(static_cast<Base&>(*this), seconds)) return false;
     return seconds < allowed || state.left == 0 || state.end(Ending::max_time);
@@ -341,6 +370,8 @@ class Stepper : public Machine<Chance, World, Observer> {
   bool leave_by(RoadId id, const FlowOp& choice) {
     if (++state.roads_since_loop > program.limits.max_roads) state.end(Ending::max_roads);
     if (state.ended() || !count_move()) return false;
+    if (!program.watches[index_of(Occasion::road)].empty()) [[unlikely]]
+      Base::watch(Occasion::road);
     const Range triggers = program.roads[id].triggers;
     observer.took(state, id);
     for (std::int32_t i = triggers.begin; i < triggers.end; ++i)

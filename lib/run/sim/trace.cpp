@@ -84,9 +84,9 @@ class Narrator : public Unobserved {
   }
 
   void running(const State& /*state*/, Hook hook) {
-    constexpr std::array<std::string_view, 12> kSources = {
-        "on_enter", "on_exit",   "on_loop", "on_update", "on_enter",  "on_exit",
-        "on_loop",  "on_update", "do",      "set",       "each_loop", "timeline"};
+    constexpr std::array<std::string_view, 13> kSources = {
+        "on_enter",  "on_exit", "on_loop", "on_update", "on_enter", "on_exit", "on_loop",
+        "on_update", "do",      "set",     "each_loop", "timeline", "promises"};
     source_ = kSources.at(static_cast<std::size_t>(hook));
   }
 
