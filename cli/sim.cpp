@@ -70,7 +70,9 @@ ExitStatus print_shard(const Arguments& arguments, Shard shard, const Batch& who
   Studies studies = job.select(project);
   if (studies.all.empty()) return studies.status;
   JsonList list(arguments.text("--format") == "jsonl", output.sink());
-  const auto has_checks = [](const Study& study) { return !study.scenario->expect.empty(); };
+  const auto has_checks = [](const Study& study) {
+    return !study.scenario->expect.empty() || !study.scene->promises.empty();
+  };
   if (std::ranges::any_of(studies.all.bases(), has_checks))
     print_note(fmt::format("the checks are not judged: {}", kShardJudgesNothing));
   std::size_t started = 0;
@@ -96,7 +98,8 @@ std::optional<Result> result_of(const Study& study, const Program& program, std:
   if (tally.runs() == 0) return std::nullopt;
   Result result = sampled_result(study, program, seed, tally);
   for (CheckResult& check : result.expect) {
-    if (is_shard) check = {.check = check.check, .evidence = kShardJudgesNothing};
+    if (is_shard)
+      check = {.check = check.check, .evidence = kShardJudgesNothing, .promise = check.promise};
   }
   return result;
 }

@@ -23,14 +23,16 @@ void VerdictMessages::add(const Verdicts& verdicts) {
   };
   for (std::size_t i = 0; i < verdicts.checks.size(); ++i) {
     const CheckResult& check = verdicts.checks[i];
-    const Check& given = verdicts.study.scenario->expect[i];
     if (check.passed == false) fail(failure_text(check));
     if (!check.warning.empty()) {
+      const Check& given = verdicts.study.scenario->expect[i];
       add_once(print_warning,
                (given.is_typed() ? "--expect" : given.span.place()) + ": " + check.warning);
     } else if (!check.passed) {
-      add_once(print_note,
-               fmt::format("{}`{}` is not judged: {}", subject, check.check, check.evidence));
+      const std::string what = check.promise != nullptr
+                                   ? "the promise `" + check.promise->name + "`"
+                                   : "`" + check.check + "`";
+      add_once(print_note, fmt::format("{}{} is not judged: {}", subject, what, check.evidence));
     }
   }
   if (!verdicts.fault.empty()) fail(verdicts.fault);

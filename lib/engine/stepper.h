@@ -82,7 +82,7 @@ class Stepper : public Machine<Chance, World, Observer> {
   /// A step, but for the test of promises that follows it. False if it broke off before its turn,
   /// which a world may ask for without ending the run.
   template <bool kHasClocks>
-  bool advance() {
+  [[gnu::always_inline]] bool advance() {
     if (state.rest == Rest::start) return start();
     const bool loops = state.rest == Rest::loop;
     const Fixed left_before = state.left;

@@ -15,7 +15,7 @@
 namespace animbus {
 
 /// What names the rows of a group of figures.
-enum class MetricRows : std::uint8_t { none, outcomes, depots, phases, roads, variables };
+enum class MetricRows : std::uint8_t { none, outcomes, depots, phases, roads, variables, promises };
 
 struct MetricFigure {
   enum class Scale : std::uint8_t { part, amount, variable };

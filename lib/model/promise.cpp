@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "model/builder.h"
+#include "model/print.h"
 
 namespace animbus {
 namespace {
@@ -104,5 +105,22 @@ class PromiseLowering {
 }  // namespace
 
 void lower_promise(Scene& scene, Promise& promise) { PromiseLowering(scene, promise).lower(); }
+
+PromiseChange change_of(const Scene& scene, const Promise& promise, VarId variable,
+                        const std::vector<Fixed>& values) {
+  const auto quoted = [&](const Conditions& all) {
+    return "`" + conditions_text(scene, all) + "`";
+  };
+  const bool owes = promise.kind == Promise::Kind::eventually;
+  if (variable == promise.active) {
+    if (values[variable] != 0) return {owes ? "owed" : "armed", quoted(promise.after) + " holds"};
+    return {owes ? "paid" : "disarmed", quoted(owes ? promise.target : promise.until) + " holds"};
+  }
+  const std::string target = quoted(promise.target);
+  if (!owes) return {promise.is_judged_by_runs() ? "broken" : "met", target + " holds"};
+  if (promise.within && values[promise.age] > *promise.within)
+    return {"broken", target + " has been owed for over " + format_fixed(*promise.within) + " s"};
+  return {"broken", "the bus has arrived, and " + target + " is still owed"};
+}
 
 }  // namespace animbus

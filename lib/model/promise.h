@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "model/expr.h"
 
@@ -42,6 +44,10 @@ struct Promise {
 
   /// No single run can break a `possible`.
   bool is_judged_by_runs() const { return kind != Kind::possible; }
+  /// By the run whose variables have these values.
+  bool is_broken_in(const std::vector<Fixed>& values) const {
+    return is_judged_by_runs() && values[flag] != 0;
+  }
 };
 
 struct Scene;
@@ -49,5 +55,17 @@ struct Scene;
 /// Adds the variables of a promise to the scene, and makes its tests. Nothing else knows what the
 /// forms of a promise mean.
 void lower_promise(Scene& scene, Promise& promise);
+
+/// What has become of a promise at a test.
+struct PromiseChange {
+  /// `armed`, `disarmed`, `owed`, `paid`, `broken` or `met`.
+  std::string_view status;
+  std::string why;
+};
+
+/// For a test that has just changed its `flag` or `active`, which is `variable`. `values` are by
+/// `VarId`.
+PromiseChange change_of(const Scene& scene, const Promise& promise, VarId variable,
+                        const std::vector<Fixed>& values);
 
 }  // namespace animbus

@@ -95,6 +95,18 @@ void for_each_expression(const Scene& scene,
   });
 }
 
+std::vector<bool> nodes_of_promises(const Scene& scene) {
+  std::vector<bool> found(scene.exprs.size());
+  const auto mark = [&](const Effect& effect) {
+    for (const ExprId part : effect.when)
+      for_each_node(scene, part, [&](ExprId id) { found[id] = true; });
+  };
+  for (const Promise& promise : scene.promises) {
+    for (const Effects& test : promise.tests) for_each_effect(test, mark);
+  }
+  return found;
+}
+
 Conditions conjuncts(const Scene& scene, const Conditions& when) {
   Conditions parts;
   for (const ExprId id : when) append_conjuncts(scene, id, parts);

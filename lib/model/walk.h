@@ -33,6 +33,9 @@ struct Whereabouts {
 /// Visits each whole expression that the scene itself evaluates; an effect's target is not one.
 void for_each_expression(const Scene& scene, const std::function<void(ExprId, Whereabouts)>& visit);
 
+/// By `ExprId`: whether it is part of a condition that only a promise tests.
+std::vector<bool> nodes_of_promises(const Scene& scene);
+
 /// The parts of a `when` that must all hold, with each written `and` taken apart.
 Conditions conjuncts(const Scene& scene, const Conditions& when);
 /// Each once, in order of appearance.

@@ -113,6 +113,8 @@ Snapshot snapshot_of(const Json& result) {
   snapshot.shares = column_at(result, "phases", "share");
   snapshot.reached = column_at(result, "phases", "reached");
   snapshot.roads = column_at(result, "roads", "taken", kLargestFigure);
+  if (result.find("promises") != nullptr)
+    snapshot.promises = column_at(result, "promises", "broken");
   const Json& loops = result.at("loops");
   snapshot.loops = read_within("loops", [&] { return read_loops(loops, sampled); });
   const Json& time = result.at("time");

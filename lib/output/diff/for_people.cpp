@@ -20,6 +20,7 @@ std::string figure_name(const Difference& one, NameEscape escape) {
   switch (one.kind) {
     case Difference::Kind::outcome: return escape(one.key);
     case Difference::Kind::depot: return "arrived at " + escape(one.key);
+    case Difference::Kind::promise: return "broke " + escape(one.key);
     case Difference::Kind::loops: return "mean loops";
     case Difference::Kind::time: return "mean seconds";
     case Difference::Kind::share: return "share of " + escape(one.key);

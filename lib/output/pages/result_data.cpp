@@ -7,6 +7,8 @@
 namespace animbus {
 namespace {
 
+constexpr const char* kAsReplay = " --format html -o replay.html";
+
 Json number_figure(double value) { return Json::Array{value, number_text(value)}; }
 Json percent_figure(double part) { return Json::Array{part, percent_text(part)}; }
 
@@ -24,8 +26,7 @@ Json::Array outcome_list(const Result& result) {
     Json::Object fields = rate_fields(result, kOutcomeNames[i], result.outcomes[i]);
     fields.emplace_back("trouble", is_trouble(result, static_cast<Outcome>(i)));
     if (const auto& example = result.examples[i]) {
-      const std::string command =
-          result.trace_command(example->run) + " --format html -o replay.html";
+      const std::string command = result.trace_command(example->run) + kAsReplay;
       fields.emplace_back("example", Json::Object{{"run", std::to_string(example->run)},
                                                   {"story", example->story},
                                                   {"command", command}});
@@ -49,7 +50,9 @@ Json check_entry(const CheckResult& check) {
   return Json::Object{{"check", check.check},
                       {"passed", check.passed},
                       {"inconclusive", check.inconclusive},
-                      {"evidence", check.evidence}};
+                      {"evidence", check.evidence},
+                      {"ofPromise", check.promise != nullptr},
+                      {"command", check.example.empty() ? "" : check.example + kAsReplay}};
 }
 
 Json phase_entry(const PhaseFigures& phase) {

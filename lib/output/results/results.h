@@ -37,8 +37,8 @@ ResultsReport json_report(bool as_lines, Sink out);
 /// A scene that was not run is a case in error, so that it does not look like a pass.
 ResultsReport junit_report(Sink out);
 
-inline constexpr std::array<std::string_view, 7> kCsvTables = {
-    "summary", "phases", "depots", "roads", "vars", "loops", "expect"};
+inline constexpr std::array<std::string_view, 8> kCsvTables = {
+    "summary", "phases", "depots", "roads", "vars", "loops", "expect", "promises"};
 /// `table` is one of `kCsvTables`.
 ResultsReport csv_report(std::string_view table, Sink out);
 

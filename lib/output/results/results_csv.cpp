@@ -90,6 +90,16 @@ CsvRows check_rows(const Result& result) {
   return rows;
 }
 
+CsvRows promise_rows(const Result& result) {
+  CsvRows rows;
+  for (std::size_t id = 0; id < result.promises.size(); ++id) {
+    const PromiseFigures& promise = result.promises[id];
+    rows.push_back({csv_text(result.scene().promises[id].name), csv_number(promise.broken),
+                    csv_count(promise.first_run)});
+  }
+  return rows;
+}
+
 struct CsvTable {
   std::string_view columns;
   CsvRows (*rows)(const Result&);
@@ -106,6 +116,7 @@ constexpr std::array<CsvTable, kCsvTables.size()> kCsvLayouts = {{
     {"var,mean", variable_rows},
     {"loops,count,rate", loop_rows},
     {"check,value,passed,inconclusive", check_rows},
+    {"promise,broken,first_run", promise_rows},
 }};
 
 }  // namespace

@@ -49,14 +49,15 @@ std::string markdown_phases(const Result& result) {
   return markdown_table(rows, "lrrrr") + "\n";
 }
 
-std::string markdown_checks(const Result& result) {
-  if (result.expect.empty()) return "";
-  std::vector<Row> rows = {{"Expect", "Verdict", "Value"}};
-  for (const CheckResult& check : result.expect) {
+std::string markdown_checks(const char* title, std::span<const CheckResult> checks) {
+  if (checks.empty()) return "";
+  std::vector<Row> rows = {{title, "Verdict", "Value"}};
+  for (const CheckResult& check : checks) {
+    const Promise* promise = check.promise;
     const std::string_view stress = check.passed == false ? "**" : "";
-    rows.push_back({markdown_code(check.check),
+    rows.push_back({markdown_code(promise != nullptr ? promise->name : check.check),
                     fmt::format("{0}{1}{0}", stress, verdict_text(check)),
-                    markdown_text(check.evidence)});
+                    markdown_text(promise != nullptr ? promise_text(check) : check.evidence)});
   }
   return markdown_table(rows, "lll") + "\n";
 }
@@ -80,6 +81,13 @@ std::string markdown_remarks(const Result& result) {
                        markdown_text(example->story),
                        markdown_code(result.trace_command(example->run)));
   }
+  for (std::size_t id = 0; id < result.promises.size(); ++id) {
+    const std::optional<std::uint64_t> run = result.promises[id].first_run;
+    if (!run) continue;
+    out += fmt::format("- {} is first broken in run {}. See {}\n",
+                       markdown_code(result.scene().promises[id].name), *run,
+                       markdown_code(result.trace_command(*run)));
+  }
   for (const UndrivenInput& input : result.undriven) {
     out += fmt::format("- Nothing drives {}; try {}\n", markdown_code(input.variable),
                        markdown_code(input.flag));
@@ -92,7 +100,8 @@ std::string markdown_group(std::span<const Result> points) {
   const Result& first = points.front();
   if (first.study.swept.empty()) {
     return markdown_heading(first) + markdown_outcomes(first) + markdown_phases(first) +
-           markdown_checks(first) + markdown_remarks(first);
+           markdown_checks("Expect", first.scenario_checks()) +
+           markdown_checks("Promise", first.promise_checks()) + markdown_remarks(first);
   }
   const std::vector<Row> rows = sweep_table(points, markdown_text);
   const std::string notes = markdown_notes(sweep_notes(points));

@@ -8,6 +8,7 @@
 #include "output/results/sweep_table.h"
 #include "output/results/table.h"
 #include "output/results/wording.h"
+#include "run/figures/intervals.h"
 
 namespace animbus {
 namespace {
@@ -37,8 +38,9 @@ class TextReport {
     phases();
     roads();
     final_values();
-    if (!result_.expect.empty())
-      out_ += "\n  " + style_.bold("Expect") + "\n" + checks_table(result_.expect, style_);
+    checks("Expect", result_.scenario_checks());
+    checks("Promises", result_.promise_checks());
+    broken_promises();
     troubles();
     for (const std::string& text : result_.notes) note(text);
     return std::move(out_);
@@ -53,6 +55,12 @@ class TextReport {
     for (const Result& point : points) {
       for (const Rate& rate : point.outcomes)
         reach = std::max({reach, rate.high - rate.rate, rate.rate - rate.low});
+      for (const PromiseFigures& promise : point.promises) {
+        if (!promise.first_run) continue;
+        const auto runs = static_cast<double>(point.runs);
+        const auto [low, high] = rate_interval(promise.broken * runs, runs);
+        reach = std::max({reach, high - promise.broken, promise.broken - low});
+      }
     }
     if (sampled()) {
       out_ += "\n  " +
@@ -189,6 +197,20 @@ class TextReport {
     if (changed.empty()) return;
     out_ +=
         fmt::format("\n  {}  {}\n", style_.bold("Final means"), join_some(changed, kMostValues));
+  }
+
+  void checks(std::string_view title, std::span<const CheckResult> all) {
+    if (!all.empty()) out_ += "\n  " + style_.bold(title) + "\n" + checks_table(all, style_);
+  }
+
+  void broken_promises() {
+    for (std::size_t id = 0; id < scene_.promises.size(); ++id) {
+      const std::optional<std::uint64_t> run = result_.promises[id].first_run;
+      if (!run) continue;
+      out_ += fmt::format("\n  {} first broken in run {}\n    {}\n",
+                          style_.red(printable(scene_.promises[id].name) + ":"), *run,
+                          style_.cyan(printable(result_.trace_command(*run))));
+    }
   }
 
   void troubles() {

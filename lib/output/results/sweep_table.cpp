@@ -26,6 +26,7 @@ std::string checks_cell(const Result& point) {
 std::vector<Row> sweep_table(std::span<const Result> points,
                              std::string (*escape)(std::string_view)) {
   constexpr std::ptrdiff_t kMostDepotColumns = 6;
+  constexpr std::size_t kMostPromiseColumns = 6;
   const Scene& scene = points.front().scene();
   std::vector<Row> rows(points.size() + 1);
   const auto add_column = [&](std::string_view title,
@@ -54,6 +55,14 @@ std::vector<Row> sweep_table(std::span<const Result> points,
   }
   add_column("loops", [](const Result& point) { return number_text(point.loops.mean); });
   add_column("seconds", [](const Result& point) { return number_text(point.time.mean); });
+  for (std::size_t id = 0, shown = 0; id < scene.promises.size() && shown < kMostPromiseColumns;
+       ++id) {
+    const auto breaks_it = [&](const Result& point) { return point.promises[id].broken > 0; };
+    if (std::ranges::none_of(points, breaks_it)) continue;
+    ++shown;
+    add_column("broke " + scene.promises[id].name,
+               [&](const Result& point) { return percent_text(point.promises[id].broken); });
+  }
   if (!points.front().expect.empty()) add_column("expect", checks_cell);
   return rows;
 }

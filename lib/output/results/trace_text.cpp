@@ -32,7 +32,8 @@ void TraceText::add(const TraceEvent& event) {
   // A timeline can do any amount in one moment.
   constexpr std::size_t kLongestShape = 1 << 20;
   using Kind = TraceEvent::Kind;
-  const std::string shape = std::string(name_of(event.kind)) + event.subject;
+  const std::string shape = std::string(name_of(event.kind)) + event.subject +
+                            (event.kind == Kind::promise ? event.detail : "");
   const bool is_step = event.kind == Kind::loop || event.kind == Kind::end;
   const bool is_landmark = event.kind == Kind::road || event.time != shown_time_;
   if (is_step || (is_landmark && open_.landmarks.contains(shape)) ||
@@ -65,6 +66,10 @@ std::string TraceText::words(const TraceEvent& event) const {
     case Kind::join: return fmt::format("  {} queues to join  ({})", subject, detail);
     case Kind::leave: return fmt::format("  {} queues to leave  ({})", subject, detail);
     case Kind::cast: return "  aboard now: " + subject;
+    case Kind::promise: {
+      const std::string text = fmt::format("promise {} is {}", subject, detail);
+      return "  " + (detail.starts_with("broken") ? style_.red(text) : text);
+    }
     case Kind::end:
       return (subject == name_of(Outcome::arrived) ? style_.green(subject)
                                                    : style_.yellow(subject)) +

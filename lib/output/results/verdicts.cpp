@@ -10,15 +10,18 @@ namespace {
 
 JunitCase check_case(const Verdicts& verdicts, std::size_t index) {
   const CheckResult& check = verdicts.checks[index];
-  const Span span = verdicts.study.scenario->expect[index].span;
-  JunitCase one{.name = check.check, .details = check.warning};
+  const Promise* promise = check.promise;
+  const Span span =
+      promise != nullptr ? promise->span : verdicts.study.scenario->expect[index].span;
+  JunitCase one{.name = promise != nullptr ? "promise " + promise->name : check.check,
+                .details = check.warning};
   if (span.source != nullptr && span.source->name() == verdicts.study.scene->file)
     one.line = span.start().line;
   if (check.passed == true) return one;
   one.result = check.passed ? JunitCase::Result::failed : JunitCase::Result::skipped;
   one.message = check.passed ? failure_text(check) : check.evidence;
-  one.type = "expect";
-  one.details = verdicts.command;
+  one.type = promise != nullptr ? "promise" : "expect";
+  one.details = check.example.empty() ? verdicts.command : check.example;
   return one;
 }
 
@@ -53,7 +56,10 @@ Verdicts verdicts_of(const Result& result) {
 }
 
 std::string failure_text(const CheckResult& check) {
-  return fmt::format("expected {}, but it {}", check.check, check.evidence);
+  if (check.promise == nullptr)
+    return fmt::format("expected {}, but it {}", check.check, check.evidence);
+  return fmt::format("the promise `{}` is {}{}", check.promise->name, promise_text(check),
+                     check.example.empty() ? "" : "; see `" + check.example + "`");
 }
 
 JunitSuite junit_suite(const Verdicts& verdicts) {

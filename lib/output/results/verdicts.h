@@ -11,7 +11,7 @@ namespace animbus {
 /// What passed and what failed in a result of any command. It points into that result.
 struct Verdicts {
   const Study& study;
-  /// One for each of the scenario's checks.
+  /// One for each of the scenario's checks, then any for promises.
   std::span<const CheckResult> checks;
   /// The command that gives the result again.
   std::string command;
@@ -25,7 +25,7 @@ struct Verdicts {
 
 Verdicts verdicts_of(const Result& result);
 
-/// `expected crashed < 1%, but it is 3%`.
+/// `expected crashed < 1%, but it is 3%`, or how often a promise is broken and where to see that.
 std::string failure_text(const CheckResult& check);
 
 /// Each check is a test case, and so is "no run faults".

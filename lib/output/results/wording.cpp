@@ -86,6 +86,12 @@ std::string time_text(const TimeFigures& time) {
   return text;
 }
 
+std::string promise_text(const CheckResult& check) {
+  if (!check.passed) return check.evidence;
+  return *check.passed ? "broken in no run"
+                       : fmt::format("broken in {} of the runs", percent_text(check.value));
+}
+
 std::string_view verdict_text(const CheckResult& check) {
   if (!check.passed) return "skipped";
   return *check.passed ? "passed" : "FAILED";
@@ -102,8 +108,10 @@ std::string heading_text(const Study& study, std::vector<std::string> facts, Sty
 std::string checks_table(std::span<const CheckResult> checks, Style style) {
   const auto row = [&](const CheckResult& check) {
     const auto paint = !check.passed ? &Style::dim : *check.passed ? &Style::green : &Style::red;
-    return Row{(style.*paint)(verdict_text(check)), printable(check.check),
-               style.dim(check.evidence)};
+    const Promise* promise = check.promise;
+    return Row{(style.*paint)(verdict_text(check)),
+               printable(promise != nullptr ? promise->name : check.check),
+               style.dim(promise != nullptr ? promise_text(check) : check.evidence)};
   };
   return text_table(transformed(checks, row), "lll", 4);
 }

@@ -26,6 +26,8 @@ std::string settings_text(const Study& study);
 /// `mean 18.4, median 19, ...`.
 std::string loops_text(const LoopFigures& loops);
 std::string time_text(const TimeFigures& time);
+/// For the check of a promise: `broken in 42.0% of the runs`, or why it was not judged.
+std::string promise_text(const CheckResult& check);
 /// `passed`, `FAILED` or `skipped`.
 std::string_view verdict_text(const CheckResult& check);
 

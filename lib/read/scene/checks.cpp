@@ -18,6 +18,7 @@ std::string_view row_noun(MetricRows rows) {
     case MetricRows::depots: return "depot";
     case MetricRows::phases: return "phase";
     case MetricRows::roads: return "road";
+    case MetricRows::promises: return "promise";
     default: return "variable in the results";
   }
 }
@@ -27,6 +28,7 @@ std::string_view row_help(MetricRows rows) {
     case MetricRows::depots: return "add it to `depots`";
     case MetricRows::phases: return "name a phase as `STAGE/PHASE`";
     case MetricRows::roads: return "name a road by its `name`, else as `FROM->TO`";
+    case MetricRows::promises: return "add it to `promises`";
     default: return "declare it under `vars`";
   }
 }
@@ -160,7 +162,10 @@ std::optional<std::string> CheckReader::row(const Piece& piece, MetricRows rows)
   if (!keys.has(key) && keys.has(without_backticks(key))) key = without_backticks(key);
   if (const std::int32_t id = keys.find(key); id != kNone) {
     if (rows == MetricRows::variables) reader_.scene.variables[id].used = true;
-    return key;
+    if (rows != MetricRows::promises || reader_.scene.promises[id].is_judged_by_runs()) return key;
+    reader_.bad_value(piece.span(), fmt::format("no run can break the promise {}", ticked(key)),
+                      "delete this check: only `lint` judges a `possible`");
+    return std::nullopt;
   }
   // The key may be missing only because of another error.
   if (rows == MetricRows::roads && reader_.roads_in_doubt) return std::nullopt;
@@ -191,6 +196,9 @@ const NameTable& CheckReader::keys_of(MetricRows rows) {
     for (const Phase& phase : scene.phases) keys.add(phase.key, 0);
   } else if (rows == MetricRows::roads) {
     for (const Road& road : scene.roads) keys.add(road.key, 0);
+  } else if (rows == MetricRows::promises) {
+    for (std::int32_t id = 0; id < std::ssize(scene.promises); ++id)
+      keys.add(scene.promises[id].name, id);
   } else {
     for (VarId id = 0; id < std::ssize(scene.variables); ++id) {
       if (is_reported(scene, id)) keys.add(scene.variables[id].name, id);

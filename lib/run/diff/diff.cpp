@@ -49,6 +49,7 @@ class PairJudge {
   void judge() {
     compare_all(FigureKind::outcome, before_.outcomes, after_.outcomes);
     compare_all(FigureKind::depot, before_.depots, after_.depots);
+    compare_promises();
     compare_one(FigureKind::loops, {"", before_.loops.mean}, {"", after_.loops.mean});
     compare_one(FigureKind::time, {"", before_.time.mean, before_.time_error},
                 {"", after_.time.mean, after_.time_error});
@@ -57,6 +58,7 @@ class PairJudge {
     list_parts("phase", before_.shares, after_.shares);
     list_parts("road", before_.roads, after_.roads);
     list_parts("depot", before_.depots, after_.depots);
+    list_parts("promise", before_.promises, after_.promises);
   }
 
  private:
@@ -73,6 +75,14 @@ class PairJudge {
     for_each_key(before, after, [&](const Figure* old, const Figure* now) {
       const Figure absent{(old != nullptr ? old : now)->key, 0, 0.0};
       compare_one(kind, old != nullptr ? *old : absent, now != nullptr ? *now : absent);
+    });
+  }
+
+  /// A side that lacks a promise, or its figure, says nothing about it.
+  void compare_promises() {
+    for_each_key(before_.promises, after_.promises, [&](const Figure* old, const Figure* now) {
+      if (old != nullptr && now != nullptr && !std::isnan(old->value) && !std::isnan(now->value))
+        compare_one(FigureKind::promise, *old, *now);
     });
   }
 
@@ -196,6 +206,7 @@ std::string Difference::metric() const {
   switch (kind) {
     case Kind::outcome: return "outcomes." + key + ".rate";
     case Kind::depot: return "depots." + key + ".rate";
+    case Kind::promise: return "promises." + key + ".broken";
     case Kind::loops: return "loops.mean";
     case Kind::time: return "time.mean";
     case Kind::share: return "phases." + key + ".share";

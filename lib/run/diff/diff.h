@@ -11,10 +11,10 @@ namespace animbus {
 
 /// A figure that is not the same in both results.
 struct Difference {
-  enum class Kind : std::uint8_t { outcome, depot, loops, time, share, reached };
+  enum class Kind : std::uint8_t { outcome, depot, promise, loops, time, share, reached };
 
   Kind kind = Kind::outcome;
-  /// Of the outcome, depot or phase.
+  /// Of the outcome, depot, promise or phase.
   std::string key;
   double before = 0;
   double after = 0;
@@ -26,7 +26,7 @@ struct Difference {
   std::string metric() const;
 };
 
-/// A phase, road or depot that only one of the results has.
+/// A phase, road, depot or promise that only one of the results has.
 struct ScenePart {
   std::string kind;
   std::string key;

@@ -101,6 +101,8 @@ Snapshot snapshot_of(const Result& result) {
   }
   for (RoadId id = 0; id < std::ssize(scene.roads); ++id)
     snapshot.roads.push_back({scene.roads[id].key, finite(result.roads[id])});
+  for (std::size_t id = 0; id < scene.promises.size(); ++id)
+    snapshot.promises.push_back({scene.promises[id].name, result.promises[id].broken});
   snapshot.complete();
   return snapshot;
 }

@@ -35,6 +35,7 @@ struct Snapshot {
   std::vector<Figure> reached;
   std::vector<Figure> seconds;
   std::vector<Figure> roads;
+  std::vector<Figure> promises;
   LoopFigures loops;
   TimeFigures time;
   std::optional<double> time_error;

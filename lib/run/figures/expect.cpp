@@ -20,7 +20,8 @@ using IntervalAt = std::function<Confidence(double runs)>;
 
 /// Empty for a figure that has no interval.
 IntervalAt interval_of(const Check& check, double value, const Result& result) {
-  if (check.metric.back() == "rate" || check.metric.back() == "reached") {
+  const std::string& figure = check.metric.back();
+  if (figure == "rate" || figure == "reached" || figure == "broken") {
     return [value](double runs) { return rate_interval(value * runs, runs); };
   }
   if (check.metric == std::vector<std::string>{"loops", "mean"}) {
@@ -113,6 +114,26 @@ CheckResult judge_exactly(const Check& check, const Result& result, const Json& 
   return judged;
 }
 
+CheckResult judge_promise(const Promise& promise, const PromiseFigures& figures,
+                          const Result& result) {
+  CheckResult judged{.check = fmt::format("promises.{}.broken == 0", promise.name),
+                     .value = figures.broken,
+                     .promise = &promise};
+  if (std::isnan(figures.broken)) {
+    judged.evidence = promise.is_judged_by_runs()
+                          ? "following it would take too many states; `sim` estimates it"
+                          : "only `lint` judges a `possible`";
+    return judged;
+  }
+  judged.passed = figures.broken == 0;
+  judged.evidence = fmt::format("is {:.7g}%", figures.broken * 100);
+  if (figures.first_run) {
+    judged.evidence += fmt::format(", first in run {}", *figures.first_run);
+    judged.example = result.trace_command(*figures.first_run);
+  }
+  return judged;
+}
+
 }  // namespace
 
 CheckResult judge_check(const Scene& scene, const Check& check, std::string_view command,
@@ -122,7 +143,8 @@ CheckResult judge_check(const Scene& scene, const Check& check, std::string_view
   judged.value = value_in(figures, check);
   if (std::isnan(judged.value)) {
     // Of the sampled figures, only a `first_run` can be missing.
-    judged.evidence = "no run ended that way";
+    judged.evidence =
+        check.metric.front() == "promises" ? "no run broke it" : "no run ended that way";
   } else {
     judged.passed = verdict_within(check, {judged.value, judged.value});
     judged.evidence = "is " + in_unit_of(check, judged.value);
@@ -140,6 +162,9 @@ void conclude(Result& result) {
     if (sampled && judged.passed) weigh_evidence(check, result, judged);
     result.expect.push_back(std::move(judged));
   }
+  const std::vector<Promise>& promises = result.scene().promises;
+  for (std::size_t id = 0; id < promises.size(); ++id)
+    result.expect.push_back(judge_promise(promises[id], result.promises[id], result));
   // An endless scene should time out, so there a hint is due only if the scenario does nothing.
   const Scenario& scenario = *result.study.scenario;
   const bool is_idle = scenario.set.empty() && scenario.each_loop.empty() && !scenario.timeline;

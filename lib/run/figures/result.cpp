@@ -11,7 +11,17 @@ Result::Result(Study subject)
       depots(study.scene->cells.size()),
       phases(study.scene->phases.size()),
       roads(study.scene->roads.size()),
-      variables(study.scene->variables.size(), kUnknown) {}
+      variables(study.scene->variables.size(), kUnknown),
+      promises(study.scene->promises.size()) {}
+
+std::span<const CheckResult> Result::scenario_checks() const {
+  return std::span(expect).first(expect.size() - promise_checks().size());
+}
+
+std::span<const CheckResult> Result::promise_checks() const {
+  const auto of_scenario = [](const CheckResult& check) { return check.promise == nullptr; };
+  return {std::ranges::partition_point(expect, of_scenario), expect.end()};
+}
 
 std::size_t Result::failed_checks() const {
   return std::ranges::count_if(expect,

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -68,6 +69,12 @@ struct PhaseFigures {
   double reached = 0;
 };
 
+struct PromiseFigures {
+  /// The part of the runs that break it. Unknown for a promise that no run can judge.
+  double broken = kUnknown;
+  std::optional<std::uint64_t> first_run;
+};
+
 struct CheckResult {
   std::string check;
   double value = kUnknown;
@@ -82,6 +89,10 @@ struct CheckResult {
   std::optional<std::uint64_t> runs_needed;
   /// Why the check is of no use as it is given, if so.
   std::string warning;
+  /// Set if it is the check that no run breaks this promise of the scene.
+  const Promise* promise = nullptr;
+  /// The command that shows a run in which that one is broken, if there is such a run.
+  std::string example;
 };
 
 /// An input that keeps roads closed because nothing writes it.
@@ -118,7 +129,10 @@ struct Result {
   std::vector<double> roads;
   /// By `VarId`: the mean final value of each of `reported_variables`.
   std::vector<double> variables;
+  /// Beside `Scene::promises`.
+  std::vector<PromiseFigures> promises;
 
+  /// One for each of the scenario's checks, then one for each promise.
   std::vector<CheckResult> expect;
   std::vector<UndrivenInput> undriven;
   /// What the reader should know about these figures.
@@ -126,8 +140,11 @@ struct Result {
 
   const Scene& scene() const { return *study.scene; }
   const Rate& outcome(Outcome which) const { return outcomes[index_of(which)]; }
+  /// The two parts of `expect`.
+  std::span<const CheckResult> scenario_checks() const;
+  std::span<const CheckResult> promise_checks() const;
   std::size_t failed_checks() const;
-  /// An `expect` failed or a run faulted.
+  /// A check failed or a run faulted.
   bool failed() const { return failed_checks() > 0 || outcome(Outcome::fault).rate > 0; }
   /// The command that gives this result again.
   std::string command() const;

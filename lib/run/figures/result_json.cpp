@@ -25,6 +25,7 @@ class ResultWriter {
     out.emplace_back("phases", phases());
     out.emplace_back("roads", roads());
     out.emplace_back("vars", variables());
+    if (!scene_.promises.empty()) out.emplace_back("promises", promises());
     return out;
   }
 
@@ -102,6 +103,17 @@ class ResultWriter {
     return out;
   }
 
+  Json::Object promises() const {
+    Json::Object out;
+    for (std::size_t id = 0; id < scene_.promises.size(); ++id) {
+      const PromiseFigures& of = result_.promises[id];
+      Json::Object figures = {{"broken", of.broken}};
+      if (sampled()) figures.emplace_back("first_run", of.first_run);
+      out.emplace_back(scene_.promises[id].name, std::move(figures));
+    }
+    return out;
+  }
+
   const Result& result_;
   const Scene& scene_;
 };
@@ -135,6 +147,7 @@ Json to_json(const CheckResult& check) {
   if (check.inconclusive) {
     out.insert(out.end(), {{"inconclusive", true}, {"runs_needed", check.runs_needed}});
   }
+  if (check.promise != nullptr) out.emplace_back("promise", check.promise->name);
   if (!check.passed) out.emplace_back("reason", check.evidence);
   if (!check.warning.empty()) out.emplace_back("warning", check.warning);
   return out;

@@ -62,6 +62,7 @@ class Runner::Bus {
     constexpr std::size_t kMostAlwaysListed = 16;
     const std::vector<bool> written = written_variables(program);
     stepper.observer.list(kIntegrity);
+    for (const VarId clock : program.clocks) stepper.observer.list(clock);
     for (VarId variable = 0; variable < std::ssize(written); ++variable) {
       if (written[variable] && stepper.observer.changed.size() < kMostAlwaysListed)
         stepper.observer.list(variable);
@@ -98,6 +99,7 @@ class Runner::Bus {
     for (const VarId variable : stepper.observer.changed) {
       tally.variables[variable] += end.slots[variable] - start_.slots[variable];
     }
+    if (!tally.promises.empty()) count_broken_promises(number, end);
     return end;
   }
 
@@ -114,6 +116,13 @@ class Runner::Bus {
 
  private:
   const Scene& scene() const { return *stepper.program.scene; }
+
+  [[gnu::noinline]] void count_broken_promises(std::uint64_t number, const State& end) {
+    for (std::size_t id = 0; id < scene().promises.size(); ++id) {
+      if (scene().promises[id].is_broken_in(end.slots))
+        stepper.observer.tally.promises[id].add({1, number});
+    }
+  }
 
   std::uint64_t seed_;
   State start_;

@@ -81,6 +81,11 @@ Result sampled_result(const Study& study, const Program& program, std::uint64_t 
     result.roads[id] = ratio(tally.roads[id], runs);
   for (const VarId id : reported_variables(scene))
     result.variables[id] = mean_of_fixed(tally.variables[id]);
+  for (std::size_t id = 0; id < scene.promises.size(); ++id) {
+    const auto [count, first_run] = tally.promises[id];
+    if (scene.promises[id].is_judged_by_runs()) result.promises[id].broken = ratio(count, runs);
+    if (count > 0) result.promises[id].first_run = first_run;
+  }
   conclude(result);
   return result;
 }

@@ -33,7 +33,8 @@ Tally::Tally(const Scene& scene)
     : arrivals(scene.cells.size()),
       phases(scene.phases.size()),
       roads(scene.roads.size()),
-      variables(scene.variables.size()) {}
+      variables(scene.variables.size()),
+      promises(scene.promises.size()) {}
 
 std::uint64_t Tally::runs() const {
   std::uint64_t all = 0;
@@ -42,10 +43,8 @@ std::uint64_t Tally::runs() const {
 }
 
 void Tally::add(const Tally& other) {
-  for (std::size_t i = 0; i < kOutcomeCount; ++i) {
-    outcomes[i].count += other.outcomes[i].count;
-    outcomes[i].first_run = std::min(outcomes[i].first_run, other.outcomes[i].first_run);
-  }
+  for (std::size_t i = 0; i < kOutcomeCount; ++i) outcomes[i].add(other.outcomes[i]);
+  for (std::size_t i = 0; i < promises.size(); ++i) promises[i].add(other.promises[i]);
   for (const auto& [count, runs] : other.loops.bars()) loops.add(count, runs);
   time += other.time;
   shortest = std::min(shortest, other.shortest);

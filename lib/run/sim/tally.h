@@ -42,6 +42,10 @@ struct Tally {
     std::uint64_t count = 0;
     std::uint64_t first_run = kNoRun;
 
+    void add(const OutcomeSum& other) {
+      count += other.count;
+      first_run = std::min(first_run, other.first_run);
+    }
     bool operator==(const OutcomeSum&) const = default;
   };
 
@@ -67,14 +71,15 @@ struct Tally {
   std::vector<std::uint64_t> roads;
   /// By `VarId`: final values, for the reported variables.
   std::vector<Int128> variables;
+  /// Beside `Scene::promises`: the runs that break each.
+  std::vector<OutcomeSum> promises;
 
   /// Counts how a run ended in `cell`, or several alike; what they did on the way is counted
   /// elsewhere.
-  void add_run(std::uint64_t run, Ending ending, CellId cell, std::uint64_t run_loops,
-               Fixed run_time, std::uint64_t times = 1) {
-    OutcomeSum& outcome = outcomes[index_of(outcome_of(ending))];
-    outcome.count += times;
-    outcome.first_run = std::min(outcome.first_run, run);
+  [[gnu::always_inline]] void add_run(std::uint64_t run, Ending ending, CellId cell,
+                                      std::uint64_t run_loops, Fixed run_time,
+                                      std::uint64_t times = 1) {
+    outcomes[index_of(outcome_of(ending))].add({times, run});
     if (ending == Ending::depot) arrivals[cell] += times;
     loops.add(run_loops, times);
     time += Int128{run_time} * times;

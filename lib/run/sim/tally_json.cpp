@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <span>
+
 #include "base/failure.h"
 
 namespace animbus {
@@ -57,31 +59,41 @@ void read_row(const Json& json, Sums&... sums) {
   (read_into(sums, *item++), ...);
 }
 
+Json::Array counted_runs_json(std::span<const Tally::OutcomeSum> sums) {
+  Json::Array rows;
+  for (const auto& [count, first_run] : sums) rows.push_back(row_json(count, first_run));
+  return rows;
+}
+
+void read_counted_runs(std::span<Tally::OutcomeSum> sums, const Json& json) {
+  const Json* item = items(json, sums.size()).data();
+  for (Tally::OutcomeSum& sum : sums) read_row(*item++, sum.count, sum.first_run);
+}
+
 }  // namespace
 
 Json to_json(const Tally& tally) {
-  Json::Array outcomes;
-  for (const auto& [count, first_run] : tally.outcomes)
-    outcomes.push_back(row_json(count, first_run));
   Json::Array loops;
   for (const auto& [count, runs] : tally.loops.bars()) loops.push_back(row_json(count, runs));
   Json::Array phases;
   for (const Tally::PhaseSum& sum : tally.phases)
     phases.push_back(row_json(sum.loops, sum.entries, sum.reached, sum.seconds));
-  return Json::Object{{"outcomes", std::move(outcomes)},
-                      {"arrivals", sums_json(tally.arrivals)},
-                      {"loops", std::move(loops)},
-                      {"time", row_json(tally.time, tally.shortest, tally.longest)},
-                      {"phases", std::move(phases)},
-                      {"roads", sums_json(tally.roads)},
-                      {"vars", sums_json(tally.variables)}};
+  Json::Object sums = {{"outcomes", counted_runs_json(tally.outcomes)},
+                       {"arrivals", sums_json(tally.arrivals)},
+                       {"loops", std::move(loops)},
+                       {"time", row_json(tally.time, tally.shortest, tally.longest)},
+                       {"phases", std::move(phases)},
+                       {"roads", sums_json(tally.roads)},
+                       {"vars", sums_json(tally.variables)}};
+  if (!tally.promises.empty()) sums.emplace_back("promises", counted_runs_json(tally.promises));
+  return sums;
 }
 
 Tally tally_from_json(const Json& json, const Scene& scene) {
   Tally tally(scene);
-  const Json* item = items(json.at("outcomes"), kOutcomeCount).data();
-  for (Tally::OutcomeSum& sum : tally.outcomes) read_row(*item++, sum.count, sum.first_run);
-  item = items(json.at("phases"), tally.phases.size()).data();
+  read_counted_runs(tally.outcomes, json.at("outcomes"));
+  if (!tally.promises.empty()) read_counted_runs(tally.promises, json.at("promises"));
+  const Json* item = items(json.at("phases"), tally.phases.size()).data();
   for (Tally::PhaseSum& sum : tally.phases)
     read_row(*item++, sum.loops, sum.entries, sum.reached, sum.seconds);
   for (const Json& bar : json.at("loops").as_array()) {

@@ -92,6 +92,10 @@ class Narrator : public Unobserved {
 
   void wrote(const State& state, VarId variable, Fixed before, const Effect* cause) {
     const Variable& of = scene_.variables[variable];
+    if (of.is_of_promise) {
+      if (!of.is_clock && state.slots[variable] != before) tell_of_promise(state, variable);
+      return;
+    }
     tells_of_made_up_ = of.is_made_up;
     tell_write(state, of.name, of.type, before, state.slots[variable], cause);
     tells_of_made_up_ = false;
@@ -160,6 +164,15 @@ class Narrator : public Unobserved {
     }
   }
 
+  void tell_of_promise(const State& state, VarId variable) {
+    const Promise& promise = *std::ranges::find_if(scene_.promises, [&](const Promise& one) {
+      return one.flag == variable || one.active == variable;
+    });
+    const PromiseChange change = change_of(scene_, promise, variable, state.slots);
+    tell(state, Kind::promise, promise.name, fmt::format("{}: {}", change.status, change.why),
+         {{"promise", promise.name}, {"status", change.status}, {"why", change.why}});
+  }
+
   void tell_write(const State& state, const std::string& name, Type type, Fixed before, Fixed after,
                   const Effect* cause) {
     if (before == after) return;
@@ -191,8 +204,8 @@ class Narrator : public Unobserved {
 }  // namespace
 
 std::string_view name_of(TraceEvent::Kind kind) {
-  constexpr std::array<std::string_view, 10> kNames = {"cell",  "phase", "loop",  "look", "road",
-                                                       "write", "join",  "leave", "cast", "end"};
+  constexpr std::array<std::string_view, 11> kNames = {
+      "cell", "phase", "loop", "look", "road", "write", "join", "leave", "cast", "promise", "end"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 

@@ -11,11 +11,12 @@ namespace animbus {
 
 /// One thing that happened in a run.
 struct TraceEvent {
-  enum class Kind { cell, phase, loop, look, road, write, join, leave, cast, end };
+  enum class Kind { cell, phase, loop, look, road, write, join, leave, cast, promise, end };
 
   Kind kind = Kind::cell;
   Fixed time = 0;
-  /// The key of the cell, phase or road, or the name of the variable, actor type or outcome.
+  /// The key of the cell, phase or road, or the name of the variable, actor type, promise or
+  /// outcome.
   std::string subject;
   /// The rest, in words.
   std::string detail;

@@ -26,7 +26,7 @@ class Explainer {
   void blame(ExprId id, bool wanted, std::vector<FalsePart>& parts) {
     const Expr& expr = scene_.exprs[id];
     if (expr.op == Op::logical_not) return blame(expr.a, !wanted, parts);
-    if (expr.op != Op::logical_and && expr.op != Op::logical_or)
+    if (expr.is_at || (expr.op != Op::logical_and && expr.op != Op::logical_or))
       return parts.push_back(part(id, wanted));
     const bool needs_both = (expr.op == Op::logical_and) == wanted;
     if (!is(expr.a, wanted)) {
@@ -39,7 +39,7 @@ class Explainer {
  private:
   FalsePart part(ExprId id, bool wanted) {
     const Expr& expr = scene_.exprs[id];
-    const bool compares = expr.op >= Op::less && expr.op <= Op::not_equal;
+    const bool compares = !expr.is_at && expr.op >= Op::less && expr.op <= Op::not_equal;
     FalsePart result{expr_text(scene_, id)};
     if (names_what_is_made_up(scene_, id)) {
       result.excuse =

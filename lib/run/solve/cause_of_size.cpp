@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "model/print.h"
+#include "model/walk.h"
 
 namespace animbus::exact {
 namespace {
@@ -75,9 +76,11 @@ ExprId reader_of(const Program& program, Op op, VarId variable) {
     }
     reads.push_back(node.tested != kNone ? std::min(read, kCompared) : read);
   }
+  const std::vector<bool> of_promises = nodes_of_promises(*program.scene);
   ExprId best = kNone;
   const auto offer = [&](ExprId expr) {
-    if (expr != kNone && reads[expr] > (best == kNone ? kNot : reads[best])) best = expr;
+    if (expr == kNone || of_promises[expr]) return;
+    if (reads[expr] > (best == kNone ? kNot : reads[best])) best = expr;
   };
   for (const Test& test : program.tests) offer(test.expr);
   for (const Candidate& candidate : program.candidates) {

@@ -49,6 +49,9 @@ Reduction::Reduction(Program whole, const Keeping& keeping, bool limits_decide)
     }
     if (use.in_core) tracked.push_back(variable);
   }
+  for (const VarId variable : keeping.wanted) {
+    if (!is_reported(*program.scene, variable)) tracked.push_back(variable);
+  }
   core.variables[kRcActive].in_core = false;
   core.variables[kInterrupted].in_core = core.variables[kInterrupted].is_written;
   liveness_.emplace(program, core, keeping.forgets_wanted ? std::vector<VarId>() : keeping.wanted,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "base/parallel.h"
 #include "base/text.h"
@@ -49,13 +50,33 @@ std::vector<VarId> unknown_variables(const Result& result) {
   return variables;
 }
 
+/// For a chain that the main figures can do without.
+void reduce_budget(Attempt& attempt, const AttemptReport& main) {
+  std::uint64_t& memory = attempt.budget.memory_limit;
+  memory = std::min(memory, std::max(memory / 16, 4 * main.memory));
+  attempt.max_work = std::min(attempt.max_work, std::max(attempt.max_work / 16, 4 * main.work));
+}
+
+/// The part of the runs that break a promise is the final mean of its flag. Each gets a chain of
+/// its own, since together they would multiply the states. Only one may fail at the full price.
+void follow_promises(Attempt attempt, const AttemptReport& main, Result& result) {
+  const std::vector<Promise>& promises = result.scene().promises;
+  bool has_failed = false;
+  for (std::size_t id = 0; id < promises.size(); ++id) {
+    if (!promises[id].is_judged_by_runs()) continue;
+    attempt.keeping.wanted = {promises[id].flag};
+    if (!try_to_solve(attempt, result).succeeded && !std::exchange(has_failed, true))
+      reduce_budget(attempt, main);
+    // Rounding may take it past 1. An unknown one stays so.
+    result.promises[id].broken = std::min(result.variables[promises[id].flag], 1.0);
+  }
+}
+
 /// The smallest chain keeps no variable for its own sake. Those that it lacks get larger chains:
 /// one for all of them if that fits, or else for each half, and so on.
 void find_remaining_means(Attempt attempt, const AttemptReport& main, Result& result) {
   constexpr int kMostFailures = 16;
-  std::uint64_t& memory = attempt.budget.memory_limit;
-  memory = std::min(memory, std::max(memory / 16, 4 * main.memory));
-  attempt.max_work = std::min(attempt.max_work, std::max(attempt.max_work / 16, 4 * main.work));
+  reduce_budget(attempt, main);
   std::vector<exact::Keeping> pending = {attempt.keeping};
   pending[0].wanted = unknown_variables(result);
   for (int failures = 0; !pending.empty() && failures < kMostFailures;) {
@@ -152,6 +173,7 @@ Result solve_within(const Study& study, Allowance budget) {
   const AttemptReport report = find_figures(attempt, risks, result);
   if (!report.succeeded) refuse(study, budget, report);
   find_remaining_means(attempt, report, result);
+  follow_promises(attempt, report, result);
   if (!attempt.keeping.ignores_overflow) risks.clear();
   test_assumptions(risks, result);
   note_gaps(result);

@@ -118,6 +118,13 @@ std::string command_start(const SyncResult& result) {
   return result.seed == 0 ? text : fmt::format("{} --seed {}", text, result.seed);
 }
 
+/// They only watch, and what they read would pass for what a copy needs to be sent.
+Program without_promises(const Study& study) {
+  Program program = study.compile();
+  program.watches = {};
+  return program;
+}
+
 }  // namespace
 
 double SyncResult::agreement() const { return part_of(tally.time_agreed, tally.time, 1); }
@@ -155,7 +162,7 @@ std::string SyncResult::run_command(std::uint64_t run) const {
 
 SyncResult sync_runs(const Study& study, const Link& link, const Batch& batch) {
   require_something_to_send(study, link);
-  const Program program = study.compile();
+  const Program program = without_promises(study);
   SyncResult result = completed(
       {study, link, batch.seed, batch.end - batch.first, follow_batch(program, link, batch)},
       program);
@@ -173,7 +180,7 @@ SyncResult sync_runs(const Study& study, const Link& link, const Batch& batch) {
 SyncResult sync_run(const Study& study, const Link& link, std::uint64_t seed, std::uint64_t run,
                     const SyncListener& listener) {
   require_something_to_send(study, link);
-  const Program program = study.compile();
+  const Program program = without_promises(study);
   BusAndCopy pair(program, seed, link, listener);
   pair.run(run);
   return completed({study, link, seed, 1, pair.tally()}, program);

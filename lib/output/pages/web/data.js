@@ -46,7 +46,13 @@
 /** @typedef {{run: string, story: string, command: string}} Example */
 /** @typedef {Rate & {trouble: boolean, example?: Example}} Outcome */
 /**
- * @typedef {{check: string, passed: boolean | null, inconclusive: boolean, evidence: string}} Check
+ * @typedef {object} Check
+ * @property {string} check
+ * @property {boolean | null} passed
+ * @property {boolean} inconclusive
+ * @property {string} evidence
+ * @property {boolean} ofPromise
+ * @property {string} command If not empty, it replays a run that breaks the promise.
  */
 /** @typedef {{share: Figure, loops: Figure, seconds: Figure, reached: Figure}} PhaseFigures */
 

@@ -256,7 +256,7 @@ export function checksCard({checks}) {
     checks.length > 0 &&
     card(
       'Checks',
-      'what the scenario expects',
+      'what is expected or promised',
       html('ul', {class: 'marked'}, checks.map(checkItem)),
     )
   );

@@ -21,6 +21,8 @@ function eventWords([, kind, subject, detail]) {
       return [name, ' queues to leave'];
     case 'cast':
       return ['aboard now: ', name];
+    case 'promise':
+      return ['promise ', name, ...withCode(` is ${detail}`)];
     case 'end':
       return withCode(`${subject}: ${detail}`);
     default:

@@ -93,7 +93,7 @@ function phaseTiles(looks, find) {
 }
 
 /** @param {Result} result */
-function commandsCard({command, outcomes}) {
+function commandsCard({command, outcomes, checks}) {
   return card(
     'Reproduce',
     '',
@@ -111,6 +111,12 @@ function commandsCard({command, outcomes}) {
             commandLine(example.command),
           ],
     ),
+    checks
+      .filter((check) => check.command)
+      .flatMap((check) => [
+        html('p', {class: 'after'}, 'Watch a run that fails ', html('code', {}, check.check), '.'),
+        commandLine(check.command),
+      ]),
   );
 }
 

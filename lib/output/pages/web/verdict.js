@@ -17,7 +17,8 @@ export function troubleRate(result) {
  */
 export function concern(result) {
   if (result.failed) return 2;
-  return troubleRate(result) > 0 && !result.checks.some((check) => check.passed) ? 1 : 0;
+  const isJudged = result.checks.some((check) => check.passed && !check.ofPromise);
+  return troubleRate(result) > 0 && !isJudged ? 1 : 0;
 }
 
 /** @param {number} level Of `concern`. */

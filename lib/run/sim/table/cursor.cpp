@@ -39,6 +39,9 @@ TableCursor::TableCursor(const Program& program, const TablePlan& plan)
 void TableCursor::complete(State& state, bool new_stretch) const {
   const State& own = machine_.state;
   for (const VarId variable : loose_) state.slots[variable] = own.slots[variable];
+  if (loose_clock_) {
+    for (const VarId clock : machine_.program.clocks) state.slots[clock] = clock_reading(clock);
+  }
   if (loose_timeline_) {
     state.timeline = own.timeline;
   } else if (loose_clock_ && !state.timeline.empty() && state.timeline[Timeline::kLeft] > 0) {
@@ -160,6 +163,9 @@ TableOp* TableCursor::follow(TableOp* op) {
       case Code::weigh:
       case Code::pick_weighed:
       case Code::wait:
+      case Code::watch:
+      case Code::test_clock:
+      case Code::restart_clock:
       case Code::start_timeline: op = op->next + run_on_machine(*op); break;
       case Code::hole:
       case Code::visit:
@@ -183,12 +189,32 @@ std::int64_t TableCursor::pick_weighed(const TableOp::List& weights) {
   return 1 + static_cast<std::int64_t>(machine_.chance.pick(sums_, {}));
 }
 
+Fixed TableCursor::clock_reading(VarId clock) const {
+  const std::vector<Fixed>& slots = machine_.state.slots;
+  return std::min(slots[kTime] - slots[clock], machine_.program.ranges[clock].high);
+}
+
+std::int64_t TableCursor::watch(ExprId condition) {
+  bool yes = false;
+  const bool is_sound = machine_.quietly([&] {
+    yes = machine_.evaluate(condition) != 0;
+    return true;
+  });
+  return !is_sound ? TableOp::kEnded : yes ? TableOp::kYes : TableOp::kNo;
+}
+
 std::int64_t TableCursor::run_on_machine(const TableOp& op) {
   bool yes = false;
   switch (op.code) {
     case TableOp::Code::search:
       return static_cast<std::int64_t>(machine_.chance.pick({op.list.sums, op.list.size}, {}));
     case TableOp::Code::pick_weighed: return pick_weighed(op.list);
+    case TableOp::Code::watch: return watch(op.index);
+    case TableOp::Code::test_clock:
+      return Interval{op.change.low, op.change.high}.contains(clock_reading(op.variable)) ? 1 : 0;
+    case TableOp::Code::restart_clock:
+      machine_.state.slots[op.variable] = machine_.state.slots[kTime];
+      return 0;
     case TableOp::Code::weigh: yes = machine_.weight_of({op.index}) != 0; break;
     case TableOp::Code::execute: machine_.run(Hook::road, {op.index, op.index + 1}); break;
     case TableOp::Code::evaluate: yes = machine_.evaluate(op.index) != 0; break;

@@ -79,6 +79,9 @@ class TableCursor {
   std::int64_t race(TableOp& op);
   std::int64_t pass_time(TableOp& op);
   std::int64_t pick_weighed(const TableOp::List& weights);
+  std::int64_t watch(ExprId condition);
+  /// A loose clock's slot holds the time at which it was 0, so that passing time costs no more.
+  Fixed clock_reading(VarId clock) const;
   /// False, and nothing passes, if that would come too near the limit.
   bool let_pass(TableOp& op, Fixed seconds);
   Fixed drawn(const TableOp& op);

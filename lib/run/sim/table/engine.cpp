@@ -32,8 +32,8 @@ bool TableEngine::is_usable() const {
   return start_ != nullptr && cursor_.has_room() && plan_.loose_results.size() <= kMostResults;
 }
 
-inline void TableEngine::count_end(std::uint64_t number, Ending ending, const TableOp& op,
-                                   const Totals& totals) {
+[[gnu::always_inline]] inline void TableEngine::count_end(std::uint64_t number, Ending ending,
+                                                          const TableOp& op, const Totals& totals) {
   sums_.add_run(number, ending, table_.note(&op).subject, totals.loops, totals.time);
   ++runs_by_phases_[0][totals.phases & 0xff];
   for (std::size_t byte = 1; byte < runs_by_phases_.size() && totals.phases >> 8 * byte != 0;
@@ -41,6 +41,12 @@ inline void TableEngine::count_end(std::uint64_t number, Ending ending, const Ta
     ++runs_by_phases_[byte][totals.phases >> 8 * byte & 0xff];
   }
   saved_ += checked_work(number, totals.work);
+}
+
+[[gnu::noinline]] void TableEngine::note_first_breaks(std::uint64_t number, const TableOp& end) {
+  for (const TallyEvent& event : table_.events(table_.note(&end).events)) {
+    if (event.kind == TallyEvent::Kind::broken_promise) sums_.promises[event.id].add({0, number});
+  }
 }
 
 std::uint64_t TableEngine::run_on_cursor(std::uint64_t first, std::uint64_t end) {
@@ -52,7 +58,7 @@ std::uint64_t TableEngine::run_on_cursor(std::uint64_t first, std::uint64_t end)
 
 // A run that only draws never needs the cursor. Runs go in pairs, since each draw must wait for the
 // op that the last one chose.
-template <TableOp::Code kDraw>
+template <TableOp::Code kDraw, bool kIsWatched>
 [[gnu::noinline]] std::uint64_t TableEngine::run_metered(std::uint64_t first, std::uint64_t end) {
   const auto finish = [&](std::uint64_t number, TableOp* op, SeededChance chance,
                           TableMeters meters) {
@@ -61,6 +67,7 @@ template <TableOp::Code kDraw>
       return finish_on_cursor(number, op, chance, meters);
     }
     count_end(number, table_.note(op).ending, *op, cursor_.totals_at(meters));
+    if (kIsWatched && table_.note(op).breaks_promises) note_first_breaks(number, *op);
     return true;
   };
   for (; end - first >= 2; first += 2) {
@@ -125,10 +132,14 @@ std::uint64_t TableEngine::run(std::uint64_t first, std::uint64_t end) {
   std::uint64_t stop = 0;
   if (plan_.fixed_meters) {
     stop = picks ? run_unmetered<Code::pick>(first, end) : run_unmetered<Code::flip>(first, end);
-  } else if (plan_.loose_results.empty()) {
-    stop = picks ? run_metered<Code::pick>(first, end) : run_metered<Code::flip>(first, end);
-  } else {
+  } else if (!plan_.loose_results.empty()) {
     stop = run_on_cursor(first, end);
+  } else if (program_.is_watched()) {
+    stop = picks ? run_metered<Code::pick, true>(first, end)
+                 : run_metered<Code::flip, true>(first, end);
+  } else {
+    stop = picks ? run_metered<Code::pick, false>(first, end)
+                 : run_metered<Code::flip, false>(first, end);
   }
   account_.runs_in_table += stop - first;
   account_.balance = std::min(account_.balance + saved_ / 2, kLargestBalance);
@@ -173,6 +184,7 @@ void TableEngine::count_cursors_end(std::uint64_t number, TableOp& op) {
     sums_.variables[variable] += loose.slots[variable] - start_values_[variable];
   }
   count_end(number, loose.ended() ? loose.ending : table_.note(&op).ending, op, cursor_.totals());
+  if (table_.note(&op).breaks_promises) note_first_breaks(number, op);
   if (plan_.fixed_meters && op.range == 0 && known_ends_.size() < UINT16_MAX) {
     known_ends_.push_back({&op, cursor_.totals()});
     op.range = static_cast<std::uint16_t>(known_ends_.size());

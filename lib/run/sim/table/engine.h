@@ -51,7 +51,7 @@ class TableEngine {
 
   // These make runs until one leaves the table, and return its number.
   std::uint64_t run_on_cursor(std::uint64_t first, std::uint64_t end);
-  template <Code kDraw>
+  template <Code kDraw, bool kIsWatched>
   std::uint64_t run_metered(std::uint64_t first, std::uint64_t end);
   template <Code kDraw>
   std::uint64_t run_unmetered(std::uint64_t first, std::uint64_t end);
@@ -60,6 +60,8 @@ class TableEngine {
   bool finish_on_cursor(std::uint64_t number, TableOp* op, SeededChance chance, TableMeters meters);
   void finish_slowly(std::uint64_t number, TableOp* op);
   void count_end(std::uint64_t number, Ending ending, const TableOp& op, const Totals& totals);
+  /// The table's counters know how many runs broke a promise, but not which.
+  void note_first_breaks(std::uint64_t number, const TableOp& end);
   void count_cursors_end(std::uint64_t number, TableOp& op);
   void reach_phases(std::uint64_t number, std::span<const TallyEvent> events,
                     bool only_without_bit);

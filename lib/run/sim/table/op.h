@@ -40,6 +40,11 @@ struct alignas(64) TableOp {
     wait,        ///< Begins a wait of the seconds `index`. Does it take time: no, yes.
     wait_drawn,  ///< Begins a wait of the seconds in `change`, which are above 0.
 
+    // These test promises, so they work after the run has ended too, and never end it.
+    watch,          ///< The condition `index`: it would fault, no, yes.
+    test_clock,     ///< As `test`, for a clock.
+    restart_clock,  ///< Sets the clock `variable` to 0.
+
     // The cursor stops at these.
     hole,       ///< Not recorded yet.
     visit,      ///< The last commit entered phases that have no bit in `phases`.

@@ -5,6 +5,8 @@
 
 #include "analysis/bounds.h"
 #include "engine/writes.h"
+#include "model/walk.h"
+#include "run/sim/table/op.h"
 
 namespace animbus {
 namespace {
@@ -31,6 +33,7 @@ class Grouping {
     find_what_changes();
     tie_code();
     tie_timeline();
+    tie_promises();
     if (looseness == Looseness::everything) seed_everything();
     loose_.resize(first_expr_ + program.nodes.size());
     for (const std::int32_t seed : seeds_) loose_[groups_.find_set(seed)] = true;
@@ -134,6 +137,15 @@ class Grouping {
     }
   }
 
+  /// Flags are tabled, so that an `end` knows which promises its runs have broken.
+  void tie_promises() {
+    for (const Promise& promise : program_.scene->promises) {
+      tie(promise.flag, pinned_);
+      if (promise.active != kNone) tie(promise.active, pinned_);
+    }
+    for (const VarId clock : program_.clocks) tie(clock, kTime);
+  }
+
   void seed_everything() {
     const Relevance relevance = find_relevance(program_, {.every_instruction = true});
     for (VarId variable = 0; variable < pinned_; ++variable) {
@@ -185,7 +197,9 @@ void put_stand_ins(TablePlan& plan, Grouping& grouping) {
 }  // namespace
 
 TablePlan::TablePlan(const Program& original, Looseness looseness)
-    : program(original), loose_numbers(original.nodes.size()) {
+    : program(original),
+      loose_numbers(original.nodes.size()),
+      of_promises(nodes_of_promises(*original.scene)) {
   Grouping grouping(original, looseness);
   for (VarId variable = 0; variable < std::ssize(original.ranges); ++variable) {
     loose.push_back(grouping.is_loose_variable(variable));
@@ -209,7 +223,12 @@ TablePlan::TablePlan(const Program& original, Looseness looseness)
   RelevanceOptions options{
       .wanted = tabled_results, .every_instruction = true, .limits_decide = true};
   if (grouping.changes(kRcActive)) options.wanted.push_back(kRcActive);
+  for (const Promise& promise : original.scene->promises) {
+    if (promise.is_judged_by_runs()) options.wanted.push_back(promise.flag);
+  }
   relevance = find_relevance(program, options);
+  // The other promises would ask questions by values that no state holds.
+  if (program.is_watched()) drop_irrelevant_code(program, relevance);
   for (VarId variable = 0; variable < std::ssize(loose); ++variable) {
     if (loose[variable] || !grouping.changes(variable))
       relevance.variables[variable].in_core = false;

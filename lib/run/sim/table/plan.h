@@ -33,7 +33,9 @@ struct TablePlan {
   std::vector<VarId> tabled_results;
   /// By `ExprId`: the chances and the weights of roads that are loose.
   std::vector<bool> loose_numbers;
-  /// The time is loose, and so is what is left of the timeline's wait.
+  /// By `ExprId`: the parts of promises, in which a fault ends no run.
+  std::vector<bool> of_promises;
+  /// The time is loose, and so are the promises' clocks and what is left of the timeline's wait.
   bool loose_clock = false;
   /// All of the timeline is loose, since it is more than one chain of waits and effects.
   bool loose_timeline = false;

@@ -34,6 +34,12 @@ TableOp indexed_op(TableCode code, std::int32_t index) {
   return op;
 }
 
+TableOp test_op(TableCode code, VarId variable, Interval within) {
+  TableOp op = indexed_op(code, variable);
+  op.change = {within.low, within.high};
+  return op;
+}
+
 }  // namespace
 
 Questioner::Questioner(const Program& original, const TablePlan& plan, TableOracle& oracle)
@@ -126,8 +132,13 @@ bool Questioner::begin_wait(ExprId seconds) {
 
 bool Questioner::test(State& state, VarId variable, Interval within, ExprId expr) {
   const bool is_stand_in = expr != kNone && original_.nodes[expr].tested == kNone;
-  if (is_stand_in) return ask_loose({indexed_op(TableCode::evaluate, expr), 3}) == TableOp::kYes;
+  if (is_stand_in) {
+    const TableCode code = plan_.of_promises[expr] ? TableCode::watch : TableCode::evaluate;
+    return ask_loose({indexed_op(code, expr), 3}) == TableOp::kYes;
+  }
   if (!plan_.loose[variable]) return within.contains(state.slots[variable]);
+  if (original_.scene->variables[variable].is_clock)
+    return oracle_.answer({test_op(TableCode::test_clock, variable, within), 2}) != 0;
 
   auto known =
       std::ranges::find_if(known_, [&](const Known& one) { return one.variable == variable; });
@@ -136,9 +147,7 @@ bool Questioner::test(State& state, VarId variable, Interval within, ExprId expr
   if (within.low <= values.low && values.high <= within.high) return true;
   if (within.high < values.low || values.high < within.low) return false;
 
-  TableOp op = indexed_op(TableCode::test, variable);
-  op.change = {within.low, within.high};
-  const bool yes = oracle_.answer({op, 2}) != 0;
+  const bool yes = oracle_.answer({test_op(TableCode::test, variable, within), 2}) != 0;
   if (yes) {
     values = {std::max(values.low, within.low), std::min(values.high, within.high)};
   } else if (within.low <= values.low) {
@@ -177,6 +186,10 @@ std::optional<TableOp> Questioner::simple_write(const Instruction& write) const 
 
 bool Questioner::writes_itself(State& /*state*/, const Instruction& write, Fixed /*operand*/) {
   if (!plan_.loose[write.variable]) return false;
+  if (original_.scene->variables[write.variable].is_clock) {
+    oracle_.answer({indexed_op(TableCode::restart_clock, write.variable), 1});
+    return true;
+  }
   const auto index = static_cast<std::int32_t>(&write - plan_.program.instructions.data());
   known_.clear();
   ask_loose(

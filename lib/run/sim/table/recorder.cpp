@@ -46,6 +46,8 @@ class TableRecorder::Work final : public TableOracle {
       if (!next_question_) remember(question);
       return 0;
     }
+    // A step that is called off still tests its promises.
+    if (too_late_) return 0;
     const std::int64_t result = path_.empty() ? answer_anew(question) : answer_again();
     // Time passes first in a step, so the step can be called off with nothing done.
     too_late_ = question.op.passes_time() && result == TableOp::kTooNearTheLimit;
@@ -211,6 +213,12 @@ class TableRecorder::Work final : public TableOracle {
     }
     op.code = Code::end;
     Table::Note& note = table_.note(&op);
+    const std::vector<Promise>& promises = plan_.program.scene->promises;
+    for (std::int32_t id = 0; id < std::ssize(promises); ++id) {
+      if (!promises[id].is_broken_in(state().slots)) continue;
+      finals.push_back({TallyEvent::Kind::broken_promise, id});
+      note.breaks_promises = true;
+    }
     const Range kept = table_.keep(finals);
     // The step's own events, if this op has them, were kept just before.
     note.events = {&op == hole_ ? note.events.begin : kept.begin, kept.end};

@@ -13,6 +13,7 @@ void add_events(std::span<const TallyEvent> events, std::uint64_t times, Tally& 
       case TallyEvent::Kind::seconds: tally.phases[id].seconds += Int128{amount} * times; break;
       case TallyEvent::Kind::road: tally.roads[id] += times; break;
       case TallyEvent::Kind::final_value: tally.variables[id] += Int128{amount} * times; break;
+      case TallyEvent::Kind::broken_promise: tally.promises[id].count += times; break;
     }
   }
 }

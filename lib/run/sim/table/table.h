@@ -16,10 +16,10 @@ namespace animbus {
 
 /// Something that a step adds to a tally.
 struct TallyEvent {
-  enum class Kind : std::uint8_t { entry, loop, seconds, road, final_value };
+  enum class Kind : std::uint8_t { entry, loop, seconds, road, final_value, broken_promise };
 
   Kind kind = Kind::entry;
-  /// A phase, a road or a variable.
+  /// A phase, a road, a variable or a promise.
   std::int32_t id = kNone;
   Fixed amount = 1;
 };
@@ -38,6 +38,8 @@ class Table {
     bool last_step = false;
     /// How an `end` ends.
     Ending ending = Ending::depot;
+    /// An `end` has a `broken_promise` among its events.
+    bool breaks_promises = false;
     /// The cell of an `end`, the loop's phase of a `pass_time`, the `Handover` of a `hand_over`.
     std::int32_t subject = kNone;
     Range events;
