@@ -41,7 +41,8 @@ class SceneWriter {
     text += "stages:\n";
     for (int i = 0; i < stages_; ++i) text += "  s" + std::to_string(i) + ":\n" + stage();
     text += "scenarios:\n  a:\n" + scenario();
-    return text + "  b:\n" + scenario();
+    text += "  b:\n" + scenario();
+    return mix_.promises ? text + promises() : text;
   }
 
  private:
@@ -216,6 +217,32 @@ class SceneWriter {
       text += "    timeline: " + action(0) + "\n";
     }
     return text;
+  }
+
+  /// Some would fault, and some hold only as a run ends.
+  std::string watched() {
+    if (one_in(2)) return condition();
+    if (one_in(3)) {
+      return any_of({"\"not (1 / score > 0.4)\"", "\"actors[3].pep < 1\"", "interrupted",
+                     "[flag, 2 / mood < 2]", "integrity == 0"});
+    }
+    return any_of({"at('s0')", "at('s0/p0')", "not at('s0/p0')", "at('t0')", "at('d0')"});
+  }
+
+  std::string promise(const std::string& name, Choices keys, const std::string& more = "") {
+    std::string text = "  " + name + ":\n";
+    for (const char* key : keys) text += std::string("    ") + key + ": " + watched() + "\n";
+    return text + more;
+  }
+
+  std::string promises() {
+    std::string text = "promises:\n" + promise("plain", {"never"});
+    text += one_in(3) ? promise("armed", {"after", "never"})
+                      : promise("armed", {"after", "never", "until"});
+    text += promise("owed", {"after", "eventually"});
+    const std::string within = "    within: " + any_of({"0", "1", "1.5", "4"}) + "\n";
+    text += promise("timely", {"after", "eventually"}, within);
+    return text + promise("can", {"possible"});
   }
 
   std::mt19937_64 random_;

@@ -12,6 +12,9 @@ struct SceneMix {
   bool limited = true;
   /// The same scene, with sums and comparisons spelt in another way.
   bool respelt = false;
+  /// The same scene, with a promise of each form at its end: `plain`, `armed`, `owed`, `timely`
+  /// and `can`.
+  bool promises = false;
 };
 
 /// The text of a small scene that loads and has a ticket, mixing the features of the format. The

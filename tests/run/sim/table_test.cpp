@@ -64,6 +64,41 @@ TEST(Table, GeneratedScenesGiveTheSteppersTally) {
   EXPECT_GT(in_table, seeds * 60);
 }
 
+TEST(Table, GeneratedScenesBreakTheSteppersPromises) {
+  const std::uint64_t seeds = test::seed_count(40);
+  std::uint64_t in_table = 0;
+  for (std::uint64_t seed = 0; seed < seeds && !HasFailure(); ++seed) {
+    const std::string text = test::random_scene(seed, {.finite = seed % 3 == 0, .promises = true});
+    SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + text);
+    const Scene scene = test::scene_from(text);
+    for (const Scenario& scenario : scene.scenarios)
+      in_table += expect_every_path_agrees(compile(scene, scenario), 60);
+  }
+  EXPECT_GT(in_table, seeds * 60);
+}
+
+TEST(Table, TestsPromisesOnLooseValues) {
+  for (const char* scenario :
+       {"{each_loop: 'integrity -= uniform(0, 3)', timeline: [{wait: 'uniform(0, 5)'}, {do: fire "
+        "go}]}",
+        "{max_time: 7.5, timeline: {repeat: forever, action: [{wait: 'uniform(0.1, 3)'}, {do: fire "
+        "go}]}}",
+        "{timeline: {by: {integrity: 'uniform(-30, 0)', x: 3}, over: 'uniform(2, 9)'}}",
+        "{each_loop: ['x += uniform(-0.6, 0.5)', fire go, x = x + 0 / floor(x)]}"}) {
+    expect_every_path_agrees(
+        std::string("vars: {go: trigger, x: 1.5}\ntickets: {t: {roads: s}}\ndepots: {d: }\n"
+                    "stages: {s: {roads: {to: d, chance: 0.1}, ignitions: p, phases: {\n"
+                    "  p: {roads: {to: q, when: go, transition: 0.25}}, q: {roads: p}}}}\n"
+                    "promises:\n"
+                    "  answers: {after: go or x > 2, eventually: at('s/q'), within: 0.8}\n"
+                    "  survives: {never: integrity * 2 == 0}\n"
+                    "  sound: {never: not (1 / floor(x) > 0.6)}\n"
+                    "  can: {possible: x * time > 4}\n"
+                    "scenarios:\n  a: ") +
+        scenario);
+  }
+}
+
 TEST(Table, KeepsAVariableThatIsComparedButNeverWritten) {
   expect_every_path_agrees(
       "vars: {mood: 1}\ntickets: {t: {roads: s}}\ndepots: {d: }\n"

@@ -27,6 +27,11 @@ void compare_rates(const Result& a, const Result& b, const Compare& compare) {
   for (std::size_t id = 0; id < a.phases.size(); ++id) {
     compare(a.scene().phases[id].key + " reached", a.phases[id].reached, b.phases[id].reached);
   }
+  for (std::size_t id = 0; id < a.promises.size(); ++id) {
+    const Promise& promise = a.scene().promises[id];
+    if (promise.is_judged_by_runs())
+      compare(promise.name, a.promises[id].broken, b.promises[id].broken);
+  }
 }
 
 void compare_means(const Result& a, const Result& b, const Compare& compare) {
@@ -133,6 +138,18 @@ TEST(Agreement, SolveAndSimAgreeOnGeneratedScenes) {
     }
   }
   EXPECT_GT(compared, seeds);
+}
+
+TEST(Agreement, SolveAndSimAgreeOnPromises) {
+  const std::uint64_t seeds = test::seed_count(30);
+  std::uint64_t compared = 0;
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+    const std::string text =
+        random_scene(seed, {.finite = true, .limited = seed % 4 != 0, .promises = true});
+    compared += expect_sim_agrees(study_of(text, seed % 2)) ? 1 : 0;
+    ASSERT_FALSE(HasFailure()) << "seed " << seed << "\n" << text;
+  }
+  EXPECT_GT(compared, seeds / 2);
 }
 
 void expect_same(const std::string& name, double a, double b) {
