@@ -41,6 +41,22 @@ inline Interval surviving(Op op, Interval a, Interval b = {0, 0}, Interval c = {
   return clamped(apply_to_intervals(op, a, b, c), kAnyNumber);
 }
 
+/// A bound past this is one only because numbers end.
+inline constexpr Fixed kFarOff = kMaxFixed / 1000;
+
+/// Without such bounds, which would only creep.
+inline Interval opened(Interval values) {
+  return {values.low <= -kFarOff ? -kMaxFixed : values.low,
+          values.high >= kFarOff ? kMaxFixed : values.high};
+}
+inline Interval sum_of(Interval a, Interval b) {
+  return clamped({a.low + b.low, a.high + b.high}, kAnyNumber);
+}
+/// Covers the change from any of `before` to any of `after`.
+inline Interval change_from(Interval before, Interval after) {
+  return sum_of(after, mirrored(before));
+}
+
 /// The operator by which a write that does not simply assign combines the old value with another.
 Op operator_of(Effect::Kind write);
 

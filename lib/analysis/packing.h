@@ -10,14 +10,18 @@
 
 namespace animbus {
 
+/// Appends seven bits at a time.
+inline void pack_count(std::string& key, std::uint64_t count) {
+  for (; count >= 0x80; count >>= 7) key.push_back(static_cast<char>(count | 0x80));
+  key.push_back(static_cast<char>(count));
+}
+
 /// Appends a word in as few bytes as it needs: one for a small whole number or a small index.
 inline void pack_word(std::string& key, Fixed word) {
   const bool whole = is_whole(word);
   const Fixed shrunk = whole ? word / kOne : word;
   const auto size = static_cast<std::uint64_t>(shrunk < 0 ? -2 * shrunk - 1 : 2 * shrunk);
-  std::uint64_t bits = 2 * size + (whole ? 1 : 0);
-  for (; bits >= 0x80; bits >>= 7) key.push_back(static_cast<char>(bits | 0x80));
-  key.push_back(static_cast<char>(bits));
+  pack_count(key, 2 * size + (whole ? 1 : 0));
 }
 
 /// Takes a word off the front of `key`.

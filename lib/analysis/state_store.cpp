@@ -3,15 +3,32 @@
 #include <functional>
 
 namespace animbus {
+namespace {
 
-std::pair<StateId, bool> StateStore::intern(std::string_view key) {
-  const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>{}(key));
+std::uint32_t hash_of_key(std::string_view key) {
+  return static_cast<std::uint32_t>(std::hash<std::string_view>{}(key));
+}
+
+}  // namespace
+
+std::size_t StateStore::bucket_of(std::string_view key, std::uint32_t hash) const {
   const std::size_t mask = buckets_.size() - 1;
   std::size_t at = hash & mask;
   for (; buckets_[at].id_plus_one != 0; at = (at + 1) & mask) {
-    const StateId id = buckets_[at].id_plus_one - 1;
-    if (buckets_[at].hash == hash && this->key(id) == key) return {id, false};
+    if (buckets_[at].hash == hash && this->key(buckets_[at].id_plus_one - 1) == key) break;
   }
+  return at;
+}
+
+std::optional<StateId> StateStore::find(std::string_view key) const {
+  const StateId id_plus_one = buckets_[bucket_of(key, hash_of_key(key))].id_plus_one;
+  return id_plus_one != 0 ? std::optional(id_plus_one - 1) : std::nullopt;
+}
+
+std::pair<StateId, bool> StateStore::intern(std::string_view key) {
+  const std::uint32_t hash = hash_of_key(key);
+  const std::size_t at = bucket_of(key, hash);
+  if (buckets_[at].id_plus_one != 0) return {buckets_[at].id_plus_one - 1, false};
   const auto id = static_cast<StateId>(size());
   bytes_ += key;
   starts_.push_back(bytes_.size());

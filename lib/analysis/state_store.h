@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -15,6 +16,7 @@ class StateStore {
  public:
   /// The id of `key`, and whether it is new.
   std::pair<StateId, bool> intern(std::string_view key);
+  std::optional<StateId> find(std::string_view key) const;
   /// Valid until the next `intern`.
   std::string_view key(StateId id) const {
     return std::string_view(bytes_).substr(starts_[id], starts_[id + 1] - starts_[id]);
@@ -29,6 +31,8 @@ class StateStore {
     StateId id_plus_one = 0;
   };
 
+  /// The bucket that holds the key, or the empty one that would.
+  std::size_t bucket_of(std::string_view key, std::uint32_t hash) const;
   void grow();
 
   std::string bytes_;

@@ -1,5 +1,7 @@
 #include "analysis/usage.h"
 
+#include "model/arithmetic.h"
+
 namespace animbus {
 namespace {
 
@@ -16,6 +18,22 @@ void note_cast_change(const Effect& effect, CastChanges& changes) {
   changes.leaves |= effect.kind == Effect::Kind::leave;
 }
 
+/// Visits what could put a fraction into a value: variables, and `kNone` for what does so itself.
+void for_each_source(const Scene& scene, ExprId value, const std::function<void(VarId)>& visit) {
+  if (value == kNone) return;
+  const Expr& node = scene.exprs[value];
+  if (node.type != Type::number || node.op == Op::floor || node.op == Op::count ||
+      node.op == Op::randint) {
+    return;
+  }
+  if (const VarId source = variable_named(scene, node); source != kNone) return visit(source);
+  if (node.op == Op::divide || node.op == Op::uniform ||
+      (node.op == Op::constant && !is_whole(node.value))) {
+    return visit(kNone);
+  }
+  for (const ExprId operand : {node.a, node.b, node.c}) for_each_source(scene, operand, visit);
+}
+
 /// Finds the variables that stay whole: all that might, less those that a fraction can reach.
 class Wholeness {
  public:
@@ -28,20 +46,13 @@ class Wholeness {
   }
 
   void note_value(VarId target, ExprId value) {
-    if (value == kNone) return;
-    const Expr& node = scene_.exprs[value];
-    if (node.type != Type::number || node.op == Op::floor || node.op == Op::count ||
-        node.op == Op::randint) {
-      return;
-    }
-    if (const VarId source = variable_named(scene_, node); source != kNone) {
-      feeds_[source].push_back(target);
-    } else if (node.op == Op::divide || node.op == Op::uniform ||
-               (node.op == Op::constant && !is_whole(node.value))) {
-      uses_[target].whole = false;
-    } else {
-      for (const ExprId operand : {node.a, node.b, node.c}) note_value(target, operand);
-    }
+    for_each_source(scene_, value, [&](VarId source) {
+      if (source == kNone) {
+        uses_[target].whole = false;
+      } else {
+        feeds_[source].push_back(target);
+      }
+    });
   }
 
   void spread() {
@@ -68,7 +79,7 @@ class Wholeness {
 void find_whole_variables(const Scene& scene, std::vector<VariableRole>& uses) {
   for (VarId id = 0; id < static_cast<VarId>(uses.size()); ++id) {
     const Variable& it = variable_at(scene, id);
-    const bool may_be = it.whole || (id >= kBuiltinCount && !uses[id].input);
+    const bool may_be = it.whole || (id >= kBuiltinCount && !uses[id].input && !it.is_clock);
     uses[id].whole = it.type == Type::boolean ||
                      (may_be && is_whole(it.start) && is_whole(it.min) && is_whole(it.max));
   }
@@ -104,30 +115,75 @@ void mark_scenario_writes(const Scene& scene, const Scenario& scenario,
   });
 }
 
-std::optional<Fixed> literal_of(const Scene& scene, ExprId id) {
-  const Expr& node = scene.exprs[id];
-  if (node.op == Op::constant) return node.value;
-  if (node.op == Op::negate && scene.exprs[node.a].op == Op::constant) {
-    return -scene.exprs[node.a].value;
-  }
-  return std::nullopt;
-}
+class ReadMarker {
+ public:
+  ReadMarker(const Scene& scene, Usage& usage) : scene_(scene), usage_(usage) {}
 
-void mark_reads(const Scene& scene, ExprId id, std::optional<Fixed> compared_with,
-                std::vector<VariableRole>& uses) {
-  if (id == kNone) return;
-  const Expr& node = scene.exprs[id];
-  if (const VarId variable = variable_named(scene, node); variable != kNone) {
-    uses[variable].read = true;
-    ++uses[variable].reads;
-    if (compared_with) uses[variable].thresholds.push_back(*compared_with);
-    if (!compared_with && node.type == Type::number) uses[variable].read_exactly = true;
+  void mark(ExprId id, bool is_only_compared = false) {
+    if (id == kNone) return;
+    const Expr& node = scene_.exprs[id];
+    if (const VarId variable = variable_named(scene_, node); variable != kNone) {
+      VariableRole& role = usage_.variables[variable];
+      role.read = true;
+      ++role.reads;
+      role.read_exactly |= !is_only_compared && node.type == Type::number;
+      if (node.type == Type::boolean) role.cuts = {kOne};
+    }
+    const bool compares = is_comparison(node.op);
+    mark(node.a, compares && note_bound(node.a, node.op, node.b));
+    mark(node.b, compares && note_bound(node.b, mirror_of(node.op), node.a));
+    mark(node.c);
   }
-  const bool compares = is_comparison(node.op);
-  mark_reads(scene, node.a, compares ? literal_of(scene, node.b) : std::nullopt, uses);
-  mark_reads(scene, node.b, compares ? literal_of(scene, node.a) : std::nullopt, uses);
-  mark_reads(scene, node.c, std::nullopt, uses);
-}
+
+ private:
+  /// Returns whether `other` is a constant.
+  bool note_bound(ExprId side, Op op, ExprId other) {
+    const std::optional<Fixed> bound = usage_.constant(other);
+    if (bound) note_threshold(side, op, *bound);
+    return bound.has_value();
+  }
+
+  /// Works back through the arithmetic. `Op::equal` stands for a comparison of any kind.
+  void note_threshold(ExprId id, Op op, Int128 wide) {
+    if (!in_bounds(wide)) return;
+    const auto bound = static_cast<Fixed>(wide);
+    const Expr& node = scene_.exprs[id];
+    const VarId variable = node.op == Op::count ? kActorCount : variable_named(scene_, node);
+    if (variable != kNone) {
+      usage_.variables[variable].thresholds.push_back(bound);
+      return append(usage_.variables[variable].cuts, cuts_of(op, bound));
+    }
+    if (!is_plain_operator(node.op) || node.type != Type::number || usage_.constant(id)) return;
+    const std::optional<Fixed> a = usage_.constant(node.a);
+    const std::optional<Fixed> b = node.b != kNone ? usage_.constant(node.b) : std::nullopt;
+    const ExprId varying = a ? node.b : node.a;
+    const Fixed other = a.value_or(b.value_or(0));
+    switch (node.op) {
+      case Op::negate: return note_threshold(node.a, mirror_of(op), -bound);
+      case Op::abs:
+        note_threshold(node.a, op, bound);
+        return note_threshold(node.a, mirror_of(op), -bound);
+      case Op::floor:
+        note_threshold(node.a, Op::less, bound);
+        return note_threshold(node.a, Op::less, bound + kOne);
+      case Op::min:
+      case Op::max:
+      case Op::clamp: note_threshold(node.a, op, bound); return note_threshold(node.b, op, bound);
+      case Op::modulo: return;
+      default: break;
+    }
+    if (a.has_value() == b.has_value()) return;
+    if (node.op == Op::add) note_threshold(varying, op, bound - other);
+    if (node.op == Op::subtract)
+      note_threshold(varying, a ? mirror_of(op) : op, a ? other - bound : bound + other);
+    if (node.op == Op::multiply && other != 0)
+      note_threshold(varying, Op::equal, divide(bound, other));
+    if (node.op == Op::divide && b) note_threshold(varying, Op::equal, multiply(bound, other));
+  }
+
+  const Scene& scene_;
+  Usage& usage_;
+};
 
 }  // namespace
 
@@ -159,14 +215,80 @@ Usage::Usage(const Scene& scene)
     if (!role.written) role.first_write = &effect;
     role.written = true;
   });
-  for_each_expression(scene, [&](ExprId root, Whereabouts /*where*/) {
-    mark_reads(scene, root, std::nullopt, variables);
+  find_constants(scene);
+  ReadMarker marker(scene, *this);
+  for_each_expression(scene, [&](ExprId root, Whereabouts /*where*/) { marker.mark(root); });
+  for_each_effect(scene, [&](const Effect& effect) {
+    if (effect.kind != Effect::Kind::assign || effect.target == kNone) return;
+    std::vector<Fixed>& stops = variables[variable_named(scene, scene.exprs[effect.target])].stops;
+    for_each_node(scene, effect.value, [&](ExprId id) {
+      if (constants_[id]) stops.push_back(*constants_[id]);
+    });
   });
   for (VariableRole& role : variables) {
-    std::vector<Fixed>& all = role.thresholds;
-    sort_unique(all);
+    append(role.stops, role.thresholds);
+    role.stops.push_back(0);
+    sort_unique(role.stops);
+    sort_unique(role.thresholds);
+    sort_unique(role.cuts);
   }
+  for (const Promise& promise : scene.promises) variables[promise.flag].read = true;
   find_whole_variables(scene, variables);
+}
+
+void Usage::find_constants(const Scene& scene) {
+  constants_.reserve(scene.exprs.size());
+  const auto operand = [&](ExprId id) { return id == kNone ? 0 : constants_[id]; };
+  for (const Expr& node : scene.exprs) {
+    std::optional<Fixed>& value = constants_.emplace_back();
+    if (node.op == Op::constant) value = node.value;
+    if (node.op == Op::variable && node.value >= kBuiltinCount) {
+      const VariableRole& role = variables[node.value];
+      if (!role.input && !role.written) value = scene.variables[node.value].start;
+    }
+    if (!is_plain_operator(node.op)) continue;
+    const std::optional<Fixed> a = operand(node.a);
+    const std::optional<Fixed> b = operand(node.b);
+    const std::optional<Fixed> c = operand(node.c);
+    if (a && b && c) value = checked_result(node.op, *a, *b, *c);
+  }
+}
+
+std::vector<Fixed> cuts_of(Op comparison, Fixed bound) {
+  if (comparison == Op::less || comparison == Op::greater_equal) return {bound};
+  if (comparison == Op::less_equal || comparison == Op::greater) return {bound + 1};
+  return {bound, bound + 1};
+}
+
+std::vector<std::int32_t> steps_from(const Scene& scene, const Conditions& conditions) {
+  std::vector<std::int32_t> steps(scene.variables.size() + scene.actor_variables.size(),
+                                  kUnrelated);
+  std::int32_t round = 0;
+  const auto add = [&](const Conditions& read) {
+    for (const VarId id : variables_in(scene, read)) steps[id] = std::min(steps[id], round);
+  };
+  const std::function<bool(const Effect&)> matters = [&](const Effect& effect) {
+    if (effect.target != kNone)
+      return steps[variable_named(scene, scene.exprs[effect.target])] < round;
+    return std::ranges::any_of(effect.body, matters) ||
+           std::ranges::any_of(effect.otherwise, matters);
+  };
+  add(conditions);
+  while (++round < kUnrelated) {
+    for_each_effect(scene, [&](const Effect& effect) {
+      if (!matters(effect)) return;
+      add(effect.when);
+      add({effect.value, effect.chance});
+    });
+  }
+  return steps;
+}
+
+bool is_always_whole(const Scene& scene, const Usage& usage, ExprId expr) {
+  bool whole = true;
+  for_each_source(scene, expr,
+                  [&](VarId id) { whole &= id != kNone && usage.variables[id].whole; });
+  return whole;
 }
 
 }  // namespace animbus

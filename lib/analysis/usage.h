@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "model/walk.h"
@@ -24,6 +25,10 @@ struct VariableRole {
   bool whole = false;
   /// The numbers that it is compared with, in order, each once.
   std::vector<Fixed> thresholds;
+  /// Likewise, the values for which a comparison may answer otherwise than for the one before.
+  std::vector<Fixed> cuts;
+  /// Likewise, the thresholds, 0 and the numbers in what it is set to: where it may come to rest.
+  std::vector<Fixed> stops;
 };
 
 struct CastChanges {
@@ -40,10 +45,27 @@ struct Usage {
   bool is_free(VarId id) const { return variables[id].input && id != kRcActive; }
   bool cast_changes() const { return by_scene.any() || by_scenarios.any(); }
 
+  /// Its value, if it is made of numbers and of variables that nothing writes.
+  std::optional<Fixed> constant(ExprId expr) const { return constants_[expr]; }
+
   std::vector<VariableRole> variables;
   CastChanges by_scene;
   CastChanges by_scenarios;
+
+ private:
+  void find_constants(const Scene& scene);
+
+  std::vector<std::optional<Fixed>> constants_;
 };
+
+/// Where `x OP bound` changes its answer as `x` rises: one value, or two.
+std::vector<Fixed> cuts_of(Op comparison, Fixed bound);
+inline constexpr std::int32_t kUnrelated = 4;
+/// By variable: 0 if the conditions name it, 1 if it bears on a write to one that they do, and so
+/// on, up to `kUnrelated`.
+std::vector<std::int32_t> steps_from(const Scene& scene, const Conditions& conditions);
+/// Whether an expression gives whole numbers only.
+bool is_always_whole(const Scene& scene, const Usage& usage, ExprId expr);
 
 /// Whether a scenario has a `join` or a `leave`.
 CastChanges cast_changes_of(const Scenario& scenario);

@@ -15,9 +15,8 @@ void fold_constants(Node& node, const std::vector<Node>& nodes) {
     if (nodes[operand].op != Op::constant) return;
     values.at(count++) = nodes[operand].value;
   }
-  if (divides(node.op) && values[1] == 0) return;
-  const Int128 result = apply_operator(node.op, values[0], values[1], values[2]);
-  if (in_bounds(result)) node = {.op = Op::constant, .value = static_cast<Fixed>(result)};
+  if (const auto result = checked_result(node.op, values[0], values[1], values[2]))
+    node = {.op = Op::constant, .value = *result};
 }
 
 void find_variable_test(Node& node, const std::vector<Node>& nodes) {

@@ -1,8 +1,9 @@
 #include "lint/analysis.h"
 
-#include <set>
-
-#include "lint/words.h"
+#include "lint/climb.h"
+#include "lint/gaps.h"
+#include "lint/inquiry.h"
+#include "lint/rules/table.h"
 
 namespace animbus {
 namespace {
@@ -27,27 +28,6 @@ std::size_t count_of(const Reach& reach) {
   return count;
 }
 
-/// The variable that takes the most values in the states met last, if that is many.
-VarId busiest_variable(StateGraph& search) {
-  constexpr Vertex kSample = 256;
-  constexpr std::size_t kMany = 8;
-  Explorer& explorer = search.explorer();
-  const std::vector<VariableUse>& uses = explorer.relevance().variables;
-  std::vector<std::set<Fixed>> values(uses.size());
-  const auto count = static_cast<Vertex>(search.stops().size());
-  for (Vertex vertex = 0; vertex < count; vertex += count / kSample + 1) {
-    const State& state = explorer.state_at(vertex);
-    for (VarId id = 0; id < std::ssize(uses); ++id) {
-      if (uses[id].in_core && id != kCurrentCell && id != kCurrentPhase) {
-        values[id].insert(state.slots[id]);
-      }
-    }
-  }
-  const auto busiest = std::max_element(values.begin(), values.end(),
-                                        [](auto& a, auto& b) { return a.size() < b.size(); });
-  return busiest->size() >= kMany ? static_cast<VarId>(busiest - values.begin()) : kNone;
-}
-
 }  // namespace
 
 bool may_retrigger(const Scene& scene, RoadId road) {
@@ -63,8 +43,9 @@ Analysis::Analysis(const Scene& of, Question question)
       graph(scene),
       usage(scene),
       casts(scene, usage),
-      question_(question),
-      search_units_(static_cast<std::int64_t>(std::min(question.budget, kLargestBudget)) *
+      aim(scene),
+      question_(std::move(question)),
+      search_units_(static_cast<std::int64_t>(std::min(question_.budget, kLargestBudget)) *
                     std::min(1 + parts_of(scene) / kPartsPerBudget, kMostBudgets)),
       range_units_(kRangeBudgets * search_units_ + kRangeUnitsPerPart * parts_of(scene)),
       search_budget_(search_units_),
@@ -72,17 +53,36 @@ Analysis::Analysis(const Scene& of, Question question)
       possible_(scene),
       proved_by_search_(scene.roads.size()),
       seen_(scene),
-      declared_(declared_runs(scene, usage, casts)) {
+      declared_(declared_runs(scene, usage, casts)),
+      proofs_(scene.roads.size()) {
+  using Kind = Question::Kind;
   follow_ranges();
-  if (question.road != kNone && !possible_.roads[question.road]) return;
-  if (question.road == kNone) search_declared_runs();
+  if (question_.any_cast) {
+    const std::vector<Start> starts = casts.starts(scene, usage, has_all_starts_);
+    for (DeclaredRuns& runs : declared_) runs.starts = starts;
+    has_all_starts_ &= search_proves();
+  }
+  if (question_.kind != Kind::roads) {
+    const bool asks_for_harm = question_.kind != Kind::glance && needs_every_state();
+    const auto search = [&] {
+      search_declared_runs(asks_for_harm || question_.kind == Kind::glance);
+    };
+    if (asks_for_harm) {
+      traps_ = inquire(*this, search);
+    } else {
+      search();
+    }
+    may_miss_witnesses_ = asks_for_harm && (!has_seen_every_state() || !search_proves());
+  }
+  if (question_.kind != Kind::everything && question_.kind != Kind::roads) return;
   if (!has_seen_enough()) search_all_casts();
 }
 
 void Analysis::follow_ranges() {
   ranges_ = std::make_unique<Ranges>(program, usage, graph, range_budget_);
-  ranges_settled_ = ranges_->follow_from_start(ranges_->space().at_start());
-  possible_ = ranges_settled_ ? ranges_->reach() : reach_by_roads(scene, graph, closed_anywhere());
+  ranges_->add_starts(ranges_->space().at_start());
+  possible_ =
+      ranges_->follow() ? ranges_->reach() : reach_by_roads(scene, graph, closed_anywhere());
   possible_count_ = count_of(possible_);
   // What is left to do with the ranges is to explain findings.
   spent_ += range_units_ - range_budget_.left();
@@ -92,46 +92,35 @@ void Analysis::follow_ranges() {
 const std::vector<bool>& Analysis::closed_anywhere() {
   if (closed_anywhere_.size() != scene.roads.size()) {
     Budget budget(range_units_);
-    closed_anywhere_ = Ranges(program, usage, graph, budget).roads_closed_anywhere();
+    closed_anywhere_ = Ranges(program, usage, graph, budget).stepper().roads_closed_anywhere();
   }
   return closed_anywhere_;
 }
 
 Box Analysis::at_looks(RoadId road) {
   if (range_budget_.left() > range_units_ / 2) {
-    Box box = ranges_->at_looks(road);
+    Box box = ranges_for(road).at_looks(road);
     if (!range_budget_.is_spent()) return box;
   }
-  return ranges_->space().anywhere();
+  return ranges_for(road).space().anywhere();
 }
 
 bool Analysis::needs_every_state() {
   if (question_.every_state) return true;
   if (scene.origin->has_only_phases) return false;
-  if (!scene.endless || !ranges_settled_ || ranges_->may_strand()) return true;
-
-  const Box anywhere = ranges_->space().anywhere();
-  const auto may_be_empty = [&](const Playback& it) {
-    return ranges_->length(anywhere, it).low == 0;
-  };
-  for (PhaseId id = 0; id < std::ssize(scene.phases); ++id) {
-    if (possible_.phases[id] && may_be_empty(scene.phases[id].play)) return true;
-  }
-  // Every loop takes time, so only a cycle of immediate roads can take none.
-  std::vector<Arc> instant(graph.digraph().arcs().begin() + std::ssize(scene.roads),
-                           graph.digraph().arcs().end());
+  if (!scene.endless || question_.kind != Question::Kind::everything) return true;
   for (RoadId id = 0; id < std::ssize(scene.roads); ++id) {
-    if (!possible_.roads[id] || !scene.roads[id].immediate) continue;
-    if (may_retrigger(scene, id)) return true;
-    if (may_be_empty(scene.roads[id].transition)) instant.push_back(graph.arc_of(id));
+    if (possible_.roads[id] && may_retrigger(scene, id)) return true;
   }
-  const std::vector<bool> cyclic = Digraph(graph.digraph().size(), instant).components().cyclic;
-  return contains(cyclic, true);
+  const bool has_doubts = ranges_leave_doubts(*this, range_budget_);
+  range_budget_ = Budget(range_units_);
+  return has_doubts;
 }
 
 bool Analysis::has_seen_enough() const {
-  return question_.road != kNone ? seen_.reach.roads[question_.road]
-                                 : seen_.count == possible_count_;
+  if (question_.kind != Question::Kind::roads) return seen_.count == possible_count_;
+  return std::ranges::all_of(
+      question_.roads, [&](RoadId id) { return seen_.reach.roads[id] || !possible_.roads[id]; });
 }
 
 std::unique_ptr<Explorer> Analysis::make_explorer(const Scenario& scenario, bool as_remote_copy,
@@ -157,74 +146,166 @@ bool Analysis::search_proves() const {
   return true;
 }
 
-void Analysis::search_declared_runs() {
-  const bool every_state = needs_every_state();
+bool Analysis::has_seen_every_state() const {
+  return has_all_starts_ && std::ranges::all_of(searches_, &StateGraph::is_exhaustive);
+}
+
+std::string Analysis::describe_gaps() {
+  const auto unfinished = std::ranges::find_if_not(searches_, &StateGraph::is_exhaustive);
+  return unfinished != searches_.end() ? cause_of_gaps(*unfinished, usage)
+                                       : std::string(kNotEveryCast);
+}
+
+void Analysis::search_declared_runs(bool every_state) {
   const auto enough = [&] { return !every_state && has_seen_enough(); };
-  searches_.reserve(declared_.size());
   for (const DeclaredRuns& runs : declared_) {
     if (runs.starts.empty()) continue;
     // Scenarios that are alike must not multiply the work, nor the first take all of it.
-    renew_budget().spend(searches_.empty() ? 0
-                                           : search_units_ - search_units_ / std::ssize(declared_));
-    StateGraph& search =
-        searches_.emplace_back(make_explorer(runs.scenario, false, seen_), runs.starts,
-                               most_actors(runs.starts), search_budget_, enough);
-    if (!every_state) continue;
-    may_miss_witnesses_ |= !search.is_exhaustive() || !search_proves();
-    if (search.gaps().out_of_budget || search.gaps().sampled) note_partial(describe_gaps(search));
+    renew_budget(searches_.empty() ? 1 : std::ssize(declared_));
+    searches_.emplace_back(make_explorer(runs.scenario, false, seen_), runs.starts,
+                           most_actors(runs.starts), search_budget_, enough);
   }
+}
+
+std::vector<StateGraph*> Analysis::unfinished_searches() {
+  std::vector<StateGraph*> found;
+  for (std::deque<StateGraph>* list : {&searches_, &other_casts_}) {
+    for (StateGraph& search : *list) {
+      if (!search.is_exhaustive()) found.push_back(&search);
+    }
+  }
+  return found;
 }
 
 void Analysis::search_all_casts() {
   const auto enough = [&] { return has_seen_enough(); };
+  const auto wander = [&](StateGraph& search) {
+    if (scene.origin->has_only_phases || (!search.gaps().out_of_budget && !search.gaps().sampled))
+      return;
+    renew_budget(2 * std::ssize(declared_));
+    wanderer(search).wander(enough);
+  };
+  bool is_too_large = false;
   for (StateGraph& search : searches_) {
-    // More casts would only be more work.
-    if (search.gaps().out_of_budget && casts.blind) return note_partial(describe_gaps(search));
+    if (!enough()) wander(search);
+    is_too_large |= search.gaps().out_of_budget;
   }
+  if (enough()) return;
+
   bool proved = false;
   const std::vector<Start> starts = casts.starts(scene, usage, proved);
-  std::string gap = proved && search_proves() ? "" : "the search could not try every cast";
-  renew_budget();
+  std::string gap = proved && search_proves() ? "" : std::string(kNotEveryCast);
+  if (is_too_large) gap = describe_gaps();
+  std::int64_t left = is_too_large ? search_units_ / 4 : search_units_;
   for (const DeclaredRuns& runs : declared_) {
-    if (search_budget_.is_spent() && gap.empty()) gap = "the search ran out of budget";
-    if (search_budget_.is_spent()) break;
-    StateGraph search(make_explorer(runs.scenario, false, seen_), starts, most_actors(starts),
-                      search_budget_, enough);
+    // More casts would only be more work.
+    if (is_too_large && casts.blind) break;
+    if (left < 0 && gap.empty()) gap = kSpentBudget;
+    if (left < 0) break;
+    renew_budget().spend(search_units_ - left);
+    count_work(left - search_units_);
+    StateGraph& search =
+        other_casts_.emplace_back(make_explorer(runs.scenario, false, seen_), starts,
+                                  most_actors(starts), search_budget_, enough);
+    left = search_budget_.left();
+    if (!enough()) wander(search);
     if (enough()) return;
-    if (!search.is_exhaustive()) gap = describe_gaps(search);
+    if (!search.is_exhaustive() && !is_too_large) gap = cause_of_gaps(search, usage);
   }
   if (gap.empty()) {
     for (std::size_t id = 0; id < scene.roads.size(); ++id) {
       proved_by_search_[id] = possible_.roads[id] && !seen_.reach.roads[id];
     }
     possible_ = seen_.reach;
-  } else {
-    note_partial(gap);
+    return;
   }
+  if (!scene.origin->has_only_phases) refine_reach();
+  if (!has_seen_enough()) note_unseen(gap);
 }
 
-std::string Analysis::describe_gaps(StateGraph& search) const {
-  const Gaps& gaps = search.gaps();
-  const auto name = [&](VarId id) { return ticked(variable_at(scene, id).name); };
-  if (gaps.out_of_budget) {
-    const VarId busiest = busiest_variable(search);
-    return "the search ran out of budget" +
-           (busiest == kNone ? "" : " on the values of " + name(busiest));
+void Analysis::refine_reach() {
+  const auto is_sought = [&](RoadId road) {
+    return !seen_.reach.roads[road] && possible_.roads[road] &&
+           (question_.roads.empty() || contains(question_.roads, road));
+  };
+  const auto add_starts = [](Ranges& ranges) { ranges.add_starts(ranges.space().at_start()); };
+  for (Climb climb(*this, range_budget_, add_starts); !has_seen_enough() && climb.next();) {
+    keep_within(climb.ranges());
+    if (has_seen_enough()) break;
+    Conditions sought;
+    for (RoadId id = 0; id < std::ssize(scene.roads); ++id) {
+      if (is_sought(id)) append(sought, scene.roads[id].when);
+    }
+    ladder().focus_on(sought, true);
+    std::vector<Vertex> targets;
+    for (Vertex id = 0; id < std::ssize(climb.ranges()->zones()); ++id) {
+      if (std::ranges::any_of(climb.ranges()->zones()[id].roads, is_sought)) targets.push_back(id);
+    }
+    climb.wander_towards(targets, unfinished_searches(), [&] { return has_seen_enough(); });
   }
-  if (!gaps.sampled) return "the search could not try every cast";
-  return "the search tried only some values of " +
-         (gaps.sampled == kNone ? "a random number" : name(*gaps.sampled));
+  range_budget_ = Budget(range_units_);
 }
 
-Budget& Analysis::renew_budget() {
-  spent_ += search_units_ - search_budget_.left();
-  return search_budget_ = Budget(search_units_);
+void Analysis::keep_within(const std::shared_ptr<Ranges>& proof) {
+  const Reach& reach = proof->reach();
+  for (std::size_t id = 0; id < scene.roads.size(); ++id) {
+    if (possible_.roads[id] && !reach.roads[id]) proofs_[id] = proof;
+  }
+  for (const auto list : {&Reach::cells, &Reach::phases, &Reach::roads}) {
+    for (std::size_t id = 0; id < (reach.*list).size(); ++id)
+      (possible_.*list)[id] = (possible_.*list)[id] && (reach.*list)[id];
+  }
+  possible_count_ = count_of(possible_);
+}
+
+// What lies behind a road or a phase that is in doubt adds no doubt of its own.
+void Analysis::note_unseen(const std::string& cause) {
+  const std::size_t known = doubts_.size();
+  const std::vector<bool> reached = reached_vertices(graph, seen_.reach);
+  for (RoadId id = 0; id < std::ssize(scene.roads); ++id) {
+    if (possible_.roads[id] && !seen_.reach.roads[id] && reached[graph.arc_of(id).from])
+      note_doubt(kDeadRoad, {Place::Kind::road, id}, cause);
+  }
+  for (CellId id = 0; id < std::ssize(scene.cells); ++id) {
+    for (const PhaseId phase : scene.cells[id].ignitions) {
+      if (reached[id] && possible_.phases[phase] && !seen_.reach.phases[phase])
+        note_doubt(kUnreachablePhase, {Place::Kind::phase, phase}, cause);
+    }
+  }
+  if (doubts_.size() == known) note_doubt(kUnreachableStage, {}, cause);
+}
+
+Ladder Analysis::ladder_for(std::int32_t actors_apart) {
+  if (!surveyor_) surveyor_ = make_explorer(declared_.front().scenario, false, seen_);
+  return {program, usage, surveyor_->relevance(), surveyor_->liveness(), actors_apart};
+}
+
+Ladder& Analysis::ladder() {
+  if (!ladder_) ladder_.emplace(ladder_for(actors_to_tell_apart(scene, usage)));
+  return *ladder_;
+}
+
+Wanderer& Analysis::wanderer(StateGraph& search) {
+  for (const auto& [of, made] : wanderers_) {
+    if (of == &search) return *made;
+  }
+  auto made = std::make_unique<Wanderer>(search, usage, ladder(), search_budget_);
+  return *wanderers_.emplace_back(&search, std::move(made)).second;
+}
+
+Budget& Analysis::renew_budget(std::int64_t part) {
+  spent_ = work() + search_units_ / part - search_units_;
+  return search_budget_ = Budget(search_units_ / part);
 }
 
 std::int64_t Analysis::work() const { return spent_ + search_units_ - search_budget_.left(); }
 
-void Analysis::note_partial(std::string reason) {
-  if (partial_reason_.empty()) partial_reason_ = std::move(reason);
+void Analysis::note_doubt(const Rule& rule, Place place, std::string cause) {
+  doubts_.push_back({&rule, place, std::move(cause)});
+}
+
+void Analysis::note_spent_budget(const Rule& rule) {
+  note_doubt(rule, {}, std::string(kSpentBudget));
 }
 
 }  // namespace animbus

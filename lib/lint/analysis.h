@@ -1,27 +1,41 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "analysis/ranges/ranges.h"
+#include "analysis/ranges/ladder.h"
 #include "lint/casts.h"
-#include "lint/search/state_graph.h"
+#include "lint/doubts.h"
+#include "lint/search/wanderer.h"
+#include "lint/traps.h"
 
 namespace animbus {
 
 /// What an analysis is for.
 struct Question {
+  enum class Kind : std::uint8_t {
+    everything,
+    roads,    ///< Only whether each of `roads` is ever taken.
+    traps,    ///< Only where a bus can get stuck.
+    promise,  ///< Only whether the scene's one promise can be broken, or its flag raised.
+    glance,   ///< Only what runs show. Nothing is proved.
+  };
+
   /// As `LintOptions::budget`.
   std::uint64_t budget = 0;
   /// See every state, even if no rule that is on by default has a use for that.
   bool every_state = false;
-  /// Only whether this road is ever taken.
-  RoadId road = kNone;
+  Kind kind = Kind::everything;
+  std::vector<RoadId> roads;
+  /// Witnesses may have any cast, not only those that the file declares.
+  bool any_cast = false;
 };
 
-/// Where a bus can and cannot get in a scene that has a ticket. The range analysis proves what it
-/// can; the search settles the rest as far as the budget goes, and holds the witnesses.
+/// Where a bus can and cannot get in a scene that has a ticket, and at most one promise. The range
+/// analysis proves what it can, and a search holds the witnesses. Where that cannot see every
+/// state, long runs look for more witnesses, and finer ranges for more proofs.
 class Analysis {
  public:
   Analysis(const Scene& of, Question question);
@@ -34,6 +48,7 @@ class Analysis {
   const SceneGraph graph;
   const Usage usage;
   const CastSurvey casts;
+  const Aim aim;
 
   /// All else never happens, for any input, cast or override.
   const Reach& possible() const { return possible_; }
@@ -42,38 +57,57 @@ class Analysis {
   const Sightings& seen() const { return seen_; }
   /// By road: it is dead whatever the rest of the scene does.
   const std::vector<bool>& closed_anywhere();
+  /// With one box for each place. It has no zones if its budget ran out.
   Ranges& ranges() { return *ranges_; }
-  /// Holds every state in which the bus may look at the road.
+  /// Those that show the road to be dead, if any do.
+  Ranges& ranges_for(RoadId road) { return proofs_[road] != nullptr ? *proofs_[road] : *ranges_; }
+  /// Holds every state in which the bus may look at the road. It is a box of `ranges_for`.
   Box at_looks(RoadId road);
 
   /// The states of the scene's cast and the scenarios'.
-  std::vector<StateGraph>& searches() { return searches_; }
+  std::deque<StateGraph>& searches() { return searches_; }
   const std::vector<DeclaredRuns>& declared() const { return declared_; }
+  const std::vector<Trap>& traps() const { return traps_; }
   std::unique_ptr<Explorer> make_explorer(const Scenario& scenario, bool as_remote_copy,
                                           Sightings& sightings);
   std::size_t most_actors(const std::vector<Start>& starts) const;
   /// Whether the trips that a search knows from a state are all that any world could make.
   bool search_proves() const;
-  /// Whether a witness may have been missed.
+  /// Whether `searches` have seen every state of their runs.
+  bool has_seen_every_state() const;
+  /// Why not, as a clause.
+  std::string describe_gaps();
+  /// Whether a rule may have more witnesses than were found.
   bool may_miss_witnesses() const { return may_miss_witnesses_; }
 
-  /// Fills the budget for one more search, and returns it.
-  Budget& renew_budget();
+  Ladder& ladder();
+  Ladder ladder_for(std::int32_t actors_apart);
+  Wanderer& wanderer(StateGraph& search);
+  /// Fills the budget for one more search, or for that part of one, and returns it.
+  Budget& renew_budget(std::int64_t part = 1);
+  /// What one search may spend.
+  std::int64_t search_units() const { return search_units_; }
   const Question& question() const { return question_; }
   /// The work done so far.
   std::int64_t work() const;
+  void count_work(std::int64_t units) { spent_ += units; }
 
   /// Empty if all was analysed.
-  const std::string& partial_reason() const { return partial_reason_; }
-  void note_partial(std::string reason);
+  const std::vector<Doubt>& doubts() const { return doubts_; }
+  void note_doubt(const Rule& rule, Place place, std::string cause);
+  /// Of a rule that had to stop looking.
+  void note_spent_budget(const Rule& rule);
 
  private:
   void follow_ranges();
   bool needs_every_state();
   bool has_seen_enough() const;
-  void search_declared_runs();
+  void search_declared_runs(bool every_state);
   void search_all_casts();
-  std::string describe_gaps(StateGraph& search) const;
+  void refine_reach();
+  void keep_within(const std::shared_ptr<Ranges>& proof);
+  void note_unseen(const std::string& cause);
+  std::vector<StateGraph*> unfinished_searches();
 
   Question question_;
   std::int64_t search_units_;
@@ -82,16 +116,24 @@ class Analysis {
   Budget search_budget_;
   Budget range_budget_;
   std::unique_ptr<Ranges> ranges_;
-  bool ranges_settled_ = false;
   std::vector<bool> closed_anywhere_;
   Reach possible_;
   std::vector<bool> proved_by_search_;
   std::size_t possible_count_ = 0;
   Sightings seen_;
   std::vector<DeclaredRuns> declared_;
-  std::vector<StateGraph> searches_;
+  bool has_all_starts_ = true;
   bool may_miss_witnesses_ = false;
-  std::string partial_reason_;
+  std::deque<StateGraph> searches_;
+  std::deque<StateGraph> other_casts_;
+  /// Knows what matters in the open world, for `ladder_`.
+  std::unique_ptr<Explorer> surveyor_;
+  std::optional<Ladder> ladder_;
+  /// By road.
+  std::vector<std::shared_ptr<Ranges>> proofs_;
+  std::vector<std::pair<const StateGraph*, std::unique_ptr<Wanderer>>> wanderers_;
+  std::vector<Trap> traps_;
+  std::vector<Doubt> doubts_;
 };
 
 /// An immediate `from_any` road with `self`, which no `chance` can close.

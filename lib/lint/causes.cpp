@@ -150,6 +150,18 @@ Scene mended(const Analysis& analysis, const Causes& causes) {
   return scene;
 }
 
+void drop_roads_behind_traps(Analysis& analysis, Causes& causes) {
+  Causes closed;
+  for (const Trap& trap : analysis.traps()) append(closed.roads, exits_of(analysis.scene, trap));
+  std::erase_if(closed.roads, [&](RoadId id) { return !analysis.seen().reach.roads[id]; });
+  if (causes.roads.empty() || closed.empty()) return;
+  const Scene opened = mended(analysis, closed);
+  // What is not seen soon stays a finding of its own.
+  const Analysis retry(
+      opened, {analysis.question().budget / 4, false, Question::Kind::roads, causes.roads});
+  std::erase_if(causes.roads, [&](RoadId id) { return retry.seen().reach.roads[id]; });
+}
+
 void keep_root_causes(Analysis& analysis, Causes& causes) {
   constexpr std::int64_t kBudgets = 4;
   constexpr std::int64_t kCopyCost = 200;
@@ -173,7 +185,8 @@ void keep_root_causes(Analysis& analysis, Causes& causes) {
     others.strands &= !for_its_cast;
     if (others.empty()) continue;
     const Scene rest_mended = mended(analysis, others);
-    const Analysis retry(rest_mended, {.budget = analysis.question().budget, .road = road});
+    const Analysis retry(rest_mended,
+                         {analysis.question().budget, false, Question::Kind::roads, {road}});
     budget.spend(retry.work() + copy_cost);
     if (retry.possible().roads[road]) causes.roads = std::move(others.roads);
   }

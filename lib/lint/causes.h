@@ -30,6 +30,10 @@ std::vector<RoadId> dead_roads(const Analysis& analysis);
 /// still wrong there is a fault of its own. Everything keeps its id.
 Scene mended(const Analysis& analysis, const Causes& causes);
 
+/// Drops from `causes.roads` those that are dead only because a bus gets stuck before them, at a
+/// road that is open at other times.
+void drop_roads_behind_traps(Analysis& analysis, Causes& causes);
+
 /// Drops from `causes.roads` those that are dead only because of the other causes. Of roads that
 /// wait for each other, the first stays.
 void keep_root_causes(Analysis& analysis, Causes& causes);

@@ -58,8 +58,12 @@ void Findings::excuse_everywhere(const Rule& rule) {
 
 bool Findings::is_silenced(const Diagnostic& finding) {
   const Rule* rule = find_rule(finding.rule);
-  if (rule == nullptr || !rule->can_be_silenced) return false;
-  return is_allowed(finding.rule, finding.scope) || lists_rule(options_.ignore, finding.rule);
+  return rule != nullptr && is_silenced(*rule, finding.scope);
+}
+
+bool Findings::is_silenced(const Rule& rule, ScopeId scope) {
+  return rule.can_be_silenced &&
+         (is_allowed(rule.name, scope) || lists_rule(options_.ignore, rule.name));
 }
 
 std::vector<std::pair<Allow, ScopeId>> Findings::idle_allows() const {

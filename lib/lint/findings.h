@@ -27,6 +27,8 @@ class Findings {
   /// For what is true only because of another finding. It is not shown, but an `allow` for it is
   /// not in vain. Returns whether one covers it.
   bool excuse(const Rule& rule, ScopeId scope) { return is_allowed(rule.name, scope); }
+  /// Whether a finding of the rule would not be shown there.
+  bool is_silenced(const Rule& rule, ScopeId scope);
   /// For a rule whose findings may have been missed.
   void excuse_everywhere(const Rule& rule);
 

@@ -39,17 +39,22 @@ void check_runs(Analysis& analysis, Findings& findings) {
   std::erase_if(causes.places, [&](Vertex place) {
     return graph.cell_at(place) != kNone && scene.cells[place].kind == CellKind::depot;
   });
-  check_ways_out(scene, graph, analysis.possible(), findings);
+  check_ways_out(analysis, findings);
+  drop_roads_behind_traps(analysis, causes);
   check_softlocks(analysis, causes, findings);
   causes.strands = strands_itself(analysis);
   keep_root_causes(analysis, causes);
   check_strands(analysis, causes, findings);
   check_dead_roads(analysis, causes, findings);
+  check_always(analysis, findings);
   check_stale_triggers(analysis, findings);
   check_remote_reads(analysis, findings);
+  check_doubts(analysis, findings);
 
+  // One witness settles a question, so a second may have been missed.
   if (!analysis.may_miss_witnesses()) return;
-  for (const Rule* rule : {&kSoftlock, &kMayStrand, &kInstantCycle, &kSelfRetrigger}) {
+  for (const Rule* rule :
+       {&kSoftlock, &kMayStrand, &kAlwaysBroken, &kInstantCycle, &kSelfRetrigger}) {
     findings.excuse_everywhere(*rule);
   }
 }
@@ -63,17 +68,25 @@ LintResult lint(const Document& document, const LintOptions& options) {
   const Scene& scene = document.scene;
   LintResult result;
   if (has_runs_to_judge(scene)) {
-    Analysis analysis(scene, {options.budget, findings.is_on(kStaleTrigger)});
+    // Promises only watch, so the other rules need not follow them.
+    std::optional<Scene> unwatched;
+    if (!scene.promises.empty()) unwatched.emplace(scene).promises.clear();
+    Analysis analysis(unwatched ? *unwatched : scene,
+                      {options.budget, findings.is_on(kStaleTrigger)});
     check_declarations(scene, analysis.graph, analysis.usage, findings);
     check_runs(analysis, findings);
-    result.partial_reason = analysis.partial_reason();
-    result.partly_analysed = !result.partial_reason.empty();
-
+    std::vector<std::string> causes =
+        transformed(analysis.doubts(), [](const Doubt& it) { return it.cause; });
+    append(causes, check_promises(scene, options.budget, findings));
+    result.partly_analysed = !causes.empty();
+    result.has_unshown_doubts = !analysis.doubts().empty() && !findings.is_on(kUndecided);
+    if (result.partly_analysed) result.partial_reason = causes.front();
   } else {
     check_declarations(scene, SceneGraph(scene), Usage(scene), findings);
     // With no run to judge, there is no telling which `allow` will be needed.
     for (const Rule* rule : all_rules()) findings.excuse_everywhere(*rule);
   }
+  if (!findings.is_on(kUndecided)) findings.excuse_everywhere(kUndecided);
   if (!result.partly_analysed) check_unused_allows(findings);
   result.findings = findings.take();
   if (cells_of_kind(scene, CellKind::ticket).empty() &&

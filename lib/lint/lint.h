@@ -29,6 +29,8 @@ struct LintResult {
   bool partly_analysed = false;
   /// Why, as a clause: "the search ran out of budget on the values of `score`".
   std::string partial_reason;
+  /// The rule `undecided` would say where, but is off.
+  bool has_unshown_doubts = false;
 };
 
 /// The findings' spans point into the document's sources. Safe to call from several threads.

@@ -3,11 +3,12 @@
 #include <map>
 #include <set>
 
+#include "lint/analysis.h"
+#include "lint/rules/table.h"
+
 namespace animbus {
 namespace {
 
-/// Where a search has not closed a cycle, because a counter runs on, this many loops stand for it.
-constexpr std::int32_t kManyLoops = 200;
 /// The loops ahead of a state from which every run is known to end.
 constexpr std::int32_t kEnds = -1;
 
@@ -20,28 +21,30 @@ class TrapFinder {
         stops_(search.stops()),
         stage_done_(stage_done) {}
 
-  void find(std::vector<Trap>& traps) {
-    std::vector<Vertex> arriving;
-    std::vector<Vertex> hopeful;
+  void find(const std::vector<Vertex>& known, std::vector<Trap>& traps) {
+    hopeful_ = hopeful_states(analysis_, search_);
+    if (!contains(hopeful_, false)) return;
+    std::vector<Vertex> open;
     const bool proves = analysis_.search_proves();
     for (Vertex vertex = 0; vertex < std::ssize(stops_); ++vertex) {
-      if (stops_[vertex].arrives) arriving.push_back(vertex);
-      if (stops_[vertex].arrives || !stops_[vertex].complete || !proves) hopeful.push_back(vertex);
+      if (hopeful_[vertex] || !stops_[vertex].complete || !proves) open.push_back(vertex);
     }
-    const Digraph backwards = search_.digraph().reversed();
-    arrives_ = backwards.reachable_from(arriving);
-    if (!contains(arrives_, false)) return;
-    doomed_ = backwards.reachable_from(hopeful);
+    doomed_ = search_.digraph().reversed().reachable_from(open);
     doomed_.flip();
+    doom_all_from(known);
     parts_ = search_.digraph().components();
     count_loops_ahead();
 
     Budget& budget = analysis_.renew_budget();
-    prove_by_ranges(budget);
+    if (known.empty()) prove_by_ranges(budget);
     for (const Vertex vertex : search_.nearest_first()) {
       const PhaseId phase = stops_[vertex].phase;
-      if (!doomed_[vertex] || phase == kNone || loops_ahead(vertex) < kManyLoops) continue;
-      if (budget.is_spent()) return analysis_.note_partial("the search ran out of budget");
+      if (!doomed_[vertex] || phase == kNone) continue;
+      // A debt is no less unpaid if the run ends soon.
+      if (analysis_.aim.debt != kNone)
+        return traps.push_back({&search_, vertex, {vertex}, {phase}, scene_.phases[phase].stage});
+      if (loops_ahead(vertex) < kManyLoops) continue;
+      if (budget.is_spent()) return analysis_.note_spent_budget(kSoftlock);
       follow(vertex, traps, budget);
     }
   }
@@ -73,13 +76,19 @@ class TrapFinder {
     }
   }
 
+  void doom_all_from(const std::vector<Vertex>& states) {
+    const std::vector<bool> beyond = search_.digraph().reachable_from(states);
+    for (std::size_t i = 0; i < beyond.size(); ++i) doomed_[i] = doomed_[i] || beyond[i];
+  }
+
   /// Where the search is not complete, the range analysis may still show that a state is doomed.
   /// It is asked about a few states for each phase and each way that the booleans stand.
   void prove_by_ranges(Budget& budget) {
+    if (!scene_.promises.empty()) return;
     std::map<std::pair<PhaseId, std::vector<Fixed>>, std::vector<Vertex>> kinds;
     std::vector<const std::vector<Vertex>*> in_order;
     for (const Vertex vertex : search_.nearest_first()) {
-      if (arrives_[vertex] || doomed_[vertex] || stops_[vertex].phase == kNone ||
+      if (hopeful_[vertex] || doomed_[vertex] || stops_[vertex].phase == kNone ||
           loops_ahead(vertex) < kManyLoops) {
         continue;
       }
@@ -91,17 +100,16 @@ class TrapFinder {
     for (const auto* kind : in_order) {
       const Vertex vertex = doomed_[kind->front()] ? kNone : early_doomed_state(*kind, half);
       if (vertex == kNone) continue;
-      const std::vector<bool> beyond = search_.digraph().reachable_from({&vertex, 1});
-      for (std::size_t i = 0; i < beyond.size(); ++i) doomed_[i] = doomed_[i] || beyond[i];
+      doom_all_from({vertex});
       half.spend(std::ssize(stops_));
     }
   }
 
-  /// Of `states`, the nearest first, one that provably never arrives, or `kNone`. The sooner it
-  /// comes, the shorter the way in.
+  /// Of `states`, the nearest first, one that provably never gets to the aim, or `kNone`. The
+  /// sooner it comes, the shorter the way in.
   Vertex early_doomed_state(const std::vector<Vertex>& states, Budget& budget) {
     const auto is_doomed = [&](std::size_t i) {
-      return !budget.is_spent() && never_arrives(states[i], budget);
+      return !budget.is_spent() && never_gets_to_aim(analysis_, search_, states[i], {}, budget);
     };
     if (is_doomed(0)) return states.front();
     std::size_t hopeful = 0;
@@ -126,13 +134,6 @@ class TrapFinder {
         kind.push_back(state.slots[id]);
     }
     return kind;
-  }
-
-  bool never_arrives(Vertex vertex, Budget& budget) {
-    budget.spend(std::ssize(scene_.exprs));
-    Ranges ranges(analysis_.program, analysis_.usage, analysis_.graph, budget);
-    Box box = search_.explorer().box_at(vertex, ranges.space());
-    return ranges.follow_to_no_depot(stops_[vertex].phase, box);
   }
 
   /// Finds where the bus ends up from a doomed state, and settles all that it passes.
@@ -172,7 +173,7 @@ class TrapFinder {
   StateGraph& search_;
   const std::vector<StateGraph::Stop>& stops_;
   std::vector<bool>& stage_done_;
-  std::vector<bool> arrives_;
+  std::vector<bool> hopeful_;
   std::vector<bool> doomed_;
   Components parts_;
   std::vector<std::int32_t> loops_ahead_;
@@ -181,11 +182,48 @@ class TrapFinder {
 
 }  // namespace
 
-std::vector<Trap> find_traps(Analysis& analysis) {
+std::vector<RoadId> exits_of(const Scene& scene, const Trap& trap) {
+  std::vector<RoadId> exits = scene.from_any;
+  for (const PhaseId id : trap.phases) {
+    const Cell& stage = scene.cells[scene.phases[id].stage];
+    for (const auto* list : {&stage.roads, &stage.from_any, &scene.phases[id].roads})
+      append(exits, *list);
+  }
+  sort_unique(exits);
+  std::erase_if(exits, [&](RoadId id) {
+    return !scene.endless && contains(trap.phases, scene.roads[id].to_phase);
+  });
+  return exits;
+}
+
+std::vector<bool> hopeful_states(const Analysis& analysis, StateGraph& search) {
+  const Aim& aim = analysis.aim;
+  std::vector<Vertex> there;
+  for (Vertex vertex = 0; vertex < std::ssize(search.stops()); ++vertex) {
+    const StateGraph::Stop& stop = search.stops()[vertex];
+    if ((stop.events & aim.goal) != 0 || !aim.concerns(stop.phase) ||
+        (aim.debt != kNone && search.explorer().state_at(vertex).slots[aim.debt] == 0)) {
+      there.push_back(vertex);
+    }
+  }
+  return search.digraph().reversed().reachable_from(there);
+}
+
+bool never_gets_to_aim(const Analysis& analysis, StateGraph& search, Vertex state,
+                       const Precision& precision, Budget& budget) {
+  budget.spend(std::ssize(analysis.scene.exprs));
+  Ranges ranges(analysis.program, analysis.usage, analysis.graph, budget, precision);
+  Explorer& explorer = search.explorer();
+  const Place place = explorer.place_at(state);
+  ranges.add(place, explorer.box_at(state, ranges.space()));
+  return ranges.follow(analysis.aim.goal);
+}
+
+std::vector<Trap> find_traps(Analysis& analysis, const std::vector<std::vector<Vertex>>& doomed) {
   std::vector<Trap> traps;
   std::vector<bool> stage_done(analysis.scene.cells.size());
-  for (StateGraph& search : analysis.searches())
-    TrapFinder(analysis, search, stage_done).find(traps);
+  for (std::size_t i = 0; i < doomed.size(); ++i)
+    TrapFinder(analysis, analysis.searches()[i], stage_done).find(doomed[i], traps);
   return traps;
 }
 

@@ -42,9 +42,14 @@ std::string road_words(const Scene& scene, RoadId road) {
   const Road& it = scene.roads[road];
   const std::string_view noun = scene.origin->road;
   if (!it.name.empty()) return fmt::format("the {} {}", noun, ticked(it.name));
-  const std::string& target =
-      it.to_phase != kNone ? scene.phases[it.to_phase].name : scene.cells[it.to_cell].name;
-  return fmt::format("the {} from {} to {}", noun, road_source_words(scene, it), ticked(target));
+  return fmt::format("the {} from {} to {}", noun, road_source_words(scene, it),
+                     target_words(scene, road));
+}
+
+std::string target_words(const Scene& scene, RoadId road) {
+  const Road& it = scene.roads[road];
+  return ticked(it.to_phase != kNone ? scene.phases[it.to_phase].name
+                                     : scene.cells[it.to_cell].name);
 }
 
 std::string layer_suffix(const Scene& scene) {

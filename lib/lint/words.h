@@ -24,6 +24,8 @@ std::string cell_words(const Scene& scene, CellId cell);
 std::string phase_words(const Scene& scene, PhaseId phase);
 /// "the road from `slow` to `mild`", or "the transition from Any State to `Hit`".
 std::string road_words(const Scene& scene, RoadId road);
+/// "`mild`": the name of where it leads.
+std::string target_words(const Scene& scene, RoadId road);
 /// " in layer `Base Layer`" for a controller, whose layers share a file; otherwise empty.
 std::string layer_suffix(const Scene& scene);
 /// "[player, any]".

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <optional>
 
 #include "model/expr.h"
 
@@ -46,6 +47,24 @@ inline Int128 apply_operator(Op op, Fixed a, Fixed b, Fixed c) {
     case Op::abs: return std::abs(a);
     case Op::floor: return floor_whole(a);
     default: std::abort();
+  }
+}
+
+/// The same for any operands; nothing where a run would fault.
+inline std::optional<Fixed> checked_result(Op op, Fixed a, Fixed b, Fixed c) {
+  if (divides(op) && b == 0) return std::nullopt;
+  const Int128 result = apply_operator(op, a, b, c);
+  return in_bounds(result) ? std::optional(static_cast<Fixed>(result)) : std::nullopt;
+}
+
+/// `a OP b` is `b mirror_of(OP) a`.
+constexpr Op mirror_of(Op comparison) {
+  switch (comparison) {
+    case Op::less: return Op::greater;
+    case Op::less_equal: return Op::greater_equal;
+    case Op::greater: return Op::less;
+    case Op::greater_equal: return Op::less_equal;
+    default: return comparison;
   }
 }
 

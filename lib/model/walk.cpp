@@ -12,21 +12,6 @@ void append_conjuncts(const Scene& scene, ExprId id, Conditions& parts) {
   append_conjuncts(scene, node.b, parts);
 }
 
-void for_each_list(const Scene& scene,
-                   const std::function<void(const Effects&, Whereabouts)>& visit) {
-  const auto visit_hooks = [&](const Hooks& of, Whereabouts where) {
-    for (const auto hook : kHooks) visit(of.*hook, where);
-  };
-  for (CellId id = 0; id < std::ssize(scene.cells); ++id) visit_hooks(scene.cells[id].hooks, {id});
-  for (PhaseId id = 0; id < std::ssize(scene.phases); ++id) {
-    visit_hooks(scene.phases[id].hooks, {scene.phases[id].stage, id});
-  }
-  for (const Road& road : scene.roads) visit(road.effects, {road.from_cell, road.from_phase});
-  for (const Promise& promise : scene.promises) {
-    for (const Effects& test : promise.tests) visit(test, {});
-  }
-}
-
 bool same_expression(const Scene& scene, ExprId a, ExprId b) {
   if (a == kNone || b == kNone) return a == b;
   const Expr& x = scene.exprs[a];
@@ -66,6 +51,21 @@ void for_each_effect(const Effects& effects, const std::function<void(const Effe
 void for_each_action(const Action& action, const std::function<void(const Action&)>& visit) {
   visit(action);
   for (const Action& part : action.parts) for_each_action(part, visit);
+}
+
+void for_each_list(const Scene& scene,
+                   const std::function<void(const Effects&, Whereabouts)>& visit) {
+  const auto visit_hooks = [&](const Hooks& of, Whereabouts where) {
+    for (const auto hook : kHooks) visit(of.*hook, where);
+  };
+  for (CellId id = 0; id < std::ssize(scene.cells); ++id) visit_hooks(scene.cells[id].hooks, {id});
+  for (PhaseId id = 0; id < std::ssize(scene.phases); ++id) {
+    visit_hooks(scene.phases[id].hooks, {scene.phases[id].stage, id});
+  }
+  for (const Road& road : scene.roads) visit(road.effects, {road.from_cell, road.from_phase});
+  for (const Promise& promise : scene.promises) {
+    for (const Effects& test : promise.tests) visit(test, {});
+  }
 }
 
 void for_each_effect(const Scene& scene, const std::function<void(const Effect&)>& visit) {

@@ -30,6 +30,9 @@ struct Whereabouts {
   CellId cell = kNone;
   PhaseId phase = kNone;
 };
+/// Visits each list of effects of the scene itself, but not those nested in them.
+void for_each_list(const Scene& scene,
+                   const std::function<void(const Effects&, Whereabouts)>& visit);
 /// Visits each whole expression that the scene itself evaluates; an effect's target is not one.
 void for_each_expression(const Scene& scene, const std::function<void(ExprId, Whereabouts)>& visit);
 

@@ -67,9 +67,10 @@ void lint_document(const Document& document, const LintOptions& options, FileFin
   }
   if (result.partly_analysed) {
     const bool more_would_help = result.partial_reason.find("budget") != std::string::npos;
-    file.partial.push_back(fmt::format("{}: scene `{}` was only partly analysed: {}{}", file.name,
-                                       scene.name, result.partial_reason,
-                                       more_would_help ? "; --budget raises it" : ""));
+    file.partial.push_back(
+        fmt::format("{}: scene `{}` was only partly analysed: {}{}{}", file.name, scene.name,
+                    result.partial_reason, more_would_help ? "; --budget raises it" : "",
+                    result.has_unshown_doubts ? "; --enable undecided says where" : ""));
   }
 }
 

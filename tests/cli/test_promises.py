@@ -112,7 +112,8 @@ class Promises(ScratchTest):
                                                             [{"kind": "promise", "key": "swift"}]))
 
     def test_other_output_is_as_without_them(self):
-        for command in (("sync", "--format", "json"), ("sync", "--run", 1), ("export",),
+        for command in (("sync", "--format", "json"), ("sync", "--run", 1),
+                        ("export", "--no-lint"),
                         ("sim", "--per-run", "--runs", 9, "--format", "jsonl"),
                         ("solve", "--format", "csv", "--table", "vars")):
             with self.subTest(command):

@@ -1,192 +1,33 @@
-#include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "engine/scenario_world.h"
-#include "engine/stepper.h"
-#include "lint/analysis.h"
+#include <set>
+
+#include "drawn_scenes.h"
+#include "lint/climb.h"
 #include "lint/lint.h"
-#include "lint/traps.h"
-#include "run/sim/seeded_chance.h"
+#include "lint/search/shortcuts.h"
 #include "support/random_scene.h"
 #include "support/scenes.h"
+#include "wild_runs.h"
 
 namespace animbus {
 namespace {
 
 constexpr std::uint64_t kSmallBudget = 20'000;
 
-/// Unbounded counters and inputs inside arithmetic, which the search has its own ways to keep
-/// finite.
-std::string arithmetic_scene(std::uint64_t seed) {
-  SeededChance dice(2, seed);
-  const auto one_of = [&](std::initializer_list<std::string_view> choices) {
-    return choices.begin()[dice.range(std::ssize(choices), {})];
-  };
-  const auto comparison = [&] {
-    const std::string_view left =
-        one_of({"n", "n", "m", "n % 3", "m % 2", "cell_loops", "cell_loops % 4", "actors[1].steps",
-                "current_speed * 4", "m - current_speed", "floor(integrity / 3)"});
-    const std::string_view op = one_of({"<", "<=", "==", "==", "~=", ">=", ">"});
-    return fmt::format("{} {} {}", left, op,
-                       one_of({"-4", "0", "1", "2", "5", "n", "goal", "actors[1].aim"}));
-  };
-  const auto effect = [&] {
-    return one_of({"n += 1", "n = n + 2", "n -= 3", "m -= 1", "m = m - 2", "m = 3", "n = m",
-                   "goal = 4", "actors[1].steps += 2", "current_speed -= 0.25"});
-  };
-  const auto road = [&](std::string_view to) {
-    std::string when = comparison();
-    if (dice.range(2, {}) == 0) when += " and " + comparison();
-    return fmt::format("{{to: {}, when: '{}', immediate: {}}}", to, when, dice.range(5, {}) == 0);
-  };
-  std::string text = R"(
-vars: {n: 0, m: 2, goal: 1}
-actor_vars: {steps: 0, aim: {min: -6, max: 6, input: true, whole: true}}
-tickets: {start: {roads: floor}}
-depots: {bow: }
-stages:
-  floor:
-    requires: player
-    ignitions: a
-)";
-  text += fmt::format("    on_loop: '{}'\n    roads:\n", effect());
-  for (int i = 0; i < 2; ++i) text += fmt::format("      - {}\n", road("bow"));
-  text += "    phases:\n";
-  for (const auto& [phase, next] : {std::pair("a", "b"), std::pair("b", "a")}) {
-    text += fmt::format("      {}:\n        on_loop: '{}'\n", phase, effect());
-    text += fmt::format("        roads: {}\n", road(next));
-  }
-  return text;
-}
-
-std::string scene_text(std::uint64_t seed) {
-  if (seed % 7 == 6) return arithmetic_scene(seed);
-  return test::random_scene(seed, {.finite = seed % 2 == 0});
-}
-
-struct UseRecorder : Unobserved {
-  Reach* used = nullptr;
-
-  void entered_cell(const State& state) const { used->cells[state.cell] = true; }
-  void entered_phase(const State& state) const { used->phases[state.phase] = true; }
-  void took(const State& /*state*/, RoadId road) const { used->roads[road] = true; }
-};
-
-using RecordingStepper = Stepper<SeededChance, ScenarioWorld, UseRecorder>;
-
-State run_from(const Program& program, State start, std::uint64_t run, Reach& used) {
-  constexpr int kMostSteps = 300;
-  RecordingStepper bus(program, std::move(start), SeededChance(0, run), {}, {{}, &used});
-  for (int step = 0; step < kMostSteps && !bus.state.ended(); ++step) bus.step();
-  return bus.state;
-}
-
-/// Under each scenario, with its own cast and with others.
-Reach used_in_runs(const Scene& scene) {
-  Reach used(scene);
-  for (const Scenario& scenario : scene.scenarios) {
-    const Program program = compile(scene, scenario);
-    for (std::uint64_t run = 0; run < 12; ++run) {
-      Cast cast = scenario.cast;
-      if (run >= 8) cast.resize(run - 7, scene.cast.back());
-      run_from(program, initial_state(program, cast), run, used);
-    }
-  }
-  return used;
-}
-
-/// Does at random what the open world may do, and favours the values that conditions name.
-struct WildWorld : StillWorld {
-  const Usage* usage = nullptr;
-  SeededChance dice = {1, 0};
-
-  Fixed any_value(const Variable& variable, const VariableRole& role, Interval range) {
-    const Fixed step = variable.whole || variable.type == Type::boolean ? kOne : 1;
-    Fixed value = dice.range(12 * kOne, {}) - 2 * kOne;
-    if (!role.thresholds.empty() && dice.range(3, {}) > 0) {
-      value = role.thresholds[dice.range(std::ssize(role.thresholds), {})] +
-              step * (dice.range(3, {}) - 1);
-    } else if (dice.range(2, {}) == 0) {
-      value /= 10;
-    }
-    return std::clamp(value - modulo(value, step), range.low, range.high);
-  }
-
-  bool write_inputs(const Scene& scene, State& state) {
-    for (VarId id = 0; id < std::ssize(usage->variables); ++id) {
-      const bool may_write = usage->is_free(id) || (id == kRcActive && state.rest == Rest::start);
-      if (!may_write) continue;
-      const Variable& variable = variable_at(scene, id);
-      Interval range = {variable.min, variable.max};
-      if (id == kIntegrity) range = {1, state.slots[kIntegrityMax]};
-      const auto index = id - std::ssize(state.slots);
-      if (index < 0) state.slots[id] = any_value(variable, usage->variables[id], range);
-      for (std::int32_t actor = 0; index >= 0 && actor < state.actor_count(); ++actor) {
-        state.actor(actor)[State::kActorVariables + index] =
-            any_value(variable, usage->variables[id], range);
-      }
-    }
-    return true;
-  }
-
-  template <class Bus>
-  bool start(Bus& bus) {
-    return write_inputs(*bus.program.scene, bus.state);
-  }
-  Fixed next_stop(const Program& /*program*/, const State& /*state*/, Fixed most) {
-    return dice.range(3, {}) == 0 ? 1 + dice.range(most, {}) : most;
-  }
-  template <class Bus>
-  bool stop(Bus& bus, Fixed /*seconds*/) {
-    return start(bus);
-  }
-  template <class Bus>
-  bool each_loop(Bus& bus) {
-    return start(bus);
-  }
-};
-
-/// With any inputs, and casts of any size and types.
-Reach used_in_wild_runs(const Scene& scene, const Usage& usage) {
-  Reach used(scene);
-  const Program program = compile(scene, scene.scenarios.back());
-  for (std::uint64_t run = 0; run < 24; ++run) {
-    WildWorld world = {{}, &usage, {1, run}};
-    Cast cast = scene.cast;
-    if (run % 2 == 1) cast.resize(1 + world.dice.range(5, {}), scene.cast.front());
-    if (run % 4 == 3)
-      cast.front() = static_cast<Symbol>(
-          world.dice.range(static_cast<std::int64_t>(scene.symbols.size()), {}));
-    Stepper<SeededChance, WildWorld, UseRecorder> bus(program, initial_state(program, cast),
-                                                      SeededChance(0, run), world, {{}, &used});
-    for (int step = 0; step < 60 && !bus.state.ended(); ++step) bus.step();
-  }
-  return used;
-}
-
-void expect_within(const Scene& scene, const Reach& used, const Reach& possible) {
-  for (std::size_t id = 0; id < used.roads.size(); ++id) {
-    EXPECT_LE(used.roads[id], possible.roads[id]) << scene.roads[id].span.place();
-  }
-  for (std::size_t id = 0; id < used.phases.size(); ++id) {
-    EXPECT_LE(used.phases[id], possible.phases[id]) << scene.phases[id].key;
-  }
-  for (std::size_t id = 0; id < used.cells.size(); ++id) {
-    EXPECT_LE(used.cells[id], possible.cells[id]) << scene.cells[id].key;
-  }
-}
-
 TEST(LintProperty, WhatIsCalledDeadOrUnreachableIsNeverUsed) {
   std::size_t by_ranges = 0;
   std::size_t by_search = 0;
   for (std::uint64_t seed = 0; seed < test::seed_count(100) && !HasFailure(); ++seed) {
-    SCOPED_TRACE(scene_text(seed));
-    const Scene scene = test::scene_from(scene_text(seed));
+    SCOPED_TRACE(test::scene_for_lint(seed));
+    const Scene scene = test::scene_from(test::scene_for_lint(seed));
     Analysis analysis(scene, {kSmallBudget, true});
-    expect_within(scene, used_in_runs(scene), analysis.possible());
-    expect_within(scene, used_in_wild_runs(scene, analysis.usage), analysis.possible());
+    test::expect_within(scene, test::used_in_tame_runs(scene), analysis.possible());
+    test::expect_within(scene, test::used_in_wild_runs(scene, analysis.usage), analysis.possible());
     // The search tries inputs that no scenario does, so it checks the range analysis too.
-    expect_within(scene, analysis.seen().reach, analysis.ranges().reach());
+    test::expect_within(
+        scene, analysis.seen().reach,
+        analysis.ranges().zones().empty() ? analysis.possible() : analysis.ranges().reach());
     for (RoadId id = 0; id < std::ssize(scene.roads); ++id) {
       EXPECT_FALSE(analysis.closed_anywhere()[id] && analysis.seen().reach.roads[id]);
       if (!analysis.possible().roads[id]) ++(analysis.proved_by_search(id) ? by_search : by_ranges);
@@ -199,14 +40,15 @@ TEST(LintProperty, WhatIsCalledDeadOrUnreachableIsNeverUsed) {
 TEST(LintProperty, NoFindingSaysNeverOfARoadThatIsTaken) {
   std::size_t dead_roads = 0;
   for (std::uint64_t seed = 0; seed < test::seed_count(100) && !HasFailure(); ++seed) {
-    SCOPED_TRACE(scene_text(seed));
+    SCOPED_TRACE(test::scene_for_lint(seed));
     const std::string remote =
-        seed % 3 == 0 && scene_text(seed).find("remote:") == std::string::npos
+        seed % 3 == 0 && test::scene_for_lint(seed).find("remote:") == std::string::npos
             ? "\nremote: current_speed\n"
             : "";
-    const Document document = load_scenes("scene.yaml", scene_text(seed) + remote).front();
+    const Document document =
+        load_scenes("scene.yaml", test::scene_for_lint(seed) + remote).front();
     ASSERT_TRUE(document.loads);
-    const Reach used = used_in_runs(document.scene);
+    const Reach used = test::used_in_tame_runs(document.scene);
     const LintOptions options = {.enable = {"stale-trigger"},
                                  .budget = seed % 10 == 9 ? seed : kSmallBudget};
     for (const Diagnostic& finding : lint(document, options).findings) {
@@ -225,11 +67,11 @@ TEST(LintProperty, NoFindingSaysNeverOfARoadThatIsTaken) {
 TEST(LintProperty, EveryWitnessReplaysOnTheStepper) {
   std::size_t witnesses = 0;
   for (std::uint64_t seed = 0; seed < test::seed_count(100) && !HasFailure(); ++seed) {
-    SCOPED_TRACE(scene_text(seed));
-    const Scene scene = test::scene_from(scene_text(seed));
+    SCOPED_TRACE(test::scene_for_lint(seed));
+    const Scene scene = test::scene_from(test::scene_for_lint(seed));
     Analysis analysis(scene, {kSmallBudget, true});
     for (StateGraph& search : analysis.searches()) {
-      const std::vector<Vertex>& states = search.nearest_first();
+      const std::vector<Vertex> states = search.nearest_first();
       for (std::size_t i = 0; i < states.size(); i += states.size() / 10 + 1) {
         const StateGraph::Stop& stop = search.stops()[states[i]];
         if (stop.rest == Rest::start) continue;
@@ -240,41 +82,148 @@ TEST(LintProperty, EveryWitnessReplaysOnTheStepper) {
         EXPECT_TRUE(stop.phase == kNone || witness.end.phase == stop.phase);
         ++witnesses;
       }
-      if (search.strandings().empty()) continue;
-      Route route = search.route_to(search.strandings().back().from);
-      route.legs.push_back({search.strandings().back().answers});
-      const Witness witness = search.witness(route);
-      EXPECT_TRUE(witness.holds && witness.end.outcome() == Outcome::stranded);
+      for (const auto& [event, outcome] :
+           {std::pair(kStranding, Outcome::stranded), std::pair(kBrokenAlways, Outcome::fault)}) {
+        const std::vector<StateGraph::Incident> all = search.incidents(event);
+        if (all.empty()) continue;
+        const Witness witness =
+            search.witness(shortcut_to(search, all.back(), analysis.renew_budget()));
+        EXPECT_TRUE(witness.holds && witness.end.outcome() == outcome);
+      }
     }
   }
   EXPECT_GT(witnesses, test::seed_count(100));
 }
 
-TEST(LintProperty, NoRunArrivesFromASoftlock) {
+TEST(LintProperty, NoRunGetsOutOfASoftlock) {
   std::size_t traps = 0;
   for (std::uint64_t seed = 0; seed < test::seed_count(100) && !HasFailure(); ++seed) {
-    SCOPED_TRACE(scene_text(seed));
-    const Scene scene = test::scene_from(scene_text(seed));
+    SCOPED_TRACE(test::scene_for_lint(seed));
+    const Scene scene = test::scene_from(test::scene_for_lint(seed));
     Analysis analysis(scene, {kSmallBudget, true});
-    for (const Trap& trap : find_traps(analysis)) {
+    for (const Trap& trap : analysis.traps()) {
       const Witness witness = trap.search->witness(trap.search->route_to(trap.entry));
       ASSERT_TRUE(witness.holds);
       ++traps;
-      for (Scenario world : scene.scenarios) {
-        world.overrides = trap.search->explorer().scenario().overrides;
-        world.timeline.reset();
-        const Program program = compile(scene, world);
-        State stuck = witness.end;
-        stuck.timeline.clear();
-        Reach used(scene);
-        for (std::uint64_t run = 0; run < 4; ++run) {
-          const State end = run_from(program, stuck, run, used);
-          EXPECT_FALSE(end.ended() && end.outcome() == Outcome::arrived);
-        }
+      Scenario world = {.cast = scene.cast,
+                        .overrides = trap.search->explorer().scenario().overrides};
+      const Program program = compile(scene, world);
+      State stuck = witness.end;
+      stuck.timeline.clear();
+      Reach used(scene);
+      for (std::uint64_t run = 0; run < 9; ++run) {
+        const State end = test::run_wild(program, analysis.usage, stuck, run, 60, used);
+        // Two runs in three keep the integrity up.
+        const bool is_out = end.ending == Ending::depot || end.ending == Ending::interrupted ||
+                            (end.ending == Ending::no_integrity && run % 3 != 0);
+        EXPECT_FALSE(end.ended() && is_out);
       }
+      EXPECT_FALSE(scene.endless && contains(used.roads, true));
     }
   }
   EXPECT_GT(traps, 0);
+}
+
+/// Calls `visit` for each rung that the budget allows, from the start with any cast.
+void for_each_rung(Analysis& analysis, const std::function<void(Climb&, Budget&)>& visit) {
+  Budget budget(0);
+  Climb climb(analysis, budget,
+              [](Ranges& ranges) { ranges.add_starts(ranges.space().at_start()); });
+  while (climb.next()) visit(climb, budget);
+}
+
+TEST(LintProperty, EveryRungCoversWhatRunsAndSearchesDo) {
+  std::size_t rungs = 0;
+  for (std::uint64_t seed = 0; seed < test::seed_count(60) && !HasFailure(); ++seed) {
+    SCOPED_TRACE(test::scene_for_lint(seed));
+    const Scene scene = test::scene_from(test::scene_for_lint(seed));
+    Analysis analysis(scene, {3 * kSmallBudget, true, Question::Kind::glance});
+    const Reach used = test::used_in_wild_runs(scene, analysis.usage);
+    for_each_rung(analysis, [&](Climb& climb, Budget& /*budget*/) {
+      ++rungs;
+      const Ranges& ranges = *climb.ranges();
+      test::expect_within(scene, used, ranges.reach());
+      test::expect_within(scene, analysis.seen().reach, ranges.reach());
+      for (StateGraph& search : analysis.searches()) {
+        EXPECT_EQ(search.events() & ~ranges.events() & ~(kFault | kWear), 0);
+        EXPECT_LE(search.circles(), !ranges.circling_zones().empty());
+      }
+    });
+  }
+  EXPECT_GT(rungs, test::seed_count(60));
+}
+
+TEST(LintProperty, NoRungLetsAStuckBusEscape) {
+  std::size_t trials = 0;
+  for (std::uint64_t seed = 0; seed < test::seed_count(100) && !HasFailure(); ++seed) {
+    SCOPED_TRACE(test::scene_for_lint(seed));
+    const Scene scene = test::scene_from(test::scene_for_lint(seed));
+    Analysis analysis(scene, {2 * kSmallBudget, true});
+    for (const Trap& trap : analysis.traps()) {
+      Explorer& explorer = trap.search->explorer();
+      const Place place = explorer.place_at(trap.entry);
+      Budget budget(0);
+      Climb climb(analysis, budget, [&](Ranges& ranges) {
+        // The first zone holds the trap, and soon much else.
+        ranges.add(place, explorer.box_at(trap.entry, ranges.space()));
+        ranges.add_starts(ranges.space().at_start());
+      });
+      for (int rung = 0; rung < 3 && climb.next(); ++rung, ++trials) {
+        Ranges& ranges = *climb.ranges();
+        const std::vector<bool> none(ranges.zones().size());
+        EXPECT_FALSE(find_escapes(ranges, analysis.usage, analysis.aim.goal, none,
+                                  climb.rung().cunning, budget)
+                         .front());
+      }
+    }
+  }
+  EXPECT_GT(trials, 0);
+}
+
+TEST(LintProperty, NoRunBreaksAPromiseThatIsProved) {
+  std::size_t proved = 0;
+  std::size_t broken = 0;
+  for (std::uint64_t seed = 0; seed < test::seed_count(30) && !HasFailure(); ++seed) {
+    SCOPED_TRACE(test::scene_for_lint(seed, true));
+    const Document document = load_scenes("scene.yaml", test::scene_for_lint(seed, true)).front();
+    ASSERT_TRUE(document.loads);
+    const Scene& scene = document.scene;
+    const std::vector<Diagnostic> findings = lint(document, {.budget = kSmallBudget}).findings;
+
+    std::set<VarId> raised;
+    const auto note = [&](const State& end, bool is_games_doing) {
+      const bool is_excess =
+          end.ending == Ending::overflow || end.ending == Ending::too_many_actors;
+      if (end.ended() && (is_games_doing || is_excess)) return;
+      for (const Promise& promise : scene.promises) {
+        if (end.slots[promise.flag] != 0) raised.insert(promise.flag);
+      }
+    };
+    const Usage usage(scene);
+    Reach used(scene);
+    for (const Scenario& scenario : scene.scenarios) {
+      const Program program = compile(scene, scenario);
+      for (std::uint64_t run = 0; run < 12; ++run) {
+        const State wild = test::run_wild(program, usage, initial_state(program), run, 60, used);
+        note(wild, wild.outcome() == Outcome::timeout);
+        const State tame = test::run_tame(program, initial_state(program), run, used);
+        note(tame, tame.outcome() != Outcome::arrived && tame.outcome() != Outcome::stranded);
+      }
+    }
+    for (const Promise& promise : scene.promises) {
+      const auto finding = std::ranges::find(findings, promise.span, &Diagnostic::span);
+      const bool is_called_broken = finding != findings.end() && finding->rule == "broken-promise";
+      const bool is_never_raised =
+          promise.is_judged_by_runs() ? finding == findings.end() : is_called_broken;
+      EXPECT_FALSE(is_never_raised && raised.contains(promise.flag)) << promise.name;
+      EXPECT_FALSE(finding != findings.end() && finding->message.ends_with("made to follow"))
+          << promise.name;
+      proved += finding == findings.end() ? 1 : 0;
+      broken += is_called_broken ? 1 : 0;
+    }
+  }
+  EXPECT_GT(proved, 0);
+  EXPECT_GT(broken, 0);
 }
 
 }  // namespace

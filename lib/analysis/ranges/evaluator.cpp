@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "model/arithmetic.h"
+
 namespace animbus {
 namespace {
 
@@ -19,17 +21,6 @@ Op opposite_of(Op op) {
     case Op::greater_equal: return Op::less;
     case Op::equal: return Op::not_equal;
     default: return Op::equal;
-  }
-}
-
-/// `a OP b` is `b mirrored(OP) a`.
-Op mirror_of(Op op) {
-  switch (op) {
-    case Op::less: return Op::greater;
-    case Op::less_equal: return Op::greater_equal;
-    case Op::greater: return Op::less;
-    case Op::greater_equal: return Op::less_equal;
-    default: return op;
   }
 }
 
@@ -58,23 +49,125 @@ Interval related_part(Op op, Interval values, Interval other) {
 
 }  // namespace
 
+BoxEvaluator::BoxEvaluator(const Scene& scene, const Usage& usage, BoxSpace& space,
+                           const Partition& partition, Budget& budget)
+    : scene_(scene),
+      usage_(usage),
+      space_(space),
+      partition_(partition),
+      budget_(budget),
+      evaluated_(scene.exprs.size()),
+      tells_types_(space.is_detailed() &&
+                   std::ranges::count(scene.exprs, Op::actor_type, &Expr::op) > 0) {
+  if (!usage.by_scene.joins) return;
+  for_each_effect(scene, [&](const Effect& effect) {
+    if (effect.kind == Effect::Kind::join)
+      add_once(joiner_types_, static_cast<Symbol>(scene.exprs[effect.value].value));
+  });
+}
+
+void BoxEvaluator::end(Event how, const Box& box) {
+  if (box.empty()) return;
+  events |= how;
+  if (keeps_ends) ends.push_back({how, box});
+}
+
+void BoxEvaluator::note_fault(const Box& box) {
+  watch_faulted_ |= is_watching;
+  if (!is_watching) end(kFault, box);
+}
+
+void BoxEvaluator::let_world_write(Box& box) const {
+  if (box.empty()) return;
+  ++box.turns;
+  space_.free_inputs(box);
+  const Interval most = space_.get(box, kIntegrityMax);
+  if (space_.full_integrity() != kNone) box.slots[space_.full_integrity()] = most;
+  for (std::size_t i = 0; plan != nullptr && i < input_samples.size(); ++i) {
+    const auto slot = static_cast<Slot>(space_.first_input() + i);
+    const Interval sample =
+        input_samples[i][plan->peek({Plan::Decision::Kind::input, slot, box.turns})];
+    box.slots[slot] =
+        slot == space_.slot_of(kIntegrity) ? surviving(Op::min, sample, most) : sample;
+  }
+}
+
+Interval BoxEvaluator::read(const Box& box, VarId variable) {
+  const Slot slot = space_.slot_of(variable);
+  if (plan != nullptr && slot >= space_.first_input() && box.turns > 0) {
+    plan->decide({Plan::Decision::Kind::input, slot, box.turns},
+                 static_cast<std::int32_t>(input_samples[slot - space_.first_input()].size()));
+  }
+  return space_.get(box, variable);
+}
+
 Interval BoxEvaluator::value(const Box& box, ExprId expr) {
   if (expr == kNone) return point(kOne);
   budget_.spend(1);
   const Expr& node = scene_.exprs[expr];
-  if (node.op == Op::constant) return point(node.value);
-  if (node.op == Op::actor_type || node.op == Op::actor_var) value(box, node.a);
-  if (node.op == Op::actor_type) return kAnyNumber;
-  if (const VarId variable = variable_named(scene_, node); variable != kNone) {
-    evaluated_[expr] = true;
-    return space_.get(box, variable);
+  switch (node.op) {
+    case Op::constant: return point(node.value);
+    case Op::variable: evaluated_[expr] = true; return read(box, static_cast<VarId>(node.value));
+    case Op::actor_type: actors_meant(box, node.a); return kAnyNumber;
+    case Op::actor_var: {
+      evaluated_[expr] = true;
+      const Target target = target_of(box, node);
+      Interval values = read(box, variable_named(scene_, node));
+      for (Slot slot = target.first; slot != kNone && slot <= target.last; ++slot)
+        values = slot == target.first ? box.slots[slot] : hull(values, box.slots[slot]);
+      return values;
+    }
+    case Op::count: return count(box, node.a);
+    case Op::randint:
+    case Op::uniform: return draw(box, expr);
+    default: return node.type == Type::boolean ? truth_of(split(box, expr)) : operate(box, expr);
   }
-  if (node.op == Op::any || node.op == Op::all) return truth_of(split(box, node.a));
-  if (node.op == Op::count) {
-    return surviving(Op::multiply, truth_of(split(box, node.a)), space_.get(box, kActorCount));
-  }
-  if (node.type == Type::boolean) return truth_of(split(box, expr));
-  return surviving(node.op, value(box, node.a), value(box, node.b), value(box, node.c));
+}
+
+Interval BoxEvaluator::operate(const Box& box, ExprId expr) {
+  const Expr& node = scene_.exprs[expr];
+  const Interval a = value(box, node.a);
+  const Interval b = value(box, node.b);
+  if (divides(node.op) && b.contains(0)) note_fault(box);
+  const Interval result = surviving(node.op, a, b, value(box, node.c));
+  const Sums::Use use = space_.sums().use_at(expr);
+  if (use.sum == kNone) return result;
+  const Slot slot = space_.slot_of_sum(use.sum);
+  const Interval own = sum_of(scaled(box.slots[slot], use.sign), point(use.offset));
+  const Interval both =
+      overlap(result, node.op == Op::modulo ? surviving(Op::modulo, own, b) : own);
+  return is_empty(both) ? result : both;
+}
+
+Interval BoxEvaluator::draw(const Box& box, ExprId expr) {
+  constexpr Fixed kFewGaps = 7;
+  const Expr& node = scene_.exprs[expr];
+  const Interval low = value(box, node.a);
+  const Interval high = value(box, node.b);
+  const Fixed unit = node.op == Op::randint ? kOne : 1;
+  const auto is_unfit = [&](ExprId id, Interval values) {
+    return is_point(values) ? values.low % unit != 0
+                            : unit == kOne && !is_always_whole(scene_, usage_, id);
+  };
+  if (low.high > high.low || is_unfit(node.a, low) || is_unfit(node.b, high)) note_fault(box);
+  if (plan == nullptr) return hull(low, high);
+
+  // The two ends come first.
+  const Fixed units = (high.low - low.high) / unit;
+  const Fixed gaps = units <= kFewGaps ? std::max<Fixed>(units, 1) : draw_steps;
+  const std::int32_t answer = plan->decide({Plan::Decision::Kind::draw, expr, box.turns},
+                                           static_cast<std::int32_t>(gaps + 1));
+  if (answer < 2) return answer == 0 ? low : high;
+  return point(low.high + static_cast<Fixed>(Int128{units} * (answer - 1) / gaps) * unit);
+}
+
+Interval BoxEvaluator::roll(const Box& box, ExprId chance) {
+  const Interval odds = value(box, chance);
+  const Interval outcomes = {from_bool(odds.low >= kOne), from_bool(odds.high > 0)};
+  if (plan == nullptr || is_point(outcomes)) return outcomes;
+  if (plan->decide({Plan::Decision::Kind::draw, chance, box.turns}, 2) == 0)
+    return odds.high < kOne ? point(0) : outcomes;
+  return odds.low > 0 ? point(kOne) : outcomes;
 }
 
 Split BoxEvaluator::split(Box box, const Conditions& all) {
@@ -107,33 +200,40 @@ Split BoxEvaluator::split(Box box, ExprId condition) {
     merge(both ? second.no : second.yes, both ? first.no : first.yes);
     return second;
   }
-  if (is_comparison(node.op)) return compare(std::move(box), node);
+  if (is_comparison(node.op)) return compare(std::move(box), condition);
+  if (node.op == Op::all) return split_for_all(std::move(box), node.a, true);
+  if (node.op == Op::any) {
+    Split parts = split_for_all(std::move(box), node.a, false);
+    return {std::move(parts.no), std::move(parts.yes)};
+  }
   const Interval truth = value(box, condition);
+  if (is_point(truth))
+    return truth.low != 0 ? Split{std::move(box), {}} : Split{{}, std::move(box)};
   Split parts = {box, std::move(box)};
   bound(parts.yes, Op::equal, condition, truth, point(kOne));
   bound(parts.no, Op::equal, condition, truth, point(0));
   return parts;
 }
 
-Split BoxEvaluator::compare(Box box, const Expr& node) {
-  const Interval left = value(box, node.a);
-  const Interval right = value(box, node.b);
+Split BoxEvaluator::compare(Box box, ExprId expr) {
+  const Expr& node = scene_.exprs[expr];
   if (scene_.exprs[node.a].op == Op::actor_type && scene_.exprs[node.b].op == Op::constant) {
     return compare_type(std::move(box), node);
   }
+  const Interval left = value(box, node.a);
+  const Interval right = value(box, node.b);
+  if (is_empty(related_part(node.op, left, right))) return {{}, std::move(box)};
+  if (is_empty(related_part(opposite_of(node.op), left, right))) return {std::move(box), {}};
   Split parts = {box, std::move(box)};
-  assume(parts.yes, node.op, node.a, left, node.b, right);
-  assume(parts.no, opposite_of(node.op), node.a, left, node.b, right);
+  assume(parts.yes, expr, node.op, left, right);
+  assume(parts.no, expr, opposite_of(node.op), left, right);
   return parts;
 }
 
 Split BoxEvaluator::compare_type(Box box, const Expr& node) {
   const ExprId number = scene_.exprs[node.a].a;
-  const Fixed place = number != kNone && scene_.exprs[number].op == Op::constant
-                          ? scene_.exprs[number].value / kOne
-                          : 0;
-  const bool known = place >= 1 && place <= static_cast<Fixed>(kMaxActors);
-  const std::int32_t index = known ? static_cast<std::int32_t>(place - 1) : kNone;
+  const auto [first, last] = actors_meant(box, number);
+  const std::int32_t index = first == last ? first : kNone;
   const auto type = static_cast<Symbol>(scene_.exprs[node.b].value);
   Split parts;
   if (space_.may_have_type(box, index, type, node.op != Op::equal)) parts.yes = box;
@@ -141,97 +241,32 @@ Split BoxEvaluator::compare_type(Box box, const Expr& node) {
   return parts;
 }
 
-void BoxEvaluator::assume(Box& box, Op op, ExprId a, Interval left, ExprId b,
-                          Interval right) const {
+void BoxEvaluator::assume(Box& box, ExprId comparison, Op op, Interval left, Interval right) {
+  const ExprId a = scene_.exprs[comparison].a;
+  const ExprId b = scene_.exprs[comparison].b;
   if ((op == Op::greater && is_never_above(scene_.exprs[a], scene_.exprs[b])) ||
       (op == Op::less && is_never_above(scene_.exprs[b], scene_.exprs[a]))) {
     return box.clear();
   }
   bound(box, op, a, left, right);
   bound(box, mirror_of(op), b, right, left);
+  const Sums::Use use = space_.sums().use_at(comparison);
+  if (use.sum == kNone || box.empty()) return;
+  const Slot slot = space_.slot_of_sum(use.sum);
+  space_.narrow_slot(box, slot,
+                     related_part(use.sign > 0 ? op : mirror_of(op), box.slots[slot],
+                                  point(-use.sign * use.offset)));
 }
 
-void BoxEvaluator::bound(Box& box, Op op, ExprId side, Interval values, Interval other) const {
+void BoxEvaluator::bound(Box& box, Op op, ExprId side, Interval values, Interval other) {
   const Interval part = related_part(op, values, other);
   const Expr& node = scene_.exprs[side];
-  if (is_empty(part)) {
-    box.clear();
-  } else if (node.op == Op::variable) {
-    // What holds for one actor's variable says nothing of the others', so those stay as they are.
-    space_.narrow(box, static_cast<VarId>(node.value), part);
-  }
-}
-
-void BoxEvaluator::run(Box& box, const Effects& effects) {
-  for (const Effect& effect : effects) {
-    if (box.empty()) return;
-    run(box, effect);
-  }
-}
-
-void BoxEvaluator::run(Box& box, const Effect& effect) {
-  const auto queue = [&](VarId length, Interval more) {
-    const Interval grown = surviving(Op::add, space_.get(box, length), more);
-    space_.set(box, length, clamped(grown, {kOne, std::max(kOne, space_.declared(length).high)}));
-  };
-  budget_.spend(1);
-  switch (effect.kind) {
-    case Effect::Kind::branch: return run_branch(box, effect);
-    case Effect::Kind::each_actor: return run_for_each_actor(box, effect.body);
-    case Effect::Kind::join: return queue(kJoinQueue, point(kOne));
-    case Effect::Kind::leave: value(box, effect.value); return queue(kExitQueue, {0, kOne});
-    default: return write(box, effect);
-  }
-}
-
-void BoxEvaluator::write(Box& box, const Effect& effect) {
-  const Expr& target = scene_.exprs[effect.target];
-  const VarId variable = variable_named(scene_, target);
-  value(box, target.a);
-  const Interval old = space_.get(box, variable);
-  Interval result = value(box, effect.value);
-  if (effect.kind != Effect::Kind::assign && effect.kind != Effect::Kind::fire)
-    result = surviving(operator_of(effect.kind), old, result);
-
-  const Variable& declared = variable_at(scene_, variable);
-  const Interval top =
-      variable == kIntegrity ? space_.get(box, kIntegrityMax) : point(declared.max);
-  result = surviving(Op::clamp, result, point(declared.min), top);
-  if (target.op == Op::actor_var) result = hull(result, old);
-  // The values that end a run go no further.
-  result = overlap(result, space_.declared(variable));
-  if (is_empty(result)) box.clear();
-  space_.set(box, variable, result);
-}
-
-void BoxEvaluator::run_branch(Box& box, const Effect& effect) {
-  Split parts = split(std::move(box), effect.when);
-  if (!parts.yes.empty()) {
-    const Interval chance = value(parts.yes, effect.chance);
-    if (chance.low < kOne) merge(parts.no, parts.yes);
-    if (chance.high <= 0) parts.yes.clear();
-  }
-  run(parts.yes, effect.body);
-  run(parts.no, effect.otherwise);
-  merge(parts.yes, parts.no);
-  box = std::move(parts.yes);
-}
-
-void BoxEvaluator::run_for_each_actor(Box& box, const Effects& body) {
-  constexpr Fixed kFewActors = 8 * kOne;
-  const Interval actors = space_.get(box, kActorCount);
-  Box after;
-  for (Fixed done = kOne; done <= actors.high; done += kOne) {
-    if (budget_.is_spent()) return;
-    run(box, body);
-    if (box.empty()) break;
-    if (done < std::min(actors.low, kFewActors)) continue;
-    const Box before = after;
-    if (!merge(after, box)) break;
-    if (actors.high > kFewActors && !before.empty()) space_.widen(before, after, true);
-    box = after;
-  }
-  box = std::move(after);
+  if (is_empty(part)) box.clear();
+  if (box.empty()) return;
+  if (node.op == Op::variable) return space_.narrow(box, static_cast<VarId>(node.value), part);
+  if (node.op != Op::actor_var || (node.a != kNone && !usage_.constant(node.a))) return;
+  if (const Target target = target_of(box, node); target.is_sure)
+    space_.narrow_slot(box, target.first, part);
 }
 
 }  // namespace animbus

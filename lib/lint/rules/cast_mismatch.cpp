@@ -10,11 +10,10 @@ namespace animbus {
 
 namespace {
 
-std::string describe_casts(Analysis& analysis, const Box& box) {
-  const BoxSpace& space = analysis.ranges().space();
+std::string describe_casts(const Scene& scene, const BoxSpace& space, const Box& box) {
   std::vector<std::string> shapes;
   for (const std::vector<ActorSlot>& shape : space.shapes_of(box)) {
-    shapes.push_back(required_words(analysis.scene, shape));
+    shapes.push_back(required_words(scene, shape));
   }
   if (!shapes.empty()) return "the cast here is always " + listed(shapes, "or");
   return "no cast that gets here fits that";
@@ -54,7 +53,8 @@ bool check_cast_for_road(Analysis& analysis, RoadId road, const Box& box, Findin
   if (it.to_cell == kNone || scene.cells[it.to_cell].required.empty() || box.empty()) return false;
   const Cell& target = scene.cells[it.to_cell];
   Box fitting = box;
-  analysis.ranges().space().keep_fitting(fitting, target);
+  BoxSpace& space = analysis.ranges_for(road).space();
+  space.keep_fitting(fitting, target);
   const auto verdicts = analysis.seen().verdicts[road] & ~Sightings::bit(Verdict::already_there);
   const bool seen_unfit =
       analysis.proved_by_search(road) && verdicts == Sightings::bit(Verdict::cast_does_not_fit);
@@ -63,7 +63,7 @@ bool check_cast_for_road(Analysis& analysis, RoadId road, const Box& box, Findin
       .add(kCastMismatch, it,
            fmt::format("{} is never taken: {} requires {}, and {}", road_words(scene, road),
                        ticked(target.name), required_words(scene, target.required),
-                       describe_casts(analysis, box)),
+                       describe_casts(scene, space, box)),
            "change `requires`, or let actors `join` or `leave` first")
       .notes.push_back({cell_words(scene, it.to_cell) + " is here", target.span});
   return true;

@@ -25,10 +25,10 @@ std::vector<Vertex> unreachable_roots(const Scene& scene, const SceneGraph& grap
                                       const Reach& possible);
 void check_unreachable(const Scene& scene, const SceneGraph& graph, const Reach& possible,
                        const std::vector<Vertex>& roots, Findings& findings);
-/// For each cell: the scene should end, and no chain of roads leads from there to a depot.
-std::vector<bool> cells_without_way_out(const Scene& scene, const SceneGraph& graph);
-void check_ways_out(const Scene& scene, const SceneGraph& graph, const Reach& possible,
-                    Findings& findings);
+/// For each cell: the scene should end, and no chain of roads leads from there to a depot, nor to
+/// a cell whose effects force an end.
+std::vector<bool> cells_without_way_out(Analysis& analysis);
+void check_ways_out(Analysis& analysis, Findings& findings);
 /// Reports `dead-road`, or `cast-mismatch` in its place, for `causes.roads`.
 void check_dead_roads(Analysis& analysis, const Causes& causes, Findings& findings);
 /// Reports the road if it is dead because no cast fits its target. `box` holds the looks at it.
@@ -40,11 +40,18 @@ void check_declared_casts(const Scene& scene, Findings& findings);
 void check_instant_cycles(Analysis& analysis, Causes& causes, Findings& findings);
 void check_self_retriggers(Analysis& analysis, Causes& causes, Findings& findings);
 void check_softlocks(Analysis& analysis, const Causes& causes, Findings& findings);
+void check_always(Analysis& analysis, Findings& findings);
 /// Whether the scene's own joins or leaves can strand a bus in a stage.
 bool strands_itself(Analysis& analysis);
 /// `causes.roads` are those to be reported.
 void check_strands(Analysis& analysis, const Causes& causes, Findings& findings);
 void check_stale_triggers(Analysis& analysis, Findings& findings);
 void check_remote_reads(Analysis& analysis, Findings& findings);
+
+/// Analyses the scene anew for each promise. Returns what is left in doubt, as `Doubt::cause`.
+std::vector<std::string> check_promises(const Scene& scene, std::uint64_t budget,
+                                        Findings& findings);
+/// Comes after all rules that may have doubts.
+void check_doubts(const Analysis& analysis, Findings& findings);
 
 }  // namespace animbus

@@ -18,7 +18,7 @@ class ReasonFinder {
   ReasonFinder(Analysis& analysis, RoadId id, const Box& looks)
       : analysis_(analysis),
         scene_(analysis.scene),
-        ranges_(analysis.ranges()),
+        ranges_(analysis.ranges_for(id)),
         id_(id),
         road_(scene_.roads[id]),
         looks_(looks) {}
@@ -39,7 +39,8 @@ class ReasonFinder {
     if (const std::vector<RoadId> winners = rivals_->winners(open); !winners.empty())
       return beaten_by(winners);
     const std::vector<RoadId> earlier = rivals_->earlier(open);
-    if (!analysis_.proved_by_search(id_)) return in_general(earlier);
+    if (!analysis_.proved_by_search(id_))
+      return ranges_.stepper().was_always_false(id_) ? always_false() : in_general(earlier);
     if (analysis_.seen().verdicts[id_] < Sightings::bit(Verdict::condition_false)) {
       return earlier.empty() ? never_looked_at() : beaten_by(earlier);
     }
@@ -200,15 +201,19 @@ class ReasonFinder {
             "correct its conditions, or delete it", pointing_at_rivals(earlier)};
   }
 
+  DeadRoadReason always_false() const {
+    return {fmt::format("{} is false whenever the bus looks at it",
+                        condition_words(scene_, road_.when)),
+            advice(&Origin::to_correct)};
+  }
+
   DeadRoadReason as_the_search_saw() {
     if (analysis_.seen().verdicts[id_] >= Sightings::bit(Verdict::no_weight)) {
       return {"whenever its conditions hold, its `weight` or `chance` is 0",
               "raise it, or delete the road"};
     }
     const Conditions parts = conjuncts(scene_, road_.when);
-    DeadRoadReason reason = {
-        fmt::format("{} is false whenever the bus looks at it", condition_words(scene_, parts)),
-        advice(&Origin::to_correct)};
+    DeadRoadReason reason = always_false();
     // A later part is tested only where the earlier ones hold.
     const auto failing = std::ranges::find_if(parts, [&](ExprId part) {
       const Expr& node = scene_.exprs[part];

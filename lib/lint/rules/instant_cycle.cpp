@@ -37,11 +37,7 @@ Circle circle_in(const Witness& witness, std::size_t first_leg) {
 std::string circle_words(const Scene& scene, const Circle& circle) {
   constexpr std::size_t kMostNames = 8;
   std::vector<std::string> names;
-  for (const RoadId id : circle.roads) {
-    const Road& road = scene.roads[id];
-    names.push_back(ticked(road.to_phase != kNone ? scene.phases[road.to_phase].name
-                                                  : scene.cells[road.to_cell].name));
-  }
+  for (const RoadId id : circle.roads) names.push_back(target_words(scene, id));
   names.insert(names.begin(), names.back());
   if (names.size() > kMostNames) {
     names.erase(names.begin() + kMostNames - 1, names.end() - 1);
@@ -70,11 +66,11 @@ Witness way_in(Witness witness, std::size_t first_leg, const Circle& circle) {
 }
 
 void report_circle(const Analysis& analysis, const Witness& witness, std::size_t first_leg,
-                   const Circle& circle, Findings& findings) {
+                   const Circle& circle, std::string_view heading, Findings& findings) {
   constexpr std::size_t kMostNotes = 8;
   const Scene& scene = analysis.scene;
   std::vector<Note> notes =
-      tell(scene, analysis.usage, way_in(witness, first_leg, circle), "the shortest way in");
+      tell(scene, analysis.usage, way_in(witness, first_leg, circle), heading);
   const std::size_t most_notes = notes.size() + kMostNotes;
   Conditions conditions;
   for (const RoadId id : circle.roads) {
@@ -142,7 +138,7 @@ class CircleFinder {
     for (const Vertex vertex : search.nearest_first()) {
       const StateGraph::Stop& stop = stops[vertex];
       if (!parts.cyclic[parts.of[vertex]] || is_known(stop.road, stop.phase)) continue;
-      if (budget.is_spent()) return analysis_.note_partial("the search ran out of budget");
+      if (budget.is_spent()) return analysis_.note_spent_budget(kInstantCycle);
       parts.cyclic[parts.of[vertex]] = false;
       Route route = search.route_to(vertex);
       const std::size_t first_leg = route.legs.size();
@@ -150,7 +146,7 @@ class CircleFinder {
         route.legs.push_back(search.leg(original[arc]));
       }
       budget.spend(std::ssize(stops) + std::ssize(original) + Limits{}.max_instant_moves);
-      judge(search.witness(route, Afterwards::spin), first_leg);
+      judge(search.witness(route, Afterwards::spin), first_leg, way_in_heading(search));
     }
   }
 
@@ -159,7 +155,7 @@ class CircleFinder {
     return road != kNone ? known_roads_[road] : known_phases_[phase];
   }
 
-  void judge(const Witness& witness, std::size_t first_leg) {
+  void judge(const Witness& witness, std::size_t first_leg, std::string_view heading) {
     if (!witness.holds) return;
     const Circle circle = circle_in(witness, first_leg);
     if (circle.takes_luck && !witness.spins) return;
@@ -177,7 +173,7 @@ class CircleFinder {
       known_phases_[id] = true;
       causes_.circling_phases.push_back(id);
     }
-    if (is_new) report_circle(analysis_, witness, first_leg, circle, findings_);
+    if (is_new) report_circle(analysis_, witness, first_leg, circle, heading, findings_);
   }
 
   Analysis& analysis_;

@@ -2,6 +2,7 @@
 
 #include "lint/closure.h"
 #include "lint/rules/checks.h"
+#include "lint/search/shortcuts.h"
 #include "lint/story.h"
 #include "lint/words.h"
 
@@ -43,7 +44,8 @@ std::vector<RoadId> roads_out_of(const Scene& scene, const Cell& cell) {
   return roads;
 }
 
-void report_strand(Analysis& analysis, const Witness& witness, Findings& findings) {
+void report_strand(Analysis& analysis, const Witness& witness, const StateGraph& search,
+                   Findings& findings) {
   constexpr std::size_t kMostRoads = 8;
   const Scene& scene = analysis.scene;
   const Cell& cell = scene.cells[witness.end.cell];
@@ -64,7 +66,7 @@ void report_strand(Analysis& analysis, const Witness& witness, Findings& finding
                             place, required_words(scene, cell.required),
                             cast_words(scene, cast_of(witness.end))),
                 "add a road that is open to that cast, or widen `requires`");
-  finding.notes = tell(scene, analysis.usage, witness, "the shortest way in");
+  finding.notes = tell(scene, analysis.usage, witness, way_in_heading(search));
   const std::vector<RoadId> roads = roads_out_of(scene, cell);
   for (std::size_t i = 0; i < std::min(roads.size(), kMostRoads); ++i) {
     finding.notes.push_back({fmt::format("{} is closed: {}", road_words(scene, roads[i]),
@@ -76,13 +78,12 @@ void report_strand(Analysis& analysis, const Witness& witness, Findings& finding
 }  // namespace
 
 bool strands_itself(Analysis& analysis) {
-  for (const StateGraph& search : analysis.searches()) {
-    for (const StateGraph::Stranding& stranding : search.strandings()) {
-      if (analysis.scene.cells[stranding.cell].kind == CellKind::stage)
-        return analysis.usage.by_scene.any();
-    }
-  }
-  return false;
+  const auto strands_in = [&](CellId stage) {
+    return std::ranges::any_of(analysis.searches(),
+                               [&](const StateGraph& search) { return search.strands_in(stage); });
+  };
+  return analysis.usage.by_scene.any() &&
+         std::ranges::any_of(cells_of_kind(analysis.scene, CellKind::stage), strands_in);
 }
 
 void check_strands(Analysis& analysis, const Causes& causes, Findings& findings) {
@@ -91,9 +92,9 @@ void check_strands(Analysis& analysis, const Causes& causes, Findings& findings)
   std::vector<bool> settled(scene.cells.size());
   std::vector<bool> trapped;
   for (StateGraph& search : analysis.searches()) {
-    for (const StateGraph::Stranding& stranding : search.strandings()) {
+    for (const StateGraph::Incident& stranding : search.incidents(kStranding)) {
       if (settled[stranding.cell]) continue;
-      if (trapped.empty()) trapped = cells_without_way_out(scene, analysis.graph);
+      if (trapped.empty()) trapped = cells_without_way_out(analysis);
       const Cell& cell = scene.cells[stranding.cell];
       const std::vector<RoadId> roads = roads_out_of(scene, cell);
       const auto is_dead = [&](RoadId id) { return !analysis.possible().roads[id]; };
@@ -106,11 +107,10 @@ void check_strands(Analysis& analysis, const Causes& causes, Findings& findings)
         settled[stranding.cell] = true;
         continue;
       }
-      Route route = search.route_to(stranding.from);
-      route.legs.push_back({stranding.answers});
-      const Witness witness = search.witness(route);
+      const Witness witness =
+          search.witness(shortcut_to(search, stranding, analysis.renew_budget(4)));
       settled[stranding.cell] = witness.holds;
-      if (witness.holds) report_strand(analysis, witness, findings);
+      if (witness.holds) report_strand(analysis, witness, search, findings);
     }
   }
 }

@@ -7,21 +7,42 @@
 
 namespace animbus {
 
-std::vector<bool> cells_without_way_out(const Scene& scene, const SceneGraph& graph) {
-  const std::vector<CellId> depots = cells_of_kind(scene, CellKind::depot);
+namespace {
+
+/// The depots, and the cells in which the scene's own effects may force the run to end.
+std::vector<CellId> cells_with_an_end(Analysis& analysis) {
+  const Scene& scene = analysis.scene;
+  std::vector<CellId> cells = cells_of_kind(scene, CellKind::depot);
+  const std::vector<Ranges::Zone>& zones = analysis.ranges().zones();
+  for (const Ranges::Zone& zone : zones) {
+    if ((zone.events & kDefeat) != 0) cells.push_back(cell_of(scene, zone.place));
+  }
+  const Usage& usage = analysis.usage;
+  const bool may_force_an_end = usage.variables[kIntegrity].written ||
+                                usage.variables[kInterrupted].written || usage.by_scene.leaves;
+  if (zones.empty() && may_force_an_end) append(cells, cells_of_kind(scene, CellKind::stage));
+  return cells;
+}
+
+}  // namespace
+
+std::vector<bool> cells_without_way_out(Analysis& analysis) {
+  const Scene& scene = analysis.scene;
   std::vector<bool> trapped(scene.cells.size());
   if (scene.endless) return trapped;
-  trapped = graph.digraph().reversed().reachable_from(depots);
+  trapped = analysis.graph.digraph().reversed().reachable_from(cells_with_an_end(analysis));
   trapped.resize(scene.cells.size());
   trapped.flip();
   return trapped;
 }
 
-void check_ways_out(const Scene& scene, const SceneGraph& graph, const Reach& possible,
-                    Findings& findings) {
+void check_ways_out(Analysis& analysis, Findings& findings) {
+  const Scene& scene = analysis.scene;
+  const SceneGraph& graph = analysis.graph;
+  const Reach& possible = analysis.possible();
   const std::vector<CellId> all_depots = cells_of_kind(scene, CellKind::depot);
   if (all_depots.empty()) return;
-  const std::vector<bool> trapped = cells_without_way_out(scene, graph);
+  const std::vector<bool> trapped = cells_without_way_out(analysis);
   if (!contains(trapped, true)) return;
 
   // A cell that leads on to other cells is trapped only because they are.

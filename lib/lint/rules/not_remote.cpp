@@ -25,7 +25,8 @@ std::vector<ExprId> suspect_reads(Analysis& analysis) {
   Ranges ranges(analysis.program, analysis.usage, analysis.graph, analysis.renew_budget());
   Box start = ranges.space().at_start();
   ranges.space().set(start, kRcActive, point(kOne));
-  if (ranges.follow_from_start(start)) {
+  ranges.add_starts(start);
+  if (ranges.follow()) {
     std::erase_if(reads, [&](ExprId id) { return !ranges.evaluator().was_read(id); });
   }
   std::sort(reads.begin(), reads.end(), [&](ExprId a, ExprId b) {
@@ -79,7 +80,7 @@ void check_remote_reads(Analysis& analysis, Findings& findings) {
     return !was_read(id) && !reported[scene.exprs[id].value];
   };
   if (budget.is_spent() && std::ranges::any_of(reads, undecided)) {
-    analysis.note_partial("the search ran out of budget");
+    analysis.note_spent_budget(kNotRemote);
   }
 }
 

@@ -9,7 +9,10 @@ constexpr std::size_t kMostNeighbours = 100;
 }  // namespace
 
 Rivals::Rivals(Analysis& analysis, RoadId road)
-    : analysis_(analysis), scene_(analysis.scene), road_(scene_.roads[road]) {
+    : analysis_(analysis),
+      scene_(analysis.scene),
+      evaluator_(analysis.ranges_for(road).evaluator()),
+      road_(scene_.roads[road]) {
   const auto add = [&](const std::vector<RoadId>& list) {
     for (std::size_t i = 0; i < std::min(list.size(), kMostNeighbours); ++i) {
       if (analysis_.possible().roads[list[i]]) neighbours_.push_back(list[i]);
@@ -58,20 +61,18 @@ std::vector<RoadId> Rivals::immediate() const {
 std::vector<RoadId> Rivals::earlier(const Box& open) const {
   std::vector<RoadId> found = neighbours_;
   std::erase_if(found, [&](RoadId id) {
-    return !comes_first(id) ||
-           analysis_.ranges().evaluator().split(open, scene_.roads[id].when).yes.empty();
+    return !comes_first(id) || evaluator_.split(open, scene_.roads[id].when).yes.empty();
   });
   return found;
 }
 
 bool Rivals::cover(const std::vector<RoadId>& some, const Box& open) const {
-  BoxEvaluator& evaluator = analysis_.ranges().evaluator();
   Box left = open;
   // What one rules out may let an earlier one rule out more.
   for (std::size_t round = 0; round < std::min<std::size_t>(some.size(), 2); ++round) {
     for (const RoadId id : some) {
       left =
-          evaluator
+          evaluator_
               .split(std::move(left), conjuncts_beyond(scene_, scene_.roads[id].when, road_.when))
               .no;
     }
@@ -81,13 +82,12 @@ bool Rivals::cover(const std::vector<RoadId>& some, const Box& open) const {
 
 std::vector<RoadId> Rivals::winners(const Box& open) const {
   constexpr std::size_t kMostToSift = 32;
-  BoxEvaluator& evaluator = analysis_.ranges().evaluator();
   std::vector<RoadId> sure = earlier(open);
   std::erase_if(sure, [&](RoadId id) {
     const Road& other = scene_.roads[id];
     const bool everywhere = other.from_phase == kNone || other.from_phase == road_.from_phase;
-    return !everywhere || evaluator.value(open, other.chance).low < kOne ||
-           evaluator.value(open, other.weight).low <= 0;
+    return !everywhere || evaluator_.value(open, other.chance).low < kOne ||
+           evaluator_.value(open, other.weight).low <= 0;
   });
   for (const RoadId id : sure) {
     if (cover({id}, open)) return {id};

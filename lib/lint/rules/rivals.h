@@ -26,6 +26,7 @@ class Rivals {
 
   Analysis& analysis_;
   const Scene& scene_;
+  BoxEvaluator& evaluator_;
   const Road& road_;
   std::vector<RoadId> neighbours_;
 };

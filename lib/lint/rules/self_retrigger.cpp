@@ -37,6 +37,18 @@ bool retakes_for_ever(Explorer& explorer, RoadId road, Vertex from, std::vector<
   return false;
 }
 
+/// Whether the road clears a trigger that it cannot do without, and that no effect fires.
+bool closes_itself(Analysis& analysis, RoadId road) {
+  BoxSpace& space = analysis.ranges().space();
+  Box box = space.anywhere();
+  const Conditions& when = analysis.scene.roads[road].when;
+  for (const VarId id : variables_in(analysis.scene, when)) {
+    if (variable_at(analysis.scene, id).trigger && !analysis.usage.variables[id].written)
+      space.set(box, id, point(0));
+  }
+  return analysis.ranges().evaluator().split(box, when).yes.empty();
+}
+
 void report_retrigger(const Scene& scene, RoadId id, const Witness& witness, Findings& findings) {
   const Road& road = scene.roads[id];
   std::vector<VarId> holding_it_open = variables_in(scene, road.when);
@@ -64,7 +76,7 @@ void check_self_retriggers(Analysis& analysis, Causes& causes, Findings& finding
           ++attempts[road] > kMostAttempts) {
         continue;
       }
-      if (budget.is_spent()) return analysis.note_partial("the search ran out of budget");
+      if (budget.is_spent()) return analysis.note_spent_budget(kSelfRetrigger);
       std::vector<Vertex> passed;
       std::vector<Leg> legs;
       if (!retakes_for_ever(search.explorer(), road, vertex, passed, legs, budget)) continue;
@@ -75,6 +87,13 @@ void check_self_retriggers(Analysis& analysis, Causes& causes, Findings& finding
       attempts[road] = kMostAttempts;
       causes.circling_roads.push_back(road);
       report_retrigger(scene, road, witness, findings);
+    }
+  }
+  if (!analysis.may_miss_witnesses() || analysis.has_seen_every_state()) return;
+  for (RoadId road = 0; road < std::ssize(scene.roads); ++road) {
+    if (analysis.possible().roads[road] && may_retrigger(scene, road) &&
+        !contains(causes.circling_roads, road) && !closes_itself(analysis, road)) {
+      analysis.note_doubt(kSelfRetrigger, {Place::Kind::road, road}, analysis.describe_gaps());
     }
   }
 }

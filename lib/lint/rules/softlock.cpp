@@ -1,8 +1,7 @@
 #include <fmt/core.h>
 
-#include <set>
-
 #include "lint/closure.h"
+#include "lint/gaps.h"
 #include "lint/rules/checks.h"
 #include "lint/story.h"
 #include "lint/traps.h"
@@ -18,10 +17,10 @@ std::string why_closed_in_trap(Analysis& analysis, const Trap& trap,
   const Scene& scene = analysis.scene;
   const Road& road = scene.roads[id];
   BoxSpace& space = analysis.ranges().space();
-  const Cell& target = scene.cells[road.to_cell];
+  const Cell& target = scene.cells[road.to_cell != kNone ? road.to_cell : road.from_cell];
   const Box& box = boxes[find_closure(scene, analysis.ranges(), boxes[0], id) ? 0 : 1];
   Box fitting = box;
-  space.keep_fitting(fitting, target);
+  if (road.to_cell != kNone) space.keep_fitting(fitting, target);
   if (fitting.empty()) {
     return fmt::format("stays closed: {} requires {}", ticked(target.name),
                        required_words(scene, target.required));
@@ -48,7 +47,9 @@ Box at_loop_end(Analysis& analysis, const Trap& trap, Vertex state) {
   const PhaseId id = trap.search->stops()[state].phase;
   if (id == kNone) return {};
   Ranges& ranges = analysis.ranges();
-  return ranges.at_loop_end(id, trap.search->explorer().box_at(state, ranges.space()));
+  return ranges.stepper().at_looks({Place::Kind::loop, id},
+                                   trap.search->explorer().box_at(state, ranges.space(), true),
+                                   Moment::loop_end);
 }
 
 std::array<Box, 2> looks_in(Analysis& analysis, const Trap& trap) {
@@ -68,22 +69,24 @@ void report_trap(Analysis& analysis, const Trap& trap, const Witness& witness, F
   constexpr std::size_t kMostExits = 8;
   const Scene& scene = analysis.scene;
   const Cell& stage = scene.cells[trap.stage];
-  const bool one_phase = trap.phases.size() == 1 && stage.phases.size() > 1;
+  const bool one_phase = scene.endless || (trap.phases.size() == 1 && stage.phases.size() > 1);
   const Phase& phase = scene.phases[trap.phases.front()];
-  const std::string message =
-      fmt::format("a bus can get stuck in {}{}: it loops on, and no input leads to a depot",
-                  one_phase ? phase_words(scene, trap.phases.front()) + " of " : "",
-                  cell_words(scene, trap.stage));
+  const std::string message = fmt::format(
+      "a bus can get stuck in {}{}: it loops on, and no input {}",
+      one_phase ? phase_words(scene, trap.phases.front()) + " of " : "",
+      cell_words(scene, trap.stage), scene.endless ? "opens a road again" : "leads to a depot");
   const std::string help = "add a road that is open in that state, or undo what closes the others";
   Diagnostic& finding = one_phase ? findings.add(kSoftlock, phase, message, help)
                                   : findings.add(kSoftlock, stage, message, help);
-  finding.notes = tell(scene, analysis.usage, witness, "the shortest way in");
+  if (scene.endless) finding.severity = Severity::warning;
 
-  std::set<RoadId> exits(scene.from_any.begin(), scene.from_any.end());
-  std::set<CellId> stages;
-  for (const PhaseId id : trap.phases) stages.insert(scene.phases[id].stage);
-  for (const CellId id : stages)
-    exits.insert(scene.cells[id].roads.begin(), scene.cells[id].roads.end());
+  const std::vector<RoadId> exits = exits_of(scene, trap);
+  Conditions closed;
+  for (const RoadId id : exits) {
+    append(closed, scene.roads[id].when);
+    append(closed, std::array{scene.roads[id].weight, scene.roads[id].chance});
+  }
+  finding.notes = tell(scene, analysis.usage, witness, way_in_heading(*trap.search), closed);
   const std::array<Box, 2> boxes = looks_in(analysis, trap);
   const std::size_t most_notes = finding.notes.size() + kMostExits;
   for (auto id = exits.begin(); id != exits.end() && finding.notes.size() < most_notes; ++id) {
@@ -97,20 +100,19 @@ void report_trap(Analysis& analysis, const Trap& trap, const Witness& witness, F
 
 void check_softlocks(Analysis& analysis, const Causes& causes, Findings& findings) {
   const Scene& scene = analysis.scene;
-  if (scene.endless) return;
-  const std::vector<Trap> traps = find_traps(analysis);
-  if (traps.empty()) return;
+  if (analysis.traps().empty()) return;
 
-  std::vector<bool> own_fault = cells_without_way_out(scene, analysis.graph);
+  std::vector<bool> own_fault = cells_without_way_out(analysis);
   own_fault.flip();
   if (!causes.empty()) {
     const Scene rest_mended = mended(analysis, causes);
-    Analysis retry(rest_mended, {analysis.question().budget});
+    const Analysis retry(rest_mended,
+                         {.budget = analysis.question().budget, .kind = Question::Kind::traps});
     std::vector<bool> still_trap(scene.cells.size());
-    for (const Trap& trap : find_traps(retry)) still_trap[trap.stage] = own_fault[trap.stage];
+    for (const Trap& trap : retry.traps()) still_trap[trap.stage] = own_fault[trap.stage];
     own_fault = still_trap;
   }
-  for (const Trap& trap : traps) {
+  for (const Trap& trap : analysis.traps()) {
     // An `allow` in any phase of a trap is about that trap.
     bool allowed = false;
     for (const PhaseId id : trap.phases) {
@@ -118,7 +120,12 @@ void check_softlocks(Analysis& analysis, const Causes& causes, Findings& finding
     }
     if (allowed || !own_fault[trap.stage]) continue;
     const Witness witness = trap.search->witness(trap.search->route_to(trap.entry));
-    if (witness.holds) report_trap(analysis, trap, witness, findings);
+    if (witness.holds) {
+      report_trap(analysis, trap, witness, findings);
+    } else {
+      analysis.note_doubt(kSoftlock, {Place::Kind::loop, trap.phases.front()},
+                          std::string(kNoReplay));
+    }
   }
 }
 

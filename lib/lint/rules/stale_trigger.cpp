@@ -97,15 +97,20 @@ void check_stale_triggers(Analysis& analysis, Findings& findings) {
   if (!findings.is_on(kStaleTrigger)) return;
   const Scene& scene = analysis.scene;
   Budget& budget = analysis.renew_budget();
+  bool is_any_in_doubt = false;
   for (VarId id = 0; id < std::ssize(scene.variables) && !budget.is_spent(); ++id) {
     if (!scene.variables[id].trigger || variable_at(scene, id).is_made_up) continue;
     budget.spend(std::ssize(scene.roads));
     TriggerChase chase(analysis, id);
-    for (StateGraph& search : analysis.searches()) {
-      if (chase.run(search, budget, findings)) break;
-    }
+    is_any_in_doubt |= std::ranges::none_of(analysis.searches(), [&](StateGraph& search) {
+      return chase.run(search, budget, findings);
+    });
   }
-  if (budget.is_spent()) analysis.note_partial("the search ran out of budget");
+  if (budget.is_spent()) {
+    analysis.note_spent_budget(kStaleTrigger);
+  } else if (is_any_in_doubt && !analysis.has_seen_every_state()) {
+    analysis.note_doubt(kStaleTrigger, {}, analysis.describe_gaps());
+  }
 }
 
 }  // namespace animbus

@@ -22,6 +22,10 @@ inline constexpr Rule kUnreachableDepot{"unreachable-depot"};
 inline constexpr Rule kUnreachableStage{"unreachable-stage"};
 inline constexpr Rule kUnreachablePhase{"unreachable-phase"};
 inline constexpr Rule kSoftlock{"softlock"};
+inline constexpr Rule kBrokenPromise{"broken-promise"};
+inline constexpr Rule kAlwaysBroken{"always-broken", Severity::warning};
+inline constexpr Rule kUndecided{
+    .name = "undecided", .severity = Severity::warning, .off_by_default = true};
 inline constexpr Rule kNoStage{"no-stage", Severity::warning};
 inline constexpr Rule kMissingIgnition{"missing-ignition", Severity::warning};
 inline constexpr Rule kMayStrand{"may-strand", Severity::warning};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "model/expr.h"
@@ -21,6 +22,23 @@ enum class Prospect : std::uint8_t {
   much,
 };
 
+/// What is asked, for one who answers by habit.
+struct Matter {
+  enum class Kind : std::uint8_t {
+    any,
+    amount,  ///< The answers are in order of size.
+    stop,    ///< 1 stops a loop on the way.
+    harm,    ///< Any answer but 0 is likely to end the run.
+  };
+
+  Kind kind = Kind::any;
+  /// The same wherever the same is asked.
+  std::int32_t id = kNone;
+};
+
+/// Answers in place of going through all answers.
+using Habit = std::function<std::int32_t(Matter, std::int32_t options)>;
+
 /// A sequence of answers, all 0 but these, in order.
 using Answers = std::vector<Deviation>;
 
@@ -36,6 +54,7 @@ class Choices {
     others_.clear();
     taken_ = {};
     listing_ = true;
+    habit_ = nullptr;
     go_to(kNone);
   }
 
@@ -44,14 +63,26 @@ class Choices {
     answers_ = answers;
     position_ = next_deviation_ = 0;
     listing_ = false;
+    habit_ = nullptr;
+  }
+
+  /// Gives one sequence: whatever the habit says.
+  void follow(const Habit& habit) {
+    begin();
+    habit_ = &habit;
   }
 
   /// One of 0..options-1. `promise_of(answer)` is asked once for each answer that is left for
   /// later.
   template <class Judge>
-  std::int32_t choose(std::int32_t options, Judge promise_of) {
+  std::int32_t choose(Matter matter, std::int32_t options, Judge promise_of) {
     if (options == 1) return 0;
     const std::int32_t position = position_++;
+    if (habit_ != nullptr) {
+      const std::int32_t answer = (*habit_)(matter, options);
+      if (answer != 0) answers_.push_back({position, answer});
+      return answer;
+    }
     if (next_deviation_ < std::ssize(answers_)) {
       const bool deviates = answers_[next_deviation_].position == position;
       return deviates ? std::min(answers_[next_deviation_++].answer, options - 1) : 0;
@@ -77,7 +108,9 @@ class Choices {
     return true;
   }
 
-  bool is_exhausted() const { return taken_.promising + taken_.others == forks_.size(); }
+  bool is_exhausted() const {
+    return habit_ == nullptr && taken_.promising + taken_.others == forks_.size();
+  }
 
   const Answers& answers() const { return answers_; }
 
@@ -108,6 +141,7 @@ class Choices {
   std::int32_t position_ = 0;
   std::int32_t next_deviation_ = 0;
   bool listing_ = false;
+  const Habit* habit_ = nullptr;
 };
 
 }  // namespace animbus

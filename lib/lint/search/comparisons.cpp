@@ -35,9 +35,7 @@ std::optional<Fixed> Comparisons::value_of(ExprId expr, const Trial& trial) cons
   const std::optional<Fixed> a = value_of(node.a, trial);
   const std::optional<Fixed> b = value_of(node.b, trial);
   const std::optional<Fixed> c = value_of(node.c, trial);
-  if (!a || !b || !c || (divides(node.op) && *b == 0)) return std::nullopt;
-  const Int128 result = apply_operator(node.op, *a, *b, *c);
-  return in_bounds(result) ? std::optional(static_cast<Fixed>(result)) : std::nullopt;
+  return a && b && c ? checked_result(node.op, *a, *b, *c) : std::nullopt;
 }
 
 std::optional<Fixed> Comparisons::answer(const Trial& trial) const {

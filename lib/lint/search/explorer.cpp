@@ -1,5 +1,7 @@
 #include "lint/search/explorer.h"
 
+#include <utility>
+
 #include "engine/stepper.h"
 
 namespace animbus {
@@ -47,11 +49,15 @@ Explorer::Explorer(const Scene& scene, const Usage& usage, Scenario scenario,
       budget_(budget),
       program_(compile_unlimited(scene, scenario_, std::max<std::int64_t>(budget.left(), 0))),
       relevance_(find_relevance(
-          program_, {.every_instruction = options.as_remote_copy, .inputs = all_inputs(usage)})),
+          program_,
+          {.wanted = transformed(scene.promises, [](const Promise& it) { return it.flag; }),
+           .every_instruction = options.as_remote_copy,
+           .inputs = all_inputs(usage)})),
       packer_(program_, without_inputs(relevance_, usage)),
       world_(program_, usage, relevance_, sightings, budget),
       scratch_(initial_state(program_, scene.cast)),
-      origin_(scratch_) {
+      origin_(scratch_),
+      shown_(scratch_) {
   drop_irrelevant_code(program_, relevance_);
   liveness_.emplace(program_, without_inputs(relevance_, usage), std::vector<VarId>(), true);
   engine_ = std::make_unique<Engine>(Engine{{program_, scratch_, world_, world_, world_}});
@@ -78,7 +84,7 @@ Vertex Explorer::add_start(const Start& start) {
 
 // Also wipes from `state` what can no longer matter, so that more states are equal.
 void Explorer::pack(State& state, bool frozen) {
-  if (state.rest == Rest::transition && state.timeline.empty()) {
+  if (state.rest == Rest::transition && state.timeline.empty() && !program_.is_watched()) {
     state.phase = kNone;
     if (program_.roads[state.road].to_cell != kNone) state.cell = kNone;
   }
@@ -108,8 +114,8 @@ std::string_view Explorer::load(Vertex vertex, State& state) {
 }
 
 const State& Explorer::state_at(Vertex vertex) {
-  load(vertex, scratch_);
-  return scratch_;
+  if (std::exchange(shown_vertex_, vertex) != vertex) shown_rest_ = load(vertex, shown_);
+  return shown_;
 }
 
 void Explorer::travel(std::size_t leg) {
@@ -118,16 +124,18 @@ void Explorer::travel(std::size_t leg) {
   for (int steps = 0; steps < kInstantSteps; ++steps) {
     if (world_.script != nullptr) world_.script->steps.push_back({.leg = leg});
     engine_->stepper.step();
-    if (state.ended() || state.left > 0) return;
+    if (state.ended() || state.left > 0) break;
   }
+  world_.end_replay();
 }
 
 // A stop that changes nothing leads nowhere new: each later moment is a trip of its own.
 bool Explorer::is_idle_stop(Vertex from) {
-  if (!world_.happened.roads.empty() || !origin_.timeline.empty()) return false;
+  if (world_.happened.events != 0 || !origin_.timeline.empty()) return false;
   scratch_ = engine_->stepper.state;
   scratch_.left = origin_.left;
   scratch_.slots[kTime] = origin_.slots[kTime];
+  for (const VarId clock : program_.clocks) scratch_.slots[clock] = origin_.slots[clock];
   pack(scratch_, false);
   return key_ == store_.key(from);
 }
@@ -151,7 +159,7 @@ Coverage Explorer::expand(Vertex from, Hold hold, Effort effort,
   world_.holding = hold.freezes || hold.raised != kNone;
   world_.skimming = effort.skims;
   world_.begin_state();
-  world_.choices.begin();
+  effort.habit != nullptr ? world_.choices.follow(*effort.habit) : world_.choices.begin();
 
   State& state = engine_->stepper.state;
   const Happenings& happened = world_.happened;
@@ -167,11 +175,13 @@ Coverage Explorer::expand(Vertex from, Hold hold, Effort effort,
     if (happened.picked_moment && usage_.variables[kTime].read_exactly) coverage.sampled = kTime;
     if (happened.void_guess) continue;
     if (happened.picked_moment) {
-      if (!state.ended() && is_idle_stop(from)) continue;
+      // A promise may be broken at any moment.
+      if (program_.is_watched()) coverage.sampled = kTime;
+      if (effort.habit == nullptr && !state.ended() && is_idle_stop(from)) continue;
       if (moment_matters(state)) coverage.sampled = kTime;
     }
     Vertex to = kNone;
-    if (!state.ended()) {
+    if (!state.ended() && (happened.events & kFlagRaised) == 0) {
       pack(state, hold.freezes);
       const auto [id, is_new] = store_.intern(key_);
       if (is_new) budget_.spend(kStateCost);
@@ -201,40 +211,57 @@ Script Explorer::script(const Start& start, std::span<const Leg> legs) {
   return script;
 }
 
-Box Explorer::box_at(Vertex vertex, BoxSpace& space) {
-  std::string_view rest = load(vertex, scratch_);
+Place Explorer::place_at(Vertex vertex) {
+  const State& state = state_at(vertex);
+  std::string_view rest = shown_rest_;
+  if (state.rest == Rest::start)
+    return {Place::Kind::start, static_cast<CellId>(unpack_word(rest))};
+  return state.rest == Rest::loop ? Place{Place::Kind::loop, state.phase}
+                                  : Place{Place::Kind::road, state.road};
+}
+
+Box Explorer::box_at(Vertex vertex, BoxSpace& space, bool all_that_it_stands_for) {
+  const State& state = state_at(vertex);
+  std::string_view rest = shown_rest_;
   unpack_word(rest);
   world_.inputs.unpack(rest);
-  const State& state = scratch_;
   Box box = space.anywhere();
   for (VarId id = 0; id < std::ssize(state.slots); ++id) {
     const bool known =
         relevance_.variables[id].in_core || id == kCurrentCell || id == kCurrentPhase;
-    if (!known || usage_.variables[id].input) continue;
+    if (!known || usage_.variables[id].input || is_point(space.declared(id))) continue;
     const Fixed value = state.slots[id];
-    space.set(box, id,
-              overlap(space.declared(id), value >= liveness_->cutoff_in(state, id)
-                                              ? Interval{.low = value}
-                                              : relevance_.variables[id].fold.undo(value)));
+    const Fold& fold = relevance_.variables[id].fold;
+    // A value that has been folded decides as the true one does, but words must hold for both.
+    const Interval values = !all_that_it_stands_for                    ? point(value)
+                            : value >= liveness_->cutoff_in(state, id) ? Interval{.low = value}
+                                                                       : fold.undo(value);
+    space.set(box, id, overlap(space.declared(id), values));
   }
-  if (state.rest == Rest::loop) {
-    // A box holds the time at which its loop began.
-    const Fixed played = program_.length(program_.phases[state.phase].play, state.actor_count());
-    const Interval now = space.get(box, kTime);
-    space.set(box, kTime, {std::max<Fixed>(now.low - (played - state.left), 0), now.high});
+  space.settle_sums(box);
+  const Length* length = state.rest == Rest::loop         ? &program_.phases[state.phase].play
+                         : state.rest == Rest::transition ? &program_.roads[state.road].transition
+                                                          : nullptr;
+  if (length != nullptr) {
+    // A box holds the time at which its loop or transition began.
+    const Fixed played = program_.length(*length, state.actor_count()) - state.left;
+    space.pass_time(box, point(-std::max<Fixed>(played, 0)));
+    space.set(box, kTime, clamped(space.get(box, kTime), {0, kMaxFixed}));
   }
   space.set(box, kRcActive, world_.inputs.of(state, kRcActive).values());
   for (std::int32_t i = 0; i < std::ssize(scene().actor_variables); ++i) {
     const auto id = static_cast<VarId>(state.slots.size()) + i;
     const VariableUse& use = relevance_.actor_variables[i];
-    if (!use.in_core || usage_.variables[id].input) continue;
-    // A joiner would bring the start.
-    Interval values = point(usage_.cast_changes() ? scene().actor_variables[i].start
-                                                  : state.actor(0)[State::kActorVariables + i]);
+    if (!use.in_core || usage_.variables[id].input || space.slot_of(id) == kNone ||
+        is_point(space.declared(id)))
+      continue;
+    space.set(box, id, point(scene().actor_variables[i].start));
     for (std::int32_t actor = 0; actor < state.actor_count(); ++actor) {
-      values = hull(values, use.fold.undo(state.actor(actor)[State::kActorVariables + i]));
+      const Fixed value = state.actor(actor)[State::kActorVariables + i];
+      const Interval own = all_that_it_stands_for ? use.fold.undo(value) : point(value);
+      Interval& values = box.slots[space.slot_of(id, actor)];
+      values = actor <= space.actors_apart() ? own : hull(values, own);
     }
-    space.set(box, id, values);
   }
   if (options_.types_matter) space.set_cast(box, cast_of(state));
   return box;

@@ -6,6 +6,7 @@
 
 #include "analysis/liveness.h"
 #include "analysis/packing.h"
+#include "analysis/ranges/box_stepper.h"
 #include "analysis/state_store.h"
 #include "lint/search/open_world.h"
 
@@ -28,7 +29,7 @@ struct Leg {
 /// One way from a state to the next at which time is about to pass. Where none passes for several
 /// steps, it ends at the last of them.
 struct Trip {
-  /// `kNone` if the run has ended.
+  /// `kNone` if the run has ended, or has raised the flag of the scene's promise.
   Vertex to = kNone;
   const State& state;
   const Happenings& happened;
@@ -41,6 +42,8 @@ struct Effort {
   bool skims = false;
   /// See `Choices::next`.
   std::size_t most_others = 4096;
+  /// If set, only the one trip that it leads to.
+  const Habit* habit = nullptr;
 };
 
 /// Whether the trips that were made stand for all.
@@ -79,11 +82,14 @@ class Explorer {
   /// Counters stop at their cutoffs; inputs and what decides nothing are meaningless. Valid until
   /// the next call.
   const State& state_at(Vertex vertex);
-  /// A box that holds every state that the vertex stands for.
-  Box box_at(Vertex vertex, BoxSpace& space);
+  /// A box that holds the state, and perhaps all the others that decide alike.
+  Box box_at(Vertex vertex, BoxSpace& space, bool all_that_it_stands_for = false);
+  /// Where the bus is in such a box.
+  Place place_at(Vertex vertex);
   const Scene& scene() const { return *program_.scene; }
   const Scenario& scenario() const { return scenario_; }
   const Relevance& relevance() const { return relevance_; }
+  const Liveness& liveness() const { return *liveness_; }
   /// How many inputs a decision depends on.
   std::size_t input_count() const { return world_.input_count(); }
 
@@ -112,6 +118,10 @@ class Explorer {
   std::string key_;
   State scratch_;
   State origin_;
+  /// The state that was last asked about, and the rest of its key.
+  Vertex shown_vertex_ = kNone;
+  State shown_;
+  std::string shown_rest_;
 };
 
 /// With no limit on a run but `work`.

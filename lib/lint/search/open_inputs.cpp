@@ -98,4 +98,16 @@ std::vector<Fixed> sample_values(Interval values, const std::vector<Fixed>& thre
   return samples;
 }
 
+std::vector<Fixed> with_values_between(std::vector<Fixed> samples, bool stepped) {
+  constexpr Fixed kSteps = 10;
+  const Interval all = {samples.front(), samples.back()};
+  for (Fixed step = 1; step < kSteps; ++step) {
+    // A range that a strict comparison has left ends just short of a round number.
+    const Fixed value = all.low + (all.high - all.low + 1) / kSteps * step;
+    samples.push_back(std::max(value - modulo(value, stepped ? kOne : 1000), all.low));
+  }
+  sort_unique(samples);
+  return samples;
+}
+
 }  // namespace animbus

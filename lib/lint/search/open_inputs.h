@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/ranges/box.h"
+#include "analysis/intervals.h"
 #include "engine/state.h"
 #include "lint/search/script.h"
 
@@ -70,5 +70,7 @@ class OpenInputs {
 /// With `stepped`, whole numbers only.
 std::vector<Fixed> sample_values(Interval values, const std::vector<Fixed>& thresholds,
                                  bool stepped);
+/// Those, and even steps from the least to the greatest.
+std::vector<Fixed> with_values_between(std::vector<Fixed> samples, bool stepped);
 
 }  // namespace animbus

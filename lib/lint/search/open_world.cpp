@@ -12,6 +12,8 @@ constexpr std::int32_t kWidePriority = 4;
 /// A random number with no more values than this gets each in turn.
 constexpr std::int64_t kFewDraws = 32;
 constexpr std::size_t kMarksPerExpr = 3;
+/// A wider one is tried at so many even steps.
+constexpr std::int32_t kDrawSteps = 20;
 
 }  // namespace
 
@@ -25,6 +27,7 @@ OpenWorld::OpenWorld(const Program& program, const Usage& usage, const Relevance
       budget_(budget),
       bearings_(program.nodes.size()),
       comparisons_(program, budget),
+      scenario_leaves_(cast_changes_of(*program.scenario).leaves),
       marks_(kMarksPerExpr * program.nodes.size() + program.candidates.size()) {
   const Scene& scene = *program.scene;
   for (VarId id = 0; id < std::ssize(scene.variables); ++id) {
@@ -41,6 +44,8 @@ OpenWorld::OpenWorld(const Program& program, const Usage& usage, const Relevance
                              boolean || !(role.read_exactly || role.written)});
   }
   if (relevance.variables[kTime].in_core) time_cutoff_ = relevance.variables[kTime].fold.cutoff();
+  if (!scene.promises.empty()) promise_ = &scene.promises.front();
+  if (promise_ != nullptr && promise_->age != kNone) time_cutoff_ = kNever;
   find_bearings();
 }
 
@@ -79,6 +84,29 @@ void OpenWorld::begin_replay(State& state) {
   guess_ = Guess::nothing;
   happened.roads.clear();
   happened = {.roads = std::move(happened.roads)};
+  const OpenInputs::Knowledge* known = inputs.find(kIntegrity);
+  full_integrity_ = known == nullptr            ? state.slots[kIntegrityMax]
+                    : is_point(known->values()) ? known->values().low
+                                                : state.slots[kIntegrityMax] + known->offset;
+}
+
+void OpenWorld::end_replay() {
+  const auto event_of = [&](Ending ending) -> Events {
+    switch (ending) {
+      case Ending::depot: return kArrival;
+      case Ending::no_integrity: return full_integrity_ <= 0 ? kDefeat : kWear;
+      case Ending::interrupted: return kDefeat;
+      case Ending::no_actor_left: return scenario_leaves_ ? kWear : kDefeat;
+      case Ending::always_broken: return kBrokenAlways;
+      default: return outcome_of(ending) == Outcome::stranded ? kStranding : kFault;
+    }
+  };
+  if (state_->ended()) happened.events |= event_of(state_->ending);
+  if (promise_ == nullptr) return;
+  const bool is_left_owed = promise_->kind == Promise::Kind::eventually &&
+                            state_->slots[promise_->active] != 0 &&
+                            (happened.events & kEndsByTheScene) != 0;
+  if (is_left_owed || state_->slots[promise_->flag] != 0) happened.events |= kFlagRaised;
 }
 
 Prospect OpenWorld::promise_of(std::size_t mark, RoadId road) {
@@ -101,18 +129,28 @@ Prospect OpenWorld::promise_of_guess(std::int32_t candidate) {
   return holds == true && it.when != kHolds ? Prospect::much : promise;
 }
 
-std::int32_t OpenWorld::choose_freely(std::size_t options) {
-  return choices.choose(static_cast<std::int32_t>(options), [&](std::int32_t /*answer*/) {
+std::int32_t OpenWorld::choose_freely(Matter matter, std::size_t options) {
+  return choices.choose(matter, static_cast<std::int32_t>(options), [&](std::int32_t /*answer*/) {
     budget_.spend(1);
     return Prospect::much;
   });
 }
 
 std::int32_t OpenWorld::choose_at(ExprId expr, std::size_t options) {
-  if (expr == kNone) return choose_freely(options);
-  return choices.choose(static_cast<std::int32_t>(options), [&](std::size_t answer) {
+  if (expr == kNone) return choose_freely({}, options);
+  return choices.choose({.id = expr}, static_cast<std::int32_t>(options), [&](std::size_t answer) {
     return promise_of(kMarksPerExpr * expr + answer % kMarksPerExpr, bearings_[expr].road);
   });
+}
+
+std::int32_t OpenWorld::choose_amount(ExprId expr, std::size_t count,
+                                      const std::function<bool(std::int32_t)>& is_usual) {
+  std::size_t usual = 0;
+  return choices.choose(
+      {Matter::Kind::amount, expr}, static_cast<std::int32_t>(count), [&](std::int32_t answer) {
+        if (!is_usual(answer)) return Prospect::none;
+        return promise_of(kMarksPerExpr * expr + ++usual % kMarksPerExpr, bearings_[expr].road);
+      });
 }
 
 std::int64_t OpenWorld::noted(Site site, std::int64_t answer) {
@@ -126,25 +164,27 @@ bool OpenWorld::chance(Fixed /*p*/, Site site) {
 }
 
 std::size_t OpenWorld::pick(std::span<const Fixed> sums, Site site) {
-  return noted(site, choose_freely(sums.size()));
+  return noted(site, choose_freely({.id = -2 - site.id}, sums.size()));
 }
 
 std::int64_t OpenWorld::range(std::int64_t n, Site site) {
   if (site.kind == Site::Kind::ticket) return noted(site, ticket - program_.tickets.begin);
-  if (n <= kFewDraws) return noted(site, choose_at(site.id, n));
+  if (n <= kFewDraws)
+    return noted(site, choose_amount(site.id, n, [](std::int32_t /*answer*/) { return true; }));
   if (const auto* firsts = relevance_.classes_of(site))
     return noted(site, (*firsts)[choose_at(site.id, firsts->size())]);
   happened.sampled = kNone;
-  const std::array<std::int64_t, 3> samples = {0, n - 1, n / 2};
-  return noted(site, samples[choose_at(site.id, samples.size())]);
+  const std::int32_t step = choose_amount(
+      site.id, kDrawSteps + 1, [](std::int32_t answer) { return answer % (kDrawSteps / 2) == 0; });
+  return noted(site, static_cast<std::int64_t>(Int128{n - 1} * step / kDrawSteps));
 }
 
 Fixed OpenWorld::next_stop(const Program& program, const State& state, Fixed most) {
   most = ScenarioWorld::next_stop(program, state, most);
   // A stop on the way matters only if the bus looks at something there.
-  if (state.rest != Rest::loop || program.flow[program.phases[state.phase].at_stop].is_last())
-    return most;
-  if (choose_freely(2) == 0) return most;
+  const bool looks =
+      state.rest == Rest::loop && !program.flow[program.phases[state.phase].at_stop].is_last();
+  if ((!looks && promise_ == nullptr) || choose_freely({Matter::Kind::stop}, 2) == 0) return most;
   const Fixed now = state.slots[kTime];
   const Fixed seconds = now < time_cutoff_ ? pick_moment(now, most) : 0;
   if (script != nullptr) script->steps.back().stop = seconds;
@@ -155,6 +195,7 @@ Fixed OpenWorld::next_stop(const Program& program, const State& state, Fixed mos
 // number of states finite.
 Fixed OpenWorld::pick_moment(Fixed now, Fixed most) {
   constexpr Fixed kGrid = kOne / 4;
+  constexpr Fixed kMoment = kOne / 1000;
   const std::vector<Fixed>& thresholds = usage_.variables[kTime].thresholds;
   std::vector<Fixed> moments;
   Fixed after = now;
@@ -165,13 +206,16 @@ Fixed OpenWorld::pick_moment(Fixed now, Fixed most) {
     if (before == now + most) break;
     moments.push_back(after = before);
   }
+  // The longest waits begin just after a loop does, and end just before one would.
+  if (!program_.clocks.empty() && most > 2 * kMoment)
+    append(moments, std::array{now + kMoment, now + most - kMoment});
   happened.picked_moment = true;
-  return moments.empty() ? 0 : moments[choose_freely(moments.size())] - now;
+  return moments.empty() ? 0 : moments[choose_freely({}, moments.size())] - now;
 }
 
 Group OpenWorld::candidates(Group group) {
   if (group.size() < kWidePriority) return group;
-  const std::int32_t answer = choices.choose(group.size() + 1, [&](std::int32_t number) {
+  const std::int32_t answer = choices.choose({}, group.size() + 1, [&](std::int32_t number) {
     return promise_of_guess(group.begin + number - 1);
   });
   guess_ = answer == 0 ? Guess::all_closed : Guess::this_one;
@@ -196,6 +240,7 @@ void OpenWorld::judged(const State& /*state*/, RoadId road, Verdict verdict, Fix
 void OpenWorld::took(const State& /*state*/, RoadId road) {
   sightings_.mark(sightings_.reach.roads, road);
   happened.roads.push_back(road);
+  happened.events |= kRoadTaken;
   if (script != nullptr) script->steps.back().road = road;
 }
 

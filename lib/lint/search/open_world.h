@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/budget.h"
+#include "analysis/events.h"
 #include "analysis/relevance.h"
 #include "engine/scenario_world.h"
 #include "lint/search/choices.h"
@@ -20,6 +21,7 @@ struct Happenings {
   /// It followed a guess that was wrong, or a way that another replay covers, and shows nothing.
   bool void_guess = false;
   bool finished_loop = false;
+  Events events = 0;
   /// It stopped inside a loop at a moment that was picked, because `time` matters.
   bool picked_moment = false;
   /// The raised trigger has been cleared.
@@ -41,6 +43,8 @@ class OpenWorld : public ScenarioWorld, public Unobserved {
 
   /// Before each replay. `state` is the stepper's.
   void begin_replay(State& state);
+  /// After it: adds to `happened` how the run has ended.
+  void end_replay();
   /// Before the replays of each state.
   void begin_state() { ++epoch_; }
   /// After the last step of a `script`.
@@ -125,7 +129,11 @@ class OpenWorld : public ScenarioWorld, public Unobserved {
   Prospect promise_of(std::size_t mark, RoadId road);
   Prospect promise_of_guess(std::int32_t candidate);
   std::optional<bool> foregone_answer(TestId at, int& steps_left) const;
-  std::int32_t choose_freely(std::size_t options);
+  std::int32_t choose_freely(Matter matter, std::size_t options);
+  /// Of `count` values in order, of which a search goes through the `usual` ones.
+  std::int32_t choose_amount(ExprId expr, std::size_t count,
+                             const std::function<bool(std::int32_t)>& is_usual);
+  void note_write_to_integrity(const Instruction& write, Fixed operand);
   std::int32_t choose_at(ExprId expr, std::size_t options);
   bool is_bound_to_fail(const State& state, TestId at, int& steps_left) const;
   bool split_input(State& state, VarId variable, Interval within, ExprId expr);
@@ -156,6 +164,9 @@ class OpenWorld : public ScenarioWorld, public Unobserved {
   Fixed time_cutoff_ = 0;
   std::vector<Bearing> bearings_;
   Comparisons comparisons_;
+  /// The scene's one promise, if it has any.
+  const Promise* promise_ = nullptr;
+  bool scenario_leaves_;
 
   State* state_ = nullptr;
   Guess guess_ = Guess::nothing;
@@ -165,6 +176,8 @@ class OpenWorld : public ScenarioWorld, public Unobserved {
   /// another way would show nothing new.
   bool closes_in_vain_ = false;
   Fixed integrity_gain_ = 0;
+  /// What `integrity` would be, had the world last set it as high as it goes.
+  Fixed full_integrity_ = 0;
   std::size_t last_turn_ = 0;
   /// For each answer to each question, the last state in which it was listed.
   std::vector<std::uint32_t> marks_;

@@ -113,10 +113,13 @@ Fixed OpenWorld::read(State& state, VarId variable, ExprId expr) {
   if (inputs.is_stepped(variable) && width < kFewValues) {
     it.written = point(it.written.low + kOne * choose_at(expr, width / kOne + 1));
   } else {
-    const std::vector<Fixed> samples = sample_values(
+    const std::vector<Fixed> usual = sample_values(
         it.written, usage_.variables[variable].thresholds, inputs.is_stepped(variable));
-    budget_.spend(std::ssize(samples));
-    it.written = point(samples[choose_at(expr, samples.size())]);
+    const std::vector<Fixed> samples = with_values_between(usual, inputs.is_stepped(variable));
+    budget_.spend(std::ssize(usual));
+    it.written = point(samples[choose_amount(expr, samples.size(), [&](std::int32_t answer) {
+      return contains(usual, samples[answer]);
+    })]);
     happened.sampled = variable;
   }
   return it.values().low;
@@ -124,6 +127,7 @@ Fixed OpenWorld::read(State& state, VarId variable, ExprId expr) {
 
 bool OpenWorld::writes_itself(State& /*state*/, const Instruction& write, Fixed operand) {
   budget_.spend(1);
+  if (write.variable == kIntegrity) note_write_to_integrity(write, operand);
   const bool adds = write.arithmetic == Instruction::Arithmetic::add;
   const bool subtracts = write.arithmetic == Instruction::Arithmetic::subtract;
   if (is_open_[write.variable] == 0 || !(adds || subtracts)) return false;
@@ -132,15 +136,34 @@ bool OpenWorld::writes_itself(State& /*state*/, const Instruction& write, Fixed 
   return true;
 }
 
+void OpenWorld::note_write_to_integrity(const Instruction& write, Fixed operand) {
+  const Fixed result =
+      write.arithmetic == Instruction::Arithmetic::assign
+          ? operand
+          : surviving(operator_of(write.source->kind), point(full_integrity_), point(operand)).low;
+  full_integrity_ = std::min(result, state_->slots[kIntegrityMax]);
+}
+
 // Moves a whole range, so that `current_speed += 0.1` does not have to settle on a speed.
 void OpenWorld::shift_input(VarId variable, Fixed amount) {
   Interval range = program_.ranges[variable];
   if (variable == kIntegrity) range = {1, state_->slots[kIntegrityMax]};
-  const OpenInputs::Parts parts =
+  OpenInputs::Parts parts =
       inputs.divide(*state_, variable, {range.low - amount, range.high - amount});
+  // To pass 10^12 is a fault, which no game is taken to bring about.
+  const auto overflows = [&](const OpenInputs::Parts::Part& it) {
+    return it.side != 0 && std::abs(it.side < 0 ? range.low : range.high) == kMaxFixed;
+  };
+  const auto kept = std::remove_if(parts.list.begin(), parts.list.begin() + parts.count, overflows);
+  if (kept == parts.list.begin()) {
+    state_->end(Ending::overflow);
+    return;
+  }
+  parts.count = static_cast<std::int32_t>(kept - parts.list.begin());
   // Those that are not clamped come first.
   const std::int32_t first = parts.count > 1 && parts.list[0].side < 0 ? 1 : 0;
-  const auto& part = parts.list[(first + choose_freely(parts.count)) % parts.count];
+  const auto& part =
+      parts.list[(first + choose_freely({Matter::Kind::harm}, parts.count)) % parts.count];
   OpenInputs::Knowledge& it = inputs.of(*state_, variable);
   it.written = part.written;
   it.pinned |= part.side != 0;
@@ -149,6 +172,8 @@ void OpenWorld::shift_input(VarId variable, Fixed amount) {
 }
 
 void OpenWorld::wrote(const State& state, VarId variable, Fixed /*before*/, const Effect* cause) {
+  if (promise_ != nullptr && variable == promise_->active && state.slots[variable] == 0)
+    happened.events |= kPayment;
   if (is_open_[variable] == 0) return;
   OpenInputs::Knowledge& it = inputs.of(state, variable);
   it.pinned = true;
@@ -160,6 +185,7 @@ void OpenWorld::wrote(const State& state, VarId variable, Fixed /*before*/, cons
 
 void OpenWorld::emptied_queues(const State& state, Fixed /*integrity_before*/) {
   const VariableRole& role = usage_.variables[kIntegrity];
+  full_integrity_ = state.slots[kIntegrityMax];
   if (!state.ended() && (role.read || role.written)) shift_input(kIntegrity, integrity_gain_);
 }
 
@@ -178,6 +204,7 @@ void OpenWorld::take_turn(bool actors_too) {
   }
   if (frozen) return;
   inputs.forget();
+  full_integrity_ = state_->slots[kIntegrityMax];
   if (raised != kNone) inputs.of(*state_, raised).written = point(kOne);
   if (actors_too) write_actor_inputs();
 }
@@ -187,7 +214,8 @@ void OpenWorld::write_actor_inputs() {
     const auto variable = static_cast<VarId>(is_open_.size()) + input.index;
     if (!input.stand_for_all) happened.sampled = variable;
     for (std::int32_t actor = 0; actor < state_->actor_count(); ++actor) {
-      const Fixed value = input.values[choose_freely(input.values.size())];
+      const Fixed value =
+          input.values[choose_freely({Matter::Kind::amount, -2 - variable}, input.values.size())];
       state_->actor(actor)[State::kActorVariables + input.index] = value;
       if (script != nullptr) script->turns.back().push_back({variable, point(value), actor});
     }

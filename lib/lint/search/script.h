@@ -12,6 +12,8 @@ struct Start {
   CellId ticket = kNone;
   /// It stands for all larger casts too, and so has room for any integrity.
   bool or_larger = false;
+
+  bool operator==(const Start&) const = default;
 };
 
 /// All that the world and chance do in one run that a search has found.

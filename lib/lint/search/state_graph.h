@@ -38,15 +38,18 @@ class StateGraph {
     bool instant = false;
     /// All its trips are known, and stand for every value of every input.
     bool complete = false;
-    /// A trip from it arrives at a depot.
-    bool arrives = false;
+    /// The trips by which it was first met.
+    std::int32_t depth = 0;
+    /// What happens on its trips.
+    Events events = 0;
     /// The phase that it loops in, or the road that it is on.
     PhaseId phase = kNone;
     RoadId road = kNone;
   };
 
-  /// A trip that ends a run `stranded`.
-  struct Stranding {
+  /// A trip on which a bus is stranded, breaks an `always` or raises a flag.
+  struct Incident {
+    Event event = kStranding;
     Vertex from = kNone;
     CellId cell = kNone;
     Answers answers;
@@ -56,16 +59,37 @@ class StateGraph {
   StateGraph(std::unique_ptr<Explorer> explorer, std::vector<Start> starts, std::size_t most_actors,
              Budget& budget, const std::function<bool()>& enough);
 
-  const Digraph& digraph() const { return *digraph_; }
+  /// Makes one more trip. Returns where it leads: `from` if it came to nothing, and `kNone` if the
+  /// run is not followed further.
+  Vertex wander(Vertex from, const Habit& habit);
+
+  /// The same with those answers; nothing if it comes to nothing.
+  std::optional<Vertex> retrace(Vertex from, const Answers& answers);
+  /// Of the last trip that was made.
+  struct LastTrip {
+    Events events = 0;
+    CellId cell = kNone;
+  };
+  const LastTrip& last_trip() const { return last_trip_; }
+
+  const Digraph& digraph() { return paths().digraph; }
   const std::vector<Stop>& stops() const { return stops_; }
   /// By arc.
   bool finishes_loop(std::size_t arc) const { return finishes_loop_[arc]; }
   Leg leg(std::size_t arc) const;
-  const std::vector<Stranding>& strandings() const { return strandings_; }
+  /// In the order in which they were met.
+  std::vector<Incident> incidents(Event event) const;
+  /// Of all trips.
+  Events events() const { return events_; }
+  bool strands_in(CellId cell) const { return contains(stranding_cells_, cell); }
+  /// Whether its states have a cycle in which no time passes.
+  bool circles();
   /// All states, the nearest to a start first.
-  const std::vector<Vertex>& nearest_first() const { return tree_.order; }
+  const std::vector<Vertex>& nearest_first() { return paths().tree.order; }
   /// A shortest one.
-  Route route_to(Vertex vertex) const;
+  Route route_to(Vertex vertex);
+  Route route_to(const Incident& incident);
+  Vertex start_of(const Route& route) const;
   Witness witness(const Route& route, Afterwards afterwards = Afterwards::nothing);
 
   const Gaps& gaps() const { return gaps_; }
@@ -74,9 +98,17 @@ class StateGraph {
   Explorer& explorer() { return *explorer_; }
 
  private:
+  struct Paths {
+    Digraph digraph;
+    PathTree tree;
+  };
+
+  const Paths& paths();
+  bool is_too_crowded(Vertex vertex);
+  void add(Vertex from, const Trip& trip);
   /// Returns whether there is more to see with more effort.
   bool expand(Vertex from, Effort effort);
-  void list_new_stops();
+  void list_new_stops(std::int32_t depth);
 
   std::unique_ptr<Explorer> explorer_;
   /// Those of the first vertices.
@@ -90,11 +122,17 @@ class StateGraph {
   std::vector<std::size_t> answer_ends_;
   /// By twice a vertex, plus one with a loop: the last vertex that an arc has led from.
   std::vector<Vertex> last_source_;
-  std::vector<Stranding> strandings_;
+  std::vector<Incident> incidents_;
+  std::vector<CellId> stranding_cells_;
+  Events events_ = 0;
+  LastTrip last_trip_;
+  /// The arcs between states at which no time is about to pass, and how many showed no cycle.
+  std::vector<Arc> instant_arcs_;
+  std::size_t acyclic_arcs_ = 0;
   Gaps gaps_;
   bool exhaustive_ = false;
-  std::optional<Digraph> digraph_;
-  PathTree tree_;
+  /// Made when they are asked for, and again after more trips.
+  std::optional<Paths> paths_;
   /// The scene's whole code, for witnesses.
   std::optional<Program> full_program_;
 };

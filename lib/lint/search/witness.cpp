@@ -73,6 +73,7 @@ class ScriptPlayer : public ScenarioWorld, public Unobserved {
   void entered_phase(const State& state) {
     if (std::exchange(igniting_, false)) note({Kind::ignition, state.phase});
   }
+  void time_passed(const State& state, Fixed /*seconds*/) { time_ = state.slots[kTime]; }
   void finished_loop(const State& state) { note({Kind::loop, state.phase}); }
   void judged(const State& /*state*/, RoadId road, Verdict verdict, Fixed /*number*/) {
     if (verdict == Verdict::open) open_.push_back(road);
@@ -96,6 +97,7 @@ class ScriptPlayer : public ScenarioWorld, public Unobserved {
  private:
   void note(Witness::Event event) {
     event.leg = step_.leg;
+    event.time = time_;
     if (!off_script_) events_.push_back(event);
   }
 
@@ -134,6 +136,7 @@ class ScriptPlayer : public ScenarioWorld, public Unobserved {
   std::vector<Witness::Event>& events_;
   Script::Step step_;
   std::size_t turn_ = 0;
+  Fixed time_ = 0;
   std::vector<RoadId> open_;
   bool igniting_ = false;
   bool drew_ = false;
@@ -164,6 +167,11 @@ Witness replay_script(const Program& program, const Script& script, Afterwards a
   }
   if (!same_place(state, script.end)) return {};
   witness.end = state;
+  if (state.ended() && state.ending == Ending::always_broken) {
+    witness.broken = *std::ranges::find_if(program.scene->always, [&](ExprId condition) {
+      return !stepper.quietly([&] { return stepper.evaluate(condition) != 0; });
+    });
+  }
   if (afterwards == Afterwards::spin) {
     player.go_off_script();
     std::int64_t moves = 0;

@@ -32,6 +32,7 @@ struct Witness {
     bool by_chance = false;
     /// The leg of the route that it is part of.
     std::size_t leg = 0;
+    Fixed time = 0;
   };
 
   /// Whether the run came to where the search said. If not, there is no witness.
@@ -43,6 +44,8 @@ struct Witness {
   std::string scenario;
   std::vector<Event> events;
   State end;
+  /// The condition of `always` that it ends on, if any.
+  ExprId broken = kNone;
 };
 
 /// `spin` goes on after the script, with the inputs left alone and chance left to itself.

@@ -150,10 +150,12 @@ std::string findings_as_github(const LintReport& report) {
       const Diagnostic& diagnostic = finding.diagnostic;
       out += github_annotation(diagnostic, report.path_of(file.file_of(diagnostic.span)));
     }
-    for (const std::string& failure : file.failures) {
-      out += fmt::format("::error file={},title=animbus::{}\n",
-                         github_property(report.path_of(file.name)), github_data(failure));
-    }
+    const auto annotate = [&](std::string_view level, const std::string& message) {
+      out += fmt::format("::{} file={},title=animbus::{}\n", level,
+                         github_property(report.path_of(file.name)), github_data(message));
+    };
+    for (const std::string& gap : file.gaps()) annotate("notice", gap);
+    for (const std::string& failure : file.failures) annotate("error", failure);
   }
   return out;
 }

@@ -248,7 +248,7 @@ stages:
 depots: {bow: }
 ---
 scene: always rules the state out
-always: current_speed <= 0.8
+always: current_speed <= 0.8  # <- always-broken
 tickets: {start: {roads: floor}}
 stages:
   floor:

@@ -73,5 +73,5 @@ stages:
   floor:
     ignitions: [quiet]
     phases:
-      quiet: {roads: [{to: test, when: not rc_active and ringing}]}
+      quiet: {roads: [{to: test, when: not rc_active and ringing}]}  # <- softlock
       test: {roads: [{to: quiet, when: button}]}

@@ -1,0 +1,348 @@
+#include "analysis/ranges/box_stepper.h"
+
+#include <utility>
+
+#include "engine/outcome.h"
+
+namespace animbus {
+namespace {
+
+/// After so many turns in no time a step ends, so that a circle of them shows as a cycle of boxes.
+constexpr std::int32_t kMostTurns = 7;
+
+Boxes just(Box box) {
+  Boxes boxes;
+  if (!box.empty()) boxes.push_back(std::move(box));
+  return boxes;
+}
+
+}  // namespace
+
+CellId cell_of(const Scene& scene, Place place) {
+  if (place.kind <= Place::Kind::cell) return place.id;
+  if (place.kind != Place::Kind::road) return scene.phases[place.id].stage;
+  const Road& road = scene.roads[place.id];
+  return road.to_cell != kNone ? road.to_cell : scene.phases[road.to_phase].stage;
+}
+
+BoxStepper::BoxStepper(const Program& program, const Usage& usage, const Precision& precision,
+                       Budget& budget)
+    : program_(program),
+      scene_(*program.scene),
+      usage_(usage),
+      precision_(precision),
+      budget_(budget),
+      space_(scene_, usage, precision.detail),
+      partition_(space_, precision.cuts, precision.scopes),
+      evaluator_(scene_, usage, space_, partition_, budget),
+      inputs_only_(scene_.roads.size()),
+      reach_(scene_),
+      truths_(scene_.roads.size()) {
+  if (precision.is_fine() && !scene_.promises.empty()) promise_ = &scene_.promises.front();
+  for (const VarId counter : {kCellLoops, kPhaseLoops, kTotalLoops})
+    counts_loops_ |= usage.variables[counter].read;
+  evaluator_.keeps_ends = promise_ != nullptr;
+  for (const Clip& clip : scene_.clips) clip_lengths_.push_back(point(clip.length));
+  for (const Scenario& scenario : scene_.scenarios) {
+    for (const Override& change : scenario.overrides) {
+      Interval& lengths = clip_lengths_[change.from];
+      lengths = hull(lengths, point(scene_.clips[change.to].length));
+    }
+  }
+}
+
+Events BoxStepper::step(Place place, Box box, Events goal, std::vector<Lead>& leads) {
+  budget_.spend(8 + std::ssize(box.slots) / 4);
+  goal_ = goal;
+  leads_ = &leads;
+  leads.clear();
+  taken_.clear();
+  evaluator_.events = 0;
+  depth_ = 0;
+  box.turns = 0;
+  partition_at(place);
+  space_.free_inputs(box);
+  if (place.kind == Place::Kind::start) evaluator_.let_world_write(box);
+  if (place.kind == Place::Kind::loop || place.kind == Place::Kind::road) {
+    play(place, std::move(box));
+  } else if (place.kind == Place::Kind::phase) {
+    turns_.push_back(
+        {program_.phases[place.id].entry, whereabouts_of(place.id), just(std::move(box))});
+  } else {
+    turns_.push_back({program_.cells[place.id].entry, {place.id}, just(std::move(box))});
+  }
+  for (std::size_t i = 0; i < turns_.size() && !budget_.is_spent(); ++i) {
+    Turn turn = std::move(turns_[i]);
+    depth_ = turn.depth;
+    if (partition_.enter(turn.here.cell)) partition_.cut(turn.boxes);
+    take_turn(turn.first, turn.here, turn.boxes);
+  }
+  turns_.clear();
+  watch_ends();
+  return evaluator_.events;
+}
+
+const Partition& BoxStepper::partition_at(Place place) {
+  partition_.enter(cell_of(scene_, place));
+  return partition_;
+}
+
+Box BoxStepper::at_looks(Place place, Box box, Moment from) {
+  looks_from_ = from;
+  looks_ = {};
+  std::vector<Lead> unused;
+  if (precision_.is_fine()) unfold(place, box);
+  step(place, std::move(box), 0, unused);
+  looks_from_.reset();
+  return std::move(looks_);
+}
+
+Interval BoxStepper::length(const Box& box, const Playback& playback) const {
+  const Interval actors = space_.get(box, kActorCount);
+  Interval longest = point(0);
+  Fixed number = 0;
+  for (const Playback::Entry& entry : playback.entries) {
+    const Interval own = entry.clip != kNone ? clip_lengths_[entry.clip] : point(entry.seconds);
+    number += kOne;
+    if (number <= actors.low) longest.low = std::max(longest.low, own.low);
+    if (number <= actors.high) longest.high = std::max(longest.high, own.high);
+  }
+  return longest;
+}
+
+Interval BoxStepper::length_at(Place place, const Box& box) const {
+  if (place.kind == Place::Kind::loop) {
+    const Phase& phase = scene_.phases[place.id];
+    return surviving(Op::divide, length(box, phase.play), point(phase.speed));
+  }
+  if (place.kind != Place::Kind::road) return point(0);
+  const Road& road = scene_.roads[place.id];
+  const Interval seconds = length(box, road.transition);
+  return {seconds.low, road.transition_share != 0 ? kMaxFixed : seconds.high};
+}
+
+bool BoxStepper::may_be_instant(Place place, const Box& box) const {
+  return place.kind != Place::Kind::road && length_at(place, box).low == 0;
+}
+
+void BoxStepper::play(Place place, Box box) {
+  Interval seconds = length_at(place, box);
+  const bool loops = place.kind == Place::Kind::loop;
+  if (!loops) seconds.low = std::max<Fixed>(seconds.low, 1);
+  const bool looks = loops && !program_.flow[program_.phases[place.id].at_stop].is_last();
+  Plan* const plan = evaluator_.plan;
+  if (plan == nullptr) {
+    if (seconds.high > 0 && (looks || promise_ != nullptr))
+      add_leads(place, stop_inside(place, box), *leads_);
+  } else if (looks && seconds.low > 1 && plan->decide({Plan::Decision::Kind::stop}, 2) == 1) {
+    return add_leads(place, stop_inside(place, box), *leads_);
+  } else if (loops && program_.phases[place.id].has_exit_parts) {
+    // Any number of stops may lie ahead, and one stands for them only if it changes nothing.
+    const bool writes = program_.flow[program_.phases[place.id].at_stop].code == FlowOp::Code::run;
+    if (writes || promise_ != nullptr) evaluator_.events |= kFault;
+    stop_inside(place, box);
+  }
+  finish(place, after_time(std::move(box), seconds));
+}
+
+Boxes BoxStepper::after_time(Box box, Interval seconds) {
+  const Box before = seconds.low == 0 && space_.full_integrity() != kNone ? box : Box();
+  space_.pass_time(box, seconds);
+  if (seconds.high > 0 && (seconds.low > 0 || evaluator_.plan == nullptr))
+    evaluator_.let_world_write(box);
+  if (!before.empty()) {
+    Interval& full = box.slots[space_.full_integrity()];
+    full = hull(full, before.slots[space_.full_integrity()]);
+  }
+  Boxes boxes = just(std::move(box));
+  if (!space_.timed().empty()) partition_.cut(boxes);
+  return boxes;
+}
+
+Boxes BoxStepper::stop_inside(Place place, const Box& box) {
+  const Interval played = {1, length_at(place, box).high};
+  Boxes boxes = after_time(box, played);
+  if (place.kind == Place::Kind::loop)
+    take_turn(program_.phases[place.id].at_stop, whereabouts_of(place.id), boxes);
+  watch(Occasion::rest, boxes);
+  // The loop or transition still ends when it would have.
+  for (Box& stopped : boxes) {
+    const std::uint32_t rewritten = stopped.rewritten;
+    space_.pass_time(stopped, mirrored(played));
+    for (std::size_t i = 0; i < space_.timed().size(); ++i) {
+      if ((rewritten >> i & 1U) != 0) continue;
+      const Slot slot = space_.timed()[i].slot;
+      stopped.slots[slot] = box.slots[slot];
+      if (!box.moved.empty()) stopped.moved[slot] = box.moved[slot];
+    }
+  }
+  return boxes;
+}
+
+void BoxStepper::begin(Place stretch, Box box) {
+  const Interval seconds = length_at(stretch, box);
+  const bool loops = stretch.kind == Place::Kind::loop;
+  if (!precision_.is_fine()) {
+    if (loops || seconds.low > 0) return add_leads(stretch, just(std::move(box)), *leads_);
+    return finish(stretch, after_time(std::move(box), seconds));
+  }
+  if (seconds.high > 0) {
+    Boxes resting = just(seconds.low > 0 ? std::exchange(box, {}) : box);
+    watch(Occasion::rest, resting);
+    add_leads(stretch, std::move(resting), *leads_);
+  }
+  if (loops && depth_ >= kMostTurns) return add_leads(stretch, just(std::move(box)), *leads_);
+  finish(stretch, just(std::move(box)));
+}
+
+void BoxStepper::finish(Place stretch, Boxes boxes) {
+  if (boxes.empty()) return;
+  if (stretch.kind == Place::Kind::loop) {
+    return turns_.push_back({program_.phases[stretch.id].at_loop_end, whereabouts_of(stretch.id),
+                             std::move(boxes), depth_ + 1});
+  }
+  const Road& road = scene_.roads[stretch.id];
+  enter(road.to_cell != kNone ? Place{Place::Kind::cell, road.to_cell}
+                              : Place{Place::Kind::phase, road.to_phase},
+        std::move(boxes));
+}
+
+void BoxStepper::enter(Place place, Boxes boxes) {
+  if (!precision_.is_fine() || depth_ >= kMostTurns)
+    return add_leads(place, std::move(boxes), *leads_);
+  const bool to_cell = place.kind == Place::Kind::cell;
+  turns_.push_back({to_cell ? program_.cells[place.id].entry : program_.phases[place.id].entry,
+                    to_cell ? Whereabouts{place.id} : whereabouts_of(place.id), std::move(boxes),
+                    depth_ + 1});
+}
+
+void BoxStepper::add_leads(Place place, Boxes boxes, std::vector<Lead>& leads) {
+  const CellId here = partition_.cell();
+  partition_at(place);
+  std::erase_if(boxes, [](const Box& box) { return box.empty(); });
+  for (Box& box : boxes) forget(place, box);
+  partition_.cut(boxes);
+  for (Box& box : boxes) {
+    space_.drop_inputs(box);
+    leads.push_back({place, std::move(box)});
+  }
+  partition_.enter(here);
+}
+
+void BoxStepper::take_turn(FlowId first, Whereabouts here, Boxes& boxes) {
+  const std::span<const FlowOp> ops = program_.ops_from(first);
+  auto op = ops.begin();
+  for (; op != ops.end() && op->code != FlowOp::Code::choose; ++op) follow(*op, here, boxes);
+  // No effect is left to divide a box.
+  for (Box& box : boxes) {
+    sure_roads_.clear();
+    for (auto later = op; later != ops.end() && !box.empty(); ++later) follow(*later, here, box);
+  }
+  std::erase_if(boxes, [](const Box& box) { return box.empty(); });
+}
+
+void BoxStepper::follow(const FlowOp& op, Whereabouts here, Boxes& boxes) {
+  if (op.code == FlowOp::Code::run) return evaluator_.run(boxes, *program_.effect_lists[op.detail]);
+  if (op.code == FlowOp::Code::change_cast) return evaluator_.change_cast(boxes);
+  for (Box& box : boxes) follow(op, here, box);
+  std::erase_if(boxes, [](const Box& box) { return box.empty(); });
+  if (op.code == FlowOp::Code::count_loop && counts_loops_) partition_.cut(boxes);
+}
+
+void BoxStepper::follow(const FlowOp& op, Whereabouts here, Box& box) {
+  using Code = FlowOp::Code;
+  const auto set = [&](VarId id, Fixed value) {
+    space_.move(box, space_.slot_of(id), point(value));
+  };
+  switch (op.code) {
+    case Code::enter_cell:
+      reach_.cells[op.id] = true;
+      set(kCurrentCell, scene_.cells[op.id].symbol);
+      for (const VarId cleared : {kCurrentPhase, kCellLoops, kPhaseLoops}) set(cleared, 0);
+      break;
+    case Code::enter_phase:
+      reach_.phases[op.id] = true;
+      set(kCurrentPhase, scene_.phases[op.id].symbol);
+      set(kPhaseLoops, 0);
+      break;
+    case Code::require: {
+      Split parts = evaluator_.split(std::move(box), *program_.requirements[op.detail]);
+      evaluator_.end(kBrokenAlways, parts.no);
+      box = std::move(parts.yes);
+      break;
+    }
+    case Code::choose:
+      if (!looks_from_)
+        return evaluator_.plan != nullptr ? choose_as_planned(op, here, box)
+                                          : choose(op, here, box);
+      if (op.moment >= *looks_from_) merge(looks_, box);
+      return box.clear();
+    case Code::count_loop:
+      for (const VarId counter : {kCellLoops, kPhaseLoops, kTotalLoops}) {
+        if (const Slot slot = space_.slot_of(counter); slot != kNone)
+          space_.move(box, slot, sum_of(box.slots[slot], point(kOne)), point(kOne));
+      }
+      break;
+    case Code::let_world_act: return evaluator_.let_world_write(box);
+    case Code::require_fit:
+      if (usage_.cast_changes() && !looks_from_) {
+        const Box all = box;
+        if (!space_.keep_fitting(box, scene_.cells[here.cell])) evaluator_.end(kStranding, all);
+      }
+      break;
+    case Code::ignite: return ignite(scene_.cells[op.id], std::exchange(box, {}));
+    case Code::begin_loop: return begin({Place::Kind::loop, here.phase}, std::exchange(box, {}));
+    case Code::begin_transition: return begin({Place::Kind::road, op.id}, std::exchange(box, {}));
+    case Code::end:
+      return evaluator_.end(static_cast<Ending>(op.id) == Ending::depot ? kArrival : kStranding,
+                            std::exchange(box, {}));
+    case Code::run:
+    case Code::change_cast:
+    case Code::rest: break;
+  }
+}
+
+void BoxStepper::ignite(const Cell& stage, const Box& box) {
+  std::vector<PhaseId> possible;
+  std::vector<PhaseId> sure;
+  for (const PhaseId phase : stage.ignitions) {
+    const Interval weight = evaluator_.value(box, scene_.phases[phase].weight);
+    if (weight.low < 0) evaluator_.end(kFault, box);
+    if (weight.high > 0) possible.push_back(phase);
+    if (weight.low > 0) sure.push_back(phase);
+  }
+  if (sure.empty()) evaluator_.end(kFault, box);
+  if (evaluator_.plan != nullptr && !sure.empty()) {
+    const Plan::Decision which = {Plan::Decision::Kind::ignition, sure.front(), box.turns};
+    possible = {sure[evaluator_.plan->decide(which, end_of(sure))]};
+  }
+  for (const PhaseId phase : possible) enter({Place::Kind::phase, phase}, just(box));
+}
+
+void BoxStepper::watch(Occasion occasion, Boxes& boxes) {
+  if (promise_ == nullptr) return;
+  evaluator_.is_watching = true;
+  for (const FlowOp& op : program_.ops_watching(occasion)) follow(op, {}, boxes);
+  evaluator_.is_watching = false;
+  for (Box& box : boxes) {
+    if (space_.get(box, promise_->flag).high != 0) evaluator_.events |= kFlagRaised;
+    space_.narrow(box, promise_->flag, point(0));
+    if (box.empty() || promise_->kind != Promise::Kind::eventually) continue;
+    if (space_.get(box, promise_->active).low == 0) evaluator_.events |= kPayment;
+    if ((goal_ & kPayment) != 0) space_.narrow(box, promise_->active, point(kOne));
+  }
+  std::erase_if(boxes, [](const Box& box) { return box.empty(); });
+}
+
+void BoxStepper::watch_ends() {
+  for (BoxEvaluator::End& end : std::exchange(evaluator_.ends, {})) {
+    Boxes boxes = just(std::move(end.box));
+    watch(end.how == kArrival ? Occasion::arrival : Occasion::end, boxes);
+    if (promise_->kind != Promise::Kind::eventually || (end.how & kEndsByTheScene) == 0) continue;
+    for (const Box& box : boxes) {
+      if (space_.get(box, promise_->active).high != 0) evaluator_.events |= kFlagRaised;
+    }
+  }
+}
+
+}  // namespace animbus

@@ -1,0 +1,183 @@
+#pragma once
+
+#include <compare>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "analysis/liveness.h"
+#include "analysis/ranges/evaluator.h"
+#include "analysis/reach.h"
+
+namespace animbus {
+
+inline bool is_looked_at_between_loop_ends(const Road& road) {
+  return road.immediate || road.exit_time.has_value();
+}
+
+/// Where a step of the range analysis begins.
+struct Place {
+  enum class Kind : std::uint8_t {
+    start,  ///< Before the ticket `id`.
+    cell,   ///< About to enter it.
+    phase,  ///< Likewise.
+    loop,   ///< In a loop of the phase `id`. The box holds the time at which the loop began.
+    road,   ///< Likewise in a transition that takes time.
+  };
+
+  Kind kind = Kind::start;
+  std::int32_t id = kNone;
+
+  auto operator<=>(const Place&) const = default;
+};
+
+inline PhaseId phase_of(Place place) { return place.kind == Place::Kind::loop ? place.id : kNone; }
+/// For a road, where it leads.
+CellId cell_of(const Scene& scene, Place place);
+
+/// How closely runs are followed. The default is one box for each place, which is quick at any
+/// size.
+struct Precision {
+  Detail detail;
+  Partition::Cuts cuts;
+  Partition::Scopes scopes;
+  /// If these are set, a step goes on until time has to pass, the promises are tested, and what can
+  /// no longer matter is forgotten.
+  const Relevance* relevance = nullptr;
+  const Liveness* liveness = nullptr;
+  /// How often a box may grow before its bounds jump ahead.
+  std::int32_t patience = 3;
+  /// These slots have the whole of their band from the first, which saves rounds of growing; and
+  /// these do in their first and last bands, where those have no end.
+  std::vector<Slot> blurred;
+  std::vector<Slot> blurred_at_ends;
+  /// If set, zones are followed in the order of this slot, which grows with time.
+  Slot clock = kNone;
+
+  bool is_fine() const { return relevance != nullptr; }
+};
+
+/// Takes one step with a whole box of states. It follows the ops that the stepper does, and has to
+/// cover all that the stepper can do with them, for every override.
+class BoxStepper {
+ public:
+  struct Lead {
+    Place place;
+    Box box;
+  };
+
+  /// The program's scenario plays no part.
+  BoxStepper(const Program& program, const Usage& usage, const Precision& precision,
+             Budget& budget);
+  BoxStepper(const BoxStepper&) = delete;
+  BoxStepper& operator=(const BoxStepper&) = delete;
+
+  /// Fills `leads`, and returns what may happen on the way. States are not followed past an event
+  /// of `goal`.
+  Events step(Place place, Box box, Events goal, std::vector<Lead>& leads);
+  /// A box as a step would leave it at that place.
+  void add_leads(Place place, Boxes boxes, std::vector<Lead>& leads);
+  /// The states in which a step would first choose a road, if that is at `from` or later in a loop.
+  Box at_looks(Place place, Box box, Moment from);
+  /// As far as the budget goes: the roads that are closed, or beaten in their own list, whatever
+  /// the state.
+  std::vector<bool> roads_closed_anywhere();
+
+  /// How long it may last, for any cast of the box and any override.
+  Interval length(const Box& box, const Playback& playback) const;
+  /// Whether a step from here may take no time.
+  bool may_be_instant(Place place, const Box& box) const;
+
+  const Reach& reach() const { return reach_; }
+  /// In the last step.
+  const std::vector<RoadId>& roads_taken() const { return taken_; }
+  /// Whether it was looked at, and its `when` was false each time.
+  bool was_always_false(RoadId road) const { return truths_[road] == kSeenFalse; }
+  BoxSpace& space() { return space_; }
+  /// As it is for a bus at that place, until the next step.
+  const Partition& partition_at(Place place);
+  BoxEvaluator& evaluator() { return evaluator_; }
+
+ private:
+  /// Ops that remain to be followed in this step.
+  struct Turn {
+    FlowId first = 0;
+    Whereabouts here;
+    Boxes boxes;
+    /// The turns before it in the step.
+    std::int32_t depth = 0;
+  };
+
+  /// The states in which a road may be open.
+  struct Opening {
+    Box box;
+    /// It is open wherever its `when` holds.
+    bool is_sure = false;
+  };
+
+  Whereabouts whereabouts_of(PhaseId phase) const { return {scene_.phases[phase].stage, phase}; }
+  Interval length_at(Place place, const Box& box) const;
+  void play(Place place, Box box);
+  Boxes stop_inside(Place place, const Box& box);
+  Boxes after_time(Box box, Interval seconds);
+  /// Leaves in `boxes` the states that rest at a stop.
+  void take_turn(FlowId first, Whereabouts here, Boxes& boxes);
+  void follow(const FlowOp& op, Whereabouts here, Boxes& boxes);
+  void follow(const FlowOp& op, Whereabouts here, Box& box);
+  void begin(Place stretch, Box box);
+  void finish(Place stretch, Boxes boxes);
+  void enter(Place place, Boxes boxes);
+  void ignite(const Cell& stage, const Box& box);
+  void watch(Occasion occasion, Boxes& boxes);
+  void watch_ends();
+
+  // In box_stepper_forgetting.cpp.
+  void forget(Place place, Box& box) const;
+  /// Has each count cover all the values that it stands for.
+  void unfold(Place place, Box& box) const;
+
+  // In box_stepper_roads.cpp.
+  /// With no cell in `here`, the roads are judged for a bus that may be anywhere.
+  void choose(const FlowOp& op, Whereabouts here, Box& box);
+  void choose_as_planned(const FlowOp& op, Whereabouts here, Box& box);
+  bool is_passed_over(const Candidate& candidate, const FlowOp& op, Whereabouts here) const;
+  Opening opening_of(RoadId id, Box box);
+  bool waits_for_inputs_only(RoadId id);
+  bool is_beaten(const Road& road, const Box& open);
+  void take(RoadId id, const FlowOp& choice, Box box);
+
+  const Program& program_;
+  const Scene& scene_;
+  const Usage& usage_;
+  const Precision& precision_;
+  Budget& budget_;
+  BoxSpace space_;
+  Partition partition_;
+  BoxEvaluator evaluator_;
+  std::vector<Interval> clip_lengths_;
+  std::vector<std::optional<bool>> inputs_only_;
+  /// Null if none is tested.
+  const Promise* promise_ = nullptr;
+  /// Whether a count of loops is read.
+  bool counts_loops_ = false;
+  Reach reach_;
+  /// By road: how its `when` has come out.
+  enum Truth : std::uint8_t { kUnseen, kSeenFalse, kSeenTrue };
+  std::vector<Truth> truths_;
+
+  Events goal_ = 0;
+  std::vector<Lead>* leads_ = nullptr;
+  std::vector<Turn> turns_;
+  std::vector<RoadId> taken_;
+  std::int32_t depth_ = 0;
+  /// The roads of this look that are taken for certain if their conditions hold; the first
+  /// `outranking_` of them come before the road at hand.
+  std::vector<RoadId> sure_roads_;
+  std::size_t outranking_ = 0;
+  /// While it is set, a turn stops where it would choose a road, and adds its box to `looks_` if it
+  /// is at this moment or a later one.
+  std::optional<Moment> looks_from_;
+  Box looks_;
+};
+
+}  // namespace animbus

@@ -1,0 +1,206 @@
+#include <fmt/core.h>
+
+#include "lint/closure.h"
+#include "lint/gaps.h"
+#include "lint/rules/checks.h"
+#include "lint/search/shortcuts.h"
+#include "lint/story.h"
+#include "lint/words.h"
+
+namespace animbus {
+namespace {
+
+Scene with_only(const Scene& scene, const Promise& promise) {
+  Scene copy = scene;
+  copy.promises = {promise};
+  return copy;
+}
+
+/// A run that raises the flag of the analysis's promise, if it knows one.
+std::optional<std::pair<Witness, StateGraph*>> flag_raiser(Analysis& analysis) {
+  constexpr std::size_t kMostPlayed = 16;
+  const Promise& promise = analysis.scene.promises.front();
+  for (StateGraph& search : analysis.searches()) {
+    const std::vector<StateGraph::Incident> all = search.incidents(kFlagRaised);
+    for (std::size_t i = 0; i < all.size(); i += all.size() / kMostPlayed + 1) {
+      Witness witness = search.witness(shortcut_to(search, all[i], analysis.renew_budget(4)));
+      if (!witness.holds) continue;
+      const std::vector<Fixed>& slots = witness.end.slots;
+      const bool ends_owing =
+          analysis.aim.debt != kNone && witness.end.ended() && slots[promise.active] != 0;
+      if (slots[promise.flag] != 0 || ends_owing) return {{std::move(witness), &search}};
+    }
+  }
+  return std::nullopt;
+}
+
+/// When the debt that is open as the witness ends, or that it has just paid, was opened.
+Fixed time_of_debt(const Witness& witness, const Promise& promise) {
+  Fixed opened = 0;
+  for (const Witness::Event& event : witness.events) {
+    if (event.kind != Witness::Event::Kind::write) continue;
+    if (event.id == promise.flag) break;
+    if (event.id == promise.active && event.value != 0) opened = event.time;
+  }
+  return opened;
+}
+
+class PromiseJudge {
+ public:
+  PromiseJudge(const Scene& scene, const Promise& promise, std::uint64_t budget, Findings& findings)
+      : scene_(with_only(scene, promise)),
+        promise_(promise),
+        budget_(budget),
+        findings_(findings) {}
+
+  /// Returns why it is in doubt, if it is.
+  std::optional<std::string> judge() {
+    const bool is_possibility = promise_.kind == Promise::Kind::possible;
+    Analysis analysis(
+        scene_, {.budget = budget_, .kind = Question::Kind::promise, .any_cast = is_possibility});
+    const auto raiser = flag_raiser(analysis);
+    if (raiser) {
+      if (!is_possibility) report_raised(analysis, raiser->first, *raiser->second);
+      return std::nullopt;
+    }
+    for (const Trap& trap : analysis.traps()) {
+      const Witness witness = trap.search->witness(trap.search->route_to(trap.entry));
+      if (!witness.holds) continue;
+      report(fmt::format("{} can be owed when no input leads to it any more", target()),
+             "add a way to it from there, or undo what closes the ways", analysis, witness,
+             *trap.search);
+      return std::nullopt;
+    }
+    const auto has_raised = [](const StateGraph& search) {
+      return (search.events() & kFlagRaised) != 0;
+    };
+    if (!analysis.doubts().empty()) return report_doubt(analysis.doubts().front().cause);
+    if (!analysis.traps().empty() || std::ranges::any_of(analysis.searches(), has_raised))
+      return report_doubt(std::string(kNoReplay));
+    if (is_possibility) {
+      findings_.add(kBrokenPromise, promise_, broken(target() + " holds in no run"),
+                    "open a way to it, or correct the promise");
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::string target() const { return condition_words(scene_, promise_.target); }
+  std::string broken(std::string_view why) const {
+    return fmt::format("promise {} is broken: {}", ticked(promise_.name), why);
+  }
+
+  std::string report_doubt(std::string cause) {
+    findings_.add(kUndecided, promise_,
+                  fmt::format("lint could not tell whether promise {} is kept: {}",
+                              ticked(promise_.name), cause),
+                  remedy_for(cause));
+    return cause;
+  }
+
+  void report(std::string_view why, std::string help, const Analysis& analysis,
+              const Witness& witness, const StateGraph& search) {
+    Conditions named = promise_.target;
+    append(named, promise_.after);
+    append(named, promise_.until);
+    findings_.add(kBrokenPromise, promise_, broken(why), std::move(help)).notes =
+        tell(analysis.scene, analysis.usage, witness, way_in_heading(search), named);
+  }
+
+  void report_raised(const Analysis& analysis, const Witness& witness, const StateGraph& search) {
+    const std::string after = condition_words(scene_, promise_.after);
+    if (promise_.kind == Promise::Kind::never) {
+      const std::string until = condition_words(scene_, promise_.until);
+      return report(fmt::format("{} can hold{}{}", target(), after.empty() ? "" : " after " + after,
+                                until.empty() ? "" : ", before " + until),
+                    "close the way that leads there, or correct the promise", analysis, witness,
+                    search);
+    }
+    const Fixed wait = witness.end.slots[kTime] - time_of_debt(witness, promise_);
+    if (promise_.within && wait > *promise_.within) return report_wait(analysis, witness, search);
+    const Outcome outcome = witness.end.outcome();
+    report(
+        fmt::format("a bus can {} while {} is still owed",
+                    outcome == Outcome::arrived
+                        ? "arrive at " + cell_words(scene_, witness.end.cell)
+                        : fmt::format("end its run {}",
+                                      outcome == Outcome::fault ? "in a fault" : name_of(outcome)),
+                    target()),
+        "pay it before the run ends, or have the way out wait for it", analysis, witness, search);
+  }
+
+  /// Looks for the longest wait, with a deadline that is far off.
+  void report_wait(const Analysis& first, const Witness& late, const StateGraph& first_search) {
+    Scene patient = scene_;
+    Promise& promise = patient.promises.front();
+    const Fixed far_off = std::min(kMaxFixed / 2, 4 * *promise_.within + 60 * kOne);
+    promise.within = far_off;
+    lower_promise(patient, promise);
+    Analysis analysis(patient, {.budget = budget_ / 2, .kind = Question::Kind::glance});
+    const auto say = [&](const std::string& wait, const Analysis& of, const Witness& witness,
+                         const StateGraph& search) {
+      report(fmt::format("{} is due within {} s of {}, and can be owed for {} s", target(),
+                         format_fixed(*promise_.within), condition_words(scene_, promise_.after),
+                         wait),
+             "shorten what plays in between, let an `immediate` road cut it, or allow more time",
+             of, witness, search);
+    };
+    Fixed longest = late.end.slots[kTime] - time_of_debt(late, promise_);
+    StateGraph* best_search = nullptr;
+    Vertex best = kNone;
+    for (StateGraph& search : analysis.searches()) {
+      Vertex seen = 0;
+      const auto is_far_off = [&] {
+        for (; seen < std::ssize(search.stops()); ++seen) {
+          const State& state = search.explorer().state_at(seen);
+          if (state.slots[promise.active] != 0 && state.slots[promise.age] + state.left > far_off)
+            return true;
+        }
+        return false;
+      };
+      analysis.renew_budget(std::ssize(analysis.searches()));
+      analysis.wanderer(search).wander(is_far_off);
+      if (is_far_off()) return say("more than " + format_fixed(far_off), first, late, first_search);
+      for (Vertex vertex = 0; vertex < std::ssize(search.stops()); ++vertex) {
+        const State& state = search.explorer().state_at(vertex);
+        // The game need not stop the loop, so no test comes before its end.
+        const Fixed wait = state.slots[promise.age] + state.left;
+        if (state.slots[promise.active] == 0 || wait <= longest) continue;
+        longest = wait;
+        best_search = &search;
+        best = vertex;
+      }
+    }
+    if (best != kNone) {
+      Route route = best_search->route_to(best);
+      route.legs.emplace_back();
+      const Witness witness = best_search->witness(route);
+      if (witness.holds) {
+        const Fixed wait = witness.end.slots[kTime] - time_of_debt(witness, promise);
+        if (wait > *promise_.within)
+          return say(format_fixed(wait), analysis, witness, *best_search);
+      }
+    }
+    say(format_fixed(late.end.slots[kTime] - time_of_debt(late, promise_)), first, late,
+        first_search);
+  }
+
+  const Scene scene_;
+  const Promise& promise_;
+  std::uint64_t budget_;
+  Findings& findings_;
+};
+
+}  // namespace
+
+std::vector<std::string> check_promises(const Scene& scene, std::uint64_t budget,
+                                        Findings& findings) {
+  std::vector<std::string> causes;
+  for (const Promise& promise : scene.promises) {
+    if (auto cause = PromiseJudge(scene, promise, budget, findings).judge())
+      causes.push_back(*cause);
+  }
+  return causes;
+}
+
+}  // namespace animbus
