@@ -14,8 +14,8 @@ struct Aim {
       // A script may play any phase by name.
       if (scene.origin->is_scripted) goal = 0;
     } else if (scene.promises.front().kind == Promise::Kind::eventually) {
-      // A run that raises the flag is a finding of its own.
-      goal = kPayment | kFlagRaised;
+      // A run that raises the flag is a finding of its own, and so is one that ends owing.
+      goal = kPayment | kFlagRaised | kEndsByTheScene;
       debt = scene.promises.front().active;
     }
   }

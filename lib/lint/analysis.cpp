@@ -14,6 +14,8 @@ constexpr std::int64_t kMostBudgets = 6;
 /// The range analysis gets so many times that, and some more for each road and phase.
 constexpr std::int64_t kRangeBudgets = 3;
 constexpr std::int64_t kRangeUnitsPerPart = 150;
+/// In a larger scene even the first rung of the ladder would not fit.
+constexpr std::int64_t kMostPartsToRefine = 10'000;
 constexpr std::uint64_t kLargestBudget = std::uint64_t{1} << 52U;
 
 std::int64_t parts_of(const Scene& scene) {
@@ -74,8 +76,10 @@ Analysis::Analysis(const Scene& of, Question question)
     }
     may_miss_witnesses_ = asks_for_harm && (!has_seen_every_state() || !search_proves());
   }
-  if (question_.kind != Kind::everything && question_.kind != Kind::roads) return;
-  if (!has_seen_enough()) search_all_casts();
+  const bool asks_for_reach = question_.kind == Kind::everything || question_.kind == Kind::roads;
+  if (asks_for_reach && !has_seen_enough()) search_all_casts();
+  // What is left to do with the ranges is to explain findings.
+  renew_range_budget();
 }
 
 void Analysis::follow_ranges() {
@@ -84,9 +88,7 @@ void Analysis::follow_ranges() {
   possible_ =
       ranges_->follow() ? ranges_->reach() : reach_by_roads(scene, graph, closed_anywhere());
   possible_count_ = count_of(possible_);
-  // What is left to do with the ranges is to explain findings.
   spent_ += range_units_ - range_budget_.left();
-  range_budget_ = Budget(range_units_);
 }
 
 const std::vector<bool>& Analysis::closed_anywhere() {
@@ -112,9 +114,7 @@ bool Analysis::needs_every_state() {
   for (RoadId id = 0; id < std::ssize(scene.roads); ++id) {
     if (possible_.roads[id] && may_retrigger(scene, id)) return true;
   }
-  const bool has_doubts = ranges_leave_doubts(*this, range_budget_);
-  range_budget_ = Budget(range_units_);
-  return has_doubts;
+  return ranges_leave_doubts(*this);
 }
 
 bool Analysis::has_seen_enough() const {
@@ -180,8 +180,7 @@ std::vector<StateGraph*> Analysis::unfinished_searches() {
 void Analysis::search_all_casts() {
   const auto enough = [&] { return has_seen_enough(); };
   const auto wander = [&](StateGraph& search) {
-    if (scene.origin->has_only_phases || (!search.gaps().out_of_budget && !search.gaps().sampled))
-      return;
+    if (!can_look_closer() || (!search.gaps().out_of_budget && !search.gaps().sampled)) return;
     renew_budget(2 * std::ssize(declared_));
     wanderer(search).wander(enough);
   };
@@ -219,7 +218,7 @@ void Analysis::search_all_casts() {
     possible_ = seen_.reach;
     return;
   }
-  if (!scene.origin->has_only_phases) refine_reach();
+  if (can_look_closer()) refine_reach();
   if (!has_seen_enough()) note_unseen(gap);
 }
 
@@ -243,7 +242,6 @@ void Analysis::refine_reach() {
     }
     climb.wander_towards(targets, unfinished_searches(), [&] { return has_seen_enough(); });
   }
-  range_budget_ = Budget(range_units_);
 }
 
 void Analysis::keep_within(const std::shared_ptr<Ranges>& proof) {
@@ -273,6 +271,11 @@ void Analysis::note_unseen(const std::string& cause) {
     }
   }
   if (doubts_.size() == known) note_doubt(kUnreachableStage, {}, cause);
+}
+
+bool Analysis::can_look_closer() const {
+  // Where there are only inputs, the first search and ranges see all that any would.
+  return !scene.origin->has_only_phases && parts_of(scene) <= kMostPartsToRefine;
 }
 
 Ladder Analysis::ladder_for(std::int32_t actors_apart) {

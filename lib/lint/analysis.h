@@ -80,11 +80,15 @@ class Analysis {
   /// Whether a rule may have more witnesses than were found.
   bool may_miss_witnesses() const { return may_miss_witnesses_; }
 
+  /// Whether long runs and finer ranges can be of any use.
+  bool can_look_closer() const;
   Ladder& ladder();
   Ladder ladder_for(std::int32_t actors_apart);
   Wanderer& wanderer(StateGraph& search);
   /// Fills the budget for one more search, or for that part of one, and returns it.
   Budget& renew_budget(std::int64_t part = 1);
+  /// The same for `ranges`.
+  Budget& renew_range_budget() { return range_budget_ = Budget(range_units_); }
   /// What one search may spend.
   std::int64_t search_units() const { return search_units_; }
   const Question& question() const { return question_; }

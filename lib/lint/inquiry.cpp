@@ -36,8 +36,7 @@ class Inquiry {
       if (analysis_.search_proves() || !some_state_is_hopeless()) return traps_;
       suspicions_.keep_only_traps();
     }
-    if (has_suspicions() && scene_.promises.empty() && !analysis_.ranges().zones().empty())
-      try_ranges({});
+    if (has_suspicions() && scene_.promises.empty()) try_plain_ranges();
     if (has_suspicions() && !zones) zones = climb();
     for (bool is_top = false; zones && has_suspicions();) {
       look_closer(*zones);
@@ -47,7 +46,7 @@ class Inquiry {
       is_top = !finer;
       if (finer) zones = finer;
     }
-    if (has_suspicions() && !has_wandered_) {
+    if (has_suspicions() && !has_wandered_ && analysis_.can_look_closer()) {
       wander_blindly();
       find_the_traps();
     }
@@ -68,6 +67,12 @@ class Inquiry {
     }
   }
 
+  void try_plain_ranges() {
+    if (analysis_.ranges().zones().empty()) return;
+    if (!analysis_.casts.blind) return try_ranges({});
+    suspicions_.narrow(analysis_.ranges(), false, {}, analysis_.renew_range_budget());
+  }
+
   void try_ranges(const Precision& precision) {
     Budget budget(analysis_.search_units());
     Ranges plain(analysis_.program, analysis_.usage, analysis_.graph, budget, precision);
@@ -76,7 +81,7 @@ class Inquiry {
   }
 
   std::optional<Suspicions::Zones> climb() {
-    if (!climb_.next()) return std::nullopt;
+    if (!analysis_.can_look_closer() || !climb_.next()) return std::nullopt;
     Suspicions::Zones zones =
         suspicions_.narrow(*climb_.ranges(), true, climb_.rung().cunning, budget_);
     return zones;
@@ -273,9 +278,10 @@ class Inquiry {
 
 }  // namespace
 
-bool ranges_leave_doubts(Analysis& analysis, Budget& budget) {
+bool ranges_leave_doubts(Analysis& analysis) {
   Suspicions suspicions(analysis);
-  if (!analysis.ranges().zones().empty()) suspicions.narrow(analysis.ranges(), false, {}, budget);
+  if (!analysis.ranges().zones().empty())
+    suspicions.narrow(analysis.ranges(), false, {}, analysis.renew_range_budget());
   return !suspicions.all().empty();
 }
 

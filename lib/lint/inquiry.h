@@ -8,7 +8,7 @@
 namespace animbus {
 
 /// Whether the ranges with one box for each place fail to rule all that out.
-bool ranges_leave_doubts(Analysis& analysis, Budget& budget);
+bool ranges_leave_doubts(Analysis& analysis);
 
 /// Adds witnesses to the searches, notes what is left in doubt, and returns the traps. It calls
 /// `search` to have the searches made, unless the ranges prove a promise without them.

@@ -2,11 +2,15 @@
 
 import random
 import shutil
+import statistics
 import sys
 import tempfile
 from pathlib import Path
 
 from measuring import ANIMBUS, ROOT, measure
+
+sys.path.insert(0, str(ROOT / "tests" / "cli"))
+from natural_scenes import FOLDER, variants_of  # noqa: E402
 
 SCENES = 1000
 STAGES, PHASES_PER_STAGE, ROADS, INPUTS = 14, 50, 2000, 100
@@ -54,6 +58,23 @@ def timed(*command: str | Path) -> tuple[float, str]:
     return result.cpu_seconds, result.output.rstrip().rpartition("\n")[2]
 
 
+def time_natural_scenes(file: Path) -> None:
+    """One call for each, so starting the program counts."""
+    times: dict[bool, list[tuple[float, float, str]]] = {False: [], True: []}
+    for path in sorted(FOLDER.glob("*.yaml")):
+        for scene in variants_of(path):
+            file.write_text(scene.text)
+            ours, _ = min(timed(ANIMBUS, "lint", file) for _ in range(3))
+            theirs, _ = timed("yamllint", "--format", "parsable", file)
+            times[bool(scene.wanted)].append((ours, ours / theirs, scene.name))
+    for is_faulty, rows in times.items():
+        worst, ratio, name = max(rows)
+        print(f"{len(rows)} {'faulty' if is_faulty else 'healthy'} natural scenes: median "
+              f"{statistics.median(row[0] for row in rows):.2f} s, "
+              f"{statistics.median(row[1] for row in rows):.1f} times yamllint's; "
+              f"worst {worst:.2f} s, {ratio:.1f} times ({name})", flush=True)
+
+
 def main() -> None:
     if not shutil.which("yamllint"):
         sys.exit("This benchmark needs yamllint (Debian's package of that name).")
@@ -67,6 +88,8 @@ def main() -> None:
             theirs, _ = timed("yamllint", "--format", "parsable", folder)
         print(f"{title}: animbus {ours:.3f} s, yamllint {theirs:.2f} s, "
               f"{theirs / ours:.1f} times as fast\n  {summary}", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        time_natural_scenes(Path(folder) / "scene.yaml")
 
 
 if __name__ == "__main__":

@@ -111,6 +111,15 @@ class Formats(ScratchTest):
         self.assertRegex(result.stderr, "scene `dance` was only partly analysed: .*--budget")
         self.assertTrue(result.stdout.endswith("; 1 scene only partly analysed\n"))
         self.assertIn("<skipped", self.animbus(*arguments, "--format", "junit").stdout)
+        self.assertRegex(self.animbus(*arguments, "--format", "github").stdout,
+                         "^::notice file=.*only partly analysed")
+
+    def test_undecided_makes_strict_lint_a_gate_in_every_format(self):
+        arguments = ["lint", ROOT / "samples/dance.yaml", "--budget", 1, "--strict"]
+        self.animbus(*arguments)
+        for form in ("text", "concise", "json", "sarif", "github", "gitlab", "junit"):
+            result = self.animbus(*arguments, "--enable", "undecided", "--format", form, status=1)
+            self.assertIn("lint could not tell whether", result.stdout)
 
     def test_line_formats_give_one_line_for_each_finding_and_the_count(self):
         for form in ("concise", "github"):

@@ -36,6 +36,7 @@ bool merge(Box& into, const Box& other) {
   bool grew = (other.shapes & ~into.shapes) != 0;
   into.shapes |= other.shapes;
   into.rewritten |= other.rewritten;
+  into.has_changed_cast &= other.has_changed_cast;
   for (const auto list : {&Box::slots, &Box::moved}) {
     for (std::size_t i = 0; i < (into.*list).size(); ++i) {
       const Interval both = hull((into.*list)[i], (other.*list)[i]);
@@ -160,7 +161,7 @@ Interval BoxSpace::get(const Box& box, VarId variable) const {
   // The world's own joins and leaves are in no box until they happen.
   const bool by_world = (variable == kJoinQueue && usage_.by_scenarios.joins) ||
                         (variable == kExitQueue && usage_.by_scenarios.leaves);
-  return by_world ? Interval{values.low, kMostActors} : values;
+  return by_world && !box.has_changed_cast ? Interval{values.low, kMostActors} : values;
 }
 
 void BoxSpace::set(Box& box, VarId variable, Interval values) const {
@@ -254,6 +255,7 @@ void BoxSpace::settle_sums(Box& box) const {
 
 void BoxSpace::free_inputs(Box& box) const {
   if (box.empty()) return;
+  box.has_changed_cast = false;
   box.slots.resize(contents_.size());
   for (std::size_t slot = first_input_; slot < contents_.size(); ++slot)
     box.slots[slot] = contents_[slot].declared;

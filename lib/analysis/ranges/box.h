@@ -26,6 +26,8 @@ struct Box {
   std::uint32_t rewritten = 0;
   /// How often the world has written.
   std::int32_t turns = 0;
+  /// The queues have been emptied since, so the world has nobody in them.
+  bool has_changed_cast = false;
 
   bool empty() const { return slots.empty(); }
   void clear() { slots.clear(); }

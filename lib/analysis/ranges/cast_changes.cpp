@@ -37,6 +37,7 @@ void BoxEvaluator::change_cast(Box& box) {
     space_.move(box, slot, point(0));
     return held;
   };
+  box.has_changed_cast = true;
   const Interval aboard = space_.get(box, kActorCount);
   const Interval everyone = {0, aboard.high / kOne - 1};
   Interval joining = take(space_.slot_of(kJoinQueue));

@@ -3,6 +3,7 @@
 #include "lint/closure.h"
 #include "lint/gaps.h"
 #include "lint/rules/checks.h"
+#include "lint/rules/longest_wait.h"
 #include "lint/search/shortcuts.h"
 #include "lint/story.h"
 #include "lint/words.h"
@@ -32,17 +33,6 @@ std::optional<std::pair<Witness, StateGraph*>> flag_raiser(Analysis& analysis) {
     }
   }
   return std::nullopt;
-}
-
-/// When the debt that is open as the witness ends, or that it has just paid, was opened.
-Fixed time_of_debt(const Witness& witness, const Promise& promise) {
-  Fixed opened = 0;
-  for (const Witness::Event& event : witness.events) {
-    if (event.kind != Witness::Event::Kind::write) continue;
-    if (event.id == promise.flag) break;
-    if (event.id == promise.active && event.value != 0) opened = event.time;
-  }
-  return opened;
 }
 
 class PromiseJudge {
@@ -116,8 +106,8 @@ class PromiseJudge {
                     "close the way that leads there, or correct the promise", analysis, witness,
                     search);
     }
-    const Fixed wait = witness.end.slots[kTime] - time_of_debt(witness, promise_);
-    if (promise_.within && wait > *promise_.within) return report_wait(analysis, witness, search);
+    if (promise_.within && wait_in(witness, promise_) > *promise_.within)
+      return report_wait(analysis, witness, search);
     const Outcome outcome = witness.end.outcome();
     report(
         fmt::format("a bus can {} while {} is still owed",
@@ -129,60 +119,17 @@ class PromiseJudge {
         "pay it before the run ends, or have the way out wait for it", analysis, witness, search);
   }
 
-  /// Looks for the longest wait, with a deadline that is far off.
-  void report_wait(const Analysis& first, const Witness& late, const StateGraph& first_search) {
-    Scene patient = scene_;
-    Promise& promise = patient.promises.front();
-    const Fixed far_off = std::min(kMaxFixed / 2, 4 * *promise_.within + 60 * kOne);
-    promise.within = far_off;
-    lower_promise(patient, promise);
-    Analysis analysis(patient, {.budget = budget_ / 2, .kind = Question::Kind::glance});
-    const auto say = [&](const std::string& wait, const Analysis& of, const Witness& witness,
-                         const StateGraph& search) {
-      report(fmt::format("{} is due within {} s of {}, and can be owed for {} s", target(),
-                         format_fixed(*promise_.within), condition_words(scene_, promise_.after),
-                         wait),
-             "shorten what plays in between, let an `immediate` road cut it, or allow more time",
-             of, witness, search);
-    };
-    Fixed longest = late.end.slots[kTime] - time_of_debt(late, promise_);
-    StateGraph* best_search = nullptr;
-    Vertex best = kNone;
-    for (StateGraph& search : analysis.searches()) {
-      Vertex seen = 0;
-      const auto is_far_off = [&] {
-        for (; seen < std::ssize(search.stops()); ++seen) {
-          const State& state = search.explorer().state_at(seen);
-          if (state.slots[promise.active] != 0 && state.slots[promise.age] + state.left > far_off)
-            return true;
-        }
-        return false;
-      };
-      analysis.renew_budget(std::ssize(analysis.searches()));
-      analysis.wanderer(search).wander(is_far_off);
-      if (is_far_off()) return say("more than " + format_fixed(far_off), first, late, first_search);
-      for (Vertex vertex = 0; vertex < std::ssize(search.stops()); ++vertex) {
-        const State& state = search.explorer().state_at(vertex);
-        // The game need not stop the loop, so no test comes before its end.
-        const Fixed wait = state.slots[promise.age] + state.left;
-        if (state.slots[promise.active] == 0 || wait <= longest) continue;
-        longest = wait;
-        best_search = &search;
-        best = vertex;
-      }
-    }
-    if (best != kNone) {
-      Route route = best_search->route_to(best);
-      route.legs.emplace_back();
-      const Witness witness = best_search->witness(route);
-      if (witness.holds) {
-        const Fixed wait = witness.end.slots[kTime] - time_of_debt(witness, promise);
-        if (wait > *promise_.within)
-          return say(format_fixed(wait), analysis, witness, *best_search);
-      }
-    }
-    say(format_fixed(late.end.slots[kTime] - time_of_debt(late, promise_)), first, late,
-        first_search);
+  void report_wait(const Analysis& analysis, const Witness& late, const StateGraph& search) {
+    const LongestWait longest(scene_, budget_);
+    const bool is_longer = longest.witness && longest.seconds > wait_in(late, promise_);
+    const Fixed seconds =
+        is_longer || longest.is_endless ? longest.seconds : wait_in(late, promise_);
+    const std::string why =
+        fmt::format("{} is due within {} s of {}, and can be owed for {}{} s", target(),
+                    format_fixed(*promise_.within), condition_words(scene_, promise_.after),
+                    longest.is_endless ? "more than " : "", format_fixed(seconds));
+    report(why, "shorten what plays in between, let an `immediate` road cut it, or allow more time",
+           is_longer ? longest.analysis : analysis, is_longer ? *longest.witness : late, search);
   }
 
   const Scene scene_;
