@@ -146,6 +146,16 @@ bool Analysis::search_proves() const {
   return true;
 }
 
+bool Analysis::has_witnessed(Event event) const {
+  return std::ranges::any_of(
+      searches_, [&](const StateGraph& search) { return (search.events() & event) != 0; });
+}
+
+bool Analysis::strands_in(CellId cell) const {
+  return std::ranges::any_of(searches_,
+                             [&](const StateGraph& search) { return search.strands_in(cell); });
+}
+
 bool Analysis::has_seen_every_state() const {
   return has_all_starts_ && std::ranges::all_of(searches_, &StateGraph::is_exhaustive);
 }

@@ -67,6 +67,9 @@ class Analysis {
   /// The states of the scene's cast and the scenarios'.
   std::deque<StateGraph>& searches() { return searches_; }
   const std::vector<DeclaredRuns>& declared() const { return declared_; }
+  /// Whether they have a trip with that event, or one that strands a bus there.
+  bool has_witnessed(Event event) const;
+  bool strands_in(CellId cell) const;
   const std::vector<Trap>& traps() const { return traps_; }
   std::unique_ptr<Explorer> make_explorer(const Scenario& scenario, bool as_remote_copy,
                                           Sightings& sightings);

@@ -14,15 +14,15 @@ class Mender {
   explicit Mender(Scene& scene)
       : scene_(scene), maybe_(builder_.constant(Type::number, kOne / 2)) {}
 
-  void open(RoadId id, bool cast_too) {
+  void open(RoadId id, bool cast_too, bool when_too) {
     Road road = scene_.roads[id];
     if (cast_too && road.to_cell != kNone) scene_.cells[road.to_cell].required.clear();
-    road.when.clear();
+    if (when_too) road.when.clear();
     road.self = true;
     add(road);
     if (road.from_cell == kNone || scene_.cells[road.from_cell].kind == CellKind::ticket) return;
     // An earlier list may always come first. A way round it must not be a way to stay for ever.
-    road.when = {builder_.compare(kCellLoops, Op::less_equal, kOne)};
+    road.when.push_back(builder_.compare(kCellLoops, Op::less_equal, kOne));
     if (road.from_phase != kNone) {
       road.when.push_back(
           builder_.compare(kCurrentPhase, Op::equal, scene_.phases[road.from_phase].symbol));
@@ -133,7 +133,13 @@ Scene mended(const Analysis& analysis, const Causes& causes) {
   Mender mender(scene);
   for (const RoadId id : causes.roads) {
     const std::uint8_t verdicts = analysis.seen().verdicts[id];
-    mender.open(id, verdicts == Sightings::bit(Verdict::cast_does_not_fit));
+    // A road that is only switched off keeps its conditions.
+    const auto is_zero = [&](ExprId number) {
+      return number != kNone && analysis.usage.constant(number) == 0;
+    };
+    const bool is_off = (is_zero(scene.roads[id].weight) || is_zero(scene.roads[id].chance)) &&
+                        verdicts >= Sightings::bit(Verdict::no_weight);
+    mender.open(id, verdicts == Sightings::bit(Verdict::cast_does_not_fit), !is_off);
   }
   // A place that undoes something, such as a latch, may be meant to be reached from any other.
   const bool from_anywhere = !causes.places.empty() && has_missed_writes(analysis);

@@ -98,29 +98,17 @@ class Inquiry {
            });
   }
 
-  bool has_incident(Event event) const {
-    return std::ranges::any_of(analysis_.searches(), [&](const StateGraph& search) {
-      return (search.events() & event) != 0;
-    });
-  }
-
   /// Once those are dropped that a witness makes it needless to go on with.
   bool has_suspicions() {
-    for (const Event end : {kStranding, kBrokenAlways}) {
-      if (scene_.promises.empty() && has_incident(end)) suspicions_.accept(end);
-    }
     suspicions_.drop_if([&](const Suspicions::Suspicion& it) {
       const auto& [rule, place] = it;
-      if (rule == &kMayStrand && place.id != kNone) {
-        const CellId cell = cell_of(scene_, place);
-        return std::ranges::any_of(analysis_.searches(), [&](const StateGraph& search) {
-          return search.strands_in(cell);
-        });
-      }
-      if (rule == &kAlwaysBroken) return has_incident(kBrokenAlways);
+      if (rule == &kMayStrand)
+        return place.id != kNone && analysis_.strands_in(cell_of(scene_, place));
+      if (rule == &kAlwaysBroken) return analysis_.has_witnessed(kBrokenAlways);
       if (rule == &kInstantCycle)
-        return std::ranges::any_of(analysis_.searches(), &StateGraph::circles);
-      return rule == &kBrokenPromise && (!traps_.empty() || has_incident(kFlagRaised));
+        return !allows_circles_ &&
+               std::ranges::any_of(analysis_.searches(), &StateGraph::circles_surely);
+      return rule == &kBrokenPromise && (!traps_.empty() || analysis_.has_witnessed(kFlagRaised));
     });
     return !suspicions_.all().empty();
   }
@@ -166,8 +154,9 @@ class Inquiry {
     std::vector<StateGraph*> searches;
     for (StateGraph& search : analysis_.searches()) searches.push_back(&search);
     const auto kinds_of_incident = [&] {
-      return std::ranges::count_if(suspicions_.incidents(),
-                                   [&](const auto& it) { return has_incident(it.first); });
+      return std::ranges::count_if(suspicions_.incidents(), [&](const auto& it) {
+        return analysis_.has_witnessed(it.first);
+      });
     };
     const auto known = kinds_of_incident();
     has_wandered_ = true;
@@ -266,6 +255,10 @@ class Inquiry {
 
   Analysis& analysis_;
   const Scene& scene_;
+  /// Then one that is found may not be reported, and others have to be ruled out.
+  bool allows_circles_ = std::ranges::any_of(scene_.scopes, [](const Scope& scope) {
+    return std::ranges::count(scope.allows, kInstantCycle.name, &Allow::rule) > 0;
+  });
   Suspicions suspicions_;
   Budget budget_{0};
   Climb climb_;

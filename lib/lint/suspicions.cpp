@@ -70,8 +70,8 @@ std::vector<Vertex> Suspicions::stuck_zones(Ranges& ranges, Cunning cunning, Bud
     const bool owes = aim_.debt == kNone || ranges.space().get(zone.box, aim_.debt).high != 0;
     return !owes || !aim_.concerns(phase_of(zone.place)) || escaping_.contains(zone.place);
   });
-  const std::vector<bool> escapes = find_escapes(ranges, analysis_.usage, aim_.goal | accepted_,
-                                                 std::move(known), cunning, budget);
+  const std::vector<bool> escapes =
+      find_escapes(ranges, analysis_.usage, aim_.goal, std::move(known), cunning, budget);
   std::set<Place> failing;
   std::vector<Arc> arcs;
   for (Vertex from = 0; from < std::ssize(zones); ++from) {

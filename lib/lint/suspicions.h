@@ -28,8 +28,6 @@ class Suspicions {
 
   /// The search has settled all but whether a bus can get stuck.
   void keep_only_traps();
-  /// A run that can end so is a finding already, and need not also be shown to have a way out.
-  void accept(Event end) { accepted_ |= end; }
   /// Keeps what these ranges, which are followed from the declared starts, cannot rule out.
   Zones narrow(Ranges& ranges, bool are_fine, Cunning cunning, Budget& budget);
   /// Drops what a trap explains: a zone that may lead into one has a reason not to escape.
@@ -48,7 +46,6 @@ class Suspicions {
   const Aim& aim_;
   const Rule* stuck_rule_;
   std::vector<std::pair<Event, const Rule*>> incidents_;
-  Events accepted_ = 0;
   std::set<Suspicion> all_;
   /// Whether `all_` are those of fine ranges, whose steps all begin at the same places.
   bool is_fine_ = false;

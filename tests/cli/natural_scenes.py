@@ -1,7 +1,7 @@
 """The scenes of tests/lint/natural, and the faults that their comments plant.
 
-A fault is `# fault: NAME | FINDINGS | WHY`, then the text to take out and the text to put in. Of the
-findings, `?RULE` may be left out.
+A fault is `# fault: NAME | FINDINGS | WHY`, then the text to take out and the text to put in. Of
+the findings, `?RULE` may be left out.
 """
 
 import re

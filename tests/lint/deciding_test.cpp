@@ -7,9 +7,11 @@ namespace {
 
 using test::floor_with;
 using test::Linted;
+using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
+using testing::UnorderedElementsAre;
 
 void expect_decided(const std::string& scene) {
   const Linted linted(scene, {.enable = {"undecided"}});
@@ -109,6 +111,70 @@ TEST(LintDecides, NoWitnessRestsOnAnInputThatOverflows) {
   expect_decided("promises: {ends: {after: true, eventually: at('bow')}}\n" +
                  floor_with("phases: {a: {on_loop: level += 1}}, roads: {to: bow, when: level > 3}",
                             "level: {input: true}"));
+}
+
+// A count that no search sees the end of, and a way out that closes when it is 30.
+std::string overheating(std::string_view stage, std::string_view vars = "") {
+  return floor_with(fmt::format("{}roads: [{{to: bow, when: heat >= 1 and heat < 30 and "
+                                "current_speed < 0.1}}]",
+                                stage),
+                    fmt::format("heat: 0{}", vars));
+}
+
+TEST(LintDecides, ASoftlockBesideAnotherFault) {
+  const std::string heating = "phases: {a: {on_loop: heat += current_speed}}, ";
+  EXPECT_THAT(Linted("always: heat < 5 or current_speed < 0.9\n" + overheating(heating)).rules(),
+              UnorderedElementsAre("always-broken", "softlock"));
+}
+
+TEST(LintDecides, ASoftlockBesideWhatIsAllowed) {
+  const std::string stranding =
+      "requires: [p, p], allow: may-strand, phases: {a: {on_loop: [heat += current_speed, "
+      "{when: drop, do: leave 2}]}}, ";
+  EXPECT_THAT(
+      Linted("actors: [p, p]\n" + overheating(stranding, ", drop: {start: false, input: true}"))
+          .rules(),
+      ElementsAre("softlock"));
+  EXPECT_THAT(Linted(floor_with("phases: {a: {on_loop: heat += current_speed}}, roads: [{to: bow, "
+                                "when: heat < 300 and heat > 1 and current_speed < 0.1}, {to: bow, "
+                                "when: heat < 0.1, weight: 0, allow: dead-road}]",
+                                "heat: 0"))
+                  .rules(),
+              ElementsAre("softlock"));
+}
+
+TEST(LintDecides, ASureCircleBehindOneThatTakesLuck) {
+  const Linted linted(floor_with(
+      "ignitions: shuffle, phases: {shuffle: {play: 0, roads: {to: a, chance: 50%}}, "
+      "a: {on_loop: heat += current_speed, roads: {to: b, immediate: true, when: current_speed > "
+      "0.5}}, b: {roads: {to: a, immediate: true, when: current_speed <= 0.5 or heat >= 40}}}, "
+      "roads: {to: bow, when: heat >= 1 and current_speed < 0.1}",
+      "heat: 0"));
+  EXPECT_THAT(linted.rules(), Contains("instant-cycle"));
+}
+
+TEST(LintDecides, OrGivesUpWithinItsBudgetWhenRangesSplitWithoutEnd) {
+  const Linted linted(R"(
+vars: {a: {}, b: {}, t: trigger, i: {min: 0, input: true}, last: 0}
+tickets: {go: {roads: first}}
+stages:
+  first:
+    phases:
+      p0: {roads: {to: p0, do: {when: time - last - a == 1, do: b = b}}}
+      p1: {on_enter: a += i, roads: p1}
+    roads: {to: second, when: a % 1.5 < 0, do: a += (b - a) % 2}
+  second:
+    ignitions: p0
+    phases:
+      p0: {roads: {to: p1, when: not t, priority: 1, transition: 0.5, do: last = time}}
+      p1:
+        on_loop: last = time
+        roads: [{to: p0, when: time % 2 < 1}, {to: p0, when: abs(a - b) == 2, immediate: true}]
+    roads:
+      - {to: end, when: time % 2 <= 0.5, transition: 0.5}
+      - {to: end, when: current_speed > 0.5 or cell_loops ~= 1, priority: 1}
+depots: {end: })");
+  EXPECT_TRUE(linted.result.partly_analysed);
 }
 
 }  // namespace

@@ -146,7 +146,7 @@ TEST(LintProperty, EveryRungCoversWhatRunsAndSearchesDo) {
       test::expect_within(scene, analysis.seen().reach, ranges.reach());
       for (StateGraph& search : analysis.searches()) {
         EXPECT_EQ(search.events() & ~ranges.events() & ~(kFault | kWear), 0);
-        EXPECT_LE(search.circles(), !ranges.circling_zones().empty());
+        EXPECT_LE(search.circles_surely(), !ranges.circling_zones().empty());
       }
     });
   }

@@ -33,7 +33,7 @@ BoxStepper::BoxStepper(const Program& program, const Usage& usage, const Precisi
       precision_(precision),
       budget_(budget),
       space_(scene_, usage, precision.detail),
-      partition_(space_, precision.cuts, precision.scopes),
+      partition_(space_, budget, precision.cuts, precision.scopes),
       evaluator_(scene_, usage, space_, partition_, budget),
       inputs_only_(scene_.roads.size()),
       reach_(scene_),
@@ -236,7 +236,8 @@ void BoxStepper::take_turn(FlowId first, Whereabouts here, Boxes& boxes) {
   // No effect is left to divide a box.
   for (Box& box : boxes) {
     sure_roads_.clear();
-    for (auto later = op; later != ops.end() && !box.empty(); ++later) follow(*later, here, box);
+    for (auto later = op; later != ops.end() && !box.empty() && !budget_.is_spent(); ++later)
+      follow(*later, here, box);
   }
   std::erase_if(boxes, [](const Box& box) { return box.empty(); });
 }

@@ -118,7 +118,7 @@ class SlotMeasurer {
 
   void note_writes() {
     Budget unlimited(kMaxFixed);
-    const Partition whole(space_, {});
+    const Partition whole(space_, unlimited, {});
     BoxEvaluator evaluator(scene_, usage_, space_, whole, unlimited);
     const Box anywhere = space_.anywhere();
     for_each_effect(scene_, [&](const Effect& effect) {

@@ -11,8 +11,8 @@ constexpr std::size_t kMostPieces = 2048;
 
 }  // namespace
 
-Partition::Partition(const BoxSpace& space, Cuts cuts, Scopes scopes)
-    : space_(space), cuts_(std::move(cuts)), scopes_(std::move(scopes)) {
+Partition::Partition(const BoxSpace& space, Budget& budget, Cuts cuts, Scopes scopes)
+    : space_(space), budget_(budget), cuts_(std::move(cuts)), scopes_(std::move(scopes)) {
   if (!scopes_.empty()) return;
   std::vector<Slot>& all = scopes_.emplace_back();
   for (Slot slot = 0; slot < std::ssize(cuts_); ++slot) {
@@ -29,10 +29,12 @@ bool Partition::enter(CellId cell) {
 bool Partition::cut_off(Boxes& boxes, std::size_t index, Slot slot) const {
   if (boxes[index].empty() || is_point(boxes[index].slots[slot])) return false;
   const BoxSpace::Content& content = space_.contents()[slot];
-  if (content.is_shared || content.is_clock || boxes.size() >= kMostPieces) return false;
+  if (content.is_shared || content.is_clock || boxes.size() >= kMostPieces || budget_.is_spent())
+    return false;
   const Interval values = boxes[index].slots[slot];
   const auto next = std::ranges::upper_bound(cuts_[slot], values.low);
   if (next == cuts_[slot].end() || *next > values.high) return false;
+  budget_.spend(2 + std::ssize(boxes[index].slots) / 8);
   boxes.push_back(boxes[index]);
   space_.narrow_slot(boxes.back(), slot, {.low = *next});
   space_.narrow_slot(boxes[index], slot, {.high = *next - 1});

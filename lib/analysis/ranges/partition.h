@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/budget.h"
 #include "analysis/ranges/box.h"
 
 namespace animbus {
@@ -18,7 +19,7 @@ class Partition {
   /// By cell: the slots that are cut there. Empty for all, everywhere.
   using Scopes = std::vector<std::vector<Slot>>;
 
-  Partition(const BoxSpace& space, Cuts cuts, Scopes scopes = {});
+  Partition(const BoxSpace& space, Budget& budget, Cuts cuts, Scopes scopes = {});
 
   /// What follows is for a bus in that cell. Returns whether that makes a difference.
   bool enter(CellId cell);
@@ -50,6 +51,7 @@ class Partition {
   bool are_alike(const Box& a, const Box& b) const;
 
   const BoxSpace& space_;
+  Budget& budget_;
   Cuts cuts_;
   Scopes scopes_;
   std::size_t scope_ = 0;

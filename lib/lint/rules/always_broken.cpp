@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "lint/closure.h"
+#include "lint/gaps.h"
 #include "lint/rules/checks.h"
 #include "lint/search/shortcuts.h"
 #include "lint/story.h"
@@ -34,6 +35,8 @@ void check_always(Analysis& analysis, Findings& findings) {
           .notes = tell(scene, analysis.usage, witness, way_in_heading(search), {witness.broken});
     }
   }
+  if (reported.empty() && analysis.has_witnessed(kBrokenAlways))
+    analysis.note_doubt(kAlwaysBroken, {}, std::string(kNoReplay));
 }
 
 }  // namespace animbus

@@ -61,11 +61,8 @@ class PromiseJudge {
              *trap.search);
       return std::nullopt;
     }
-    const auto has_raised = [](const StateGraph& search) {
-      return (search.events() & kFlagRaised) != 0;
-    };
     if (!analysis.doubts().empty()) return report_doubt(analysis.doubts().front().cause);
-    if (!analysis.traps().empty() || std::ranges::any_of(analysis.searches(), has_raised))
+    if (!analysis.traps().empty() || analysis.has_witnessed(kFlagRaised))
       return report_doubt(std::string(kNoReplay));
     if (is_possibility) {
       findings_.add(kBrokenPromise, promise_, broken(target() + " holds in no run"),

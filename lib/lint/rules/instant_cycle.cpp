@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "lint/gaps.h"
 #include "lint/rules/checks.h"
 #include "lint/story.h"
 #include "lint/words.h"
@@ -121,13 +122,15 @@ class CircleFinder {
         known_roads_(analysis.scene.roads.size()),
         known_phases_(analysis.scene.phases.size()) {}
 
-  void look_through(StateGraph& search) {
+  void look_through(StateGraph& search, bool with_luck) {
     const std::vector<StateGraph::Stop>& stops = search.stops();
     std::vector<Arc> arcs;
     std::vector<std::size_t> original;
     for (std::size_t i = 0; i < search.digraph().arcs().size(); ++i) {
       const Arc& arc = search.digraph().arcs()[i];
-      if (!stops[arc.from].instant || !stops[arc.to].instant) continue;
+      if (!stops[arc.from].instant || !stops[arc.to].instant ||
+          (!with_luck && search.takes_luck(i)))
+        continue;
       arcs.push_back(arc);
       original.push_back(i);
     }
@@ -156,7 +159,7 @@ class CircleFinder {
   }
 
   void judge(const Witness& witness, std::size_t first_leg, std::string_view heading) {
-    if (!witness.holds) return;
+    if (!witness.holds) return analysis_.note_doubt(kInstantCycle, {}, std::string(kNoReplay));
     const Circle circle = circle_in(witness, first_leg);
     if (circle.takes_luck && !witness.spins) return;
     bool is_new = true;
@@ -188,7 +191,10 @@ class CircleFinder {
 void check_instant_cycles(Analysis& analysis, Causes& causes, Findings& findings) {
   if (analysis.scene.origin->has_only_phases) return;
   CircleFinder finder(analysis, causes, findings);
-  for (StateGraph& search : analysis.searches()) finder.look_through(search);
+  // One circle is played for each tangle, and one that luck soon breaks must not stand for all.
+  for (const bool with_luck : {false, true}) {
+    for (StateGraph& search : analysis.searches()) finder.look_through(search, with_luck);
+  }
 }
 
 }  // namespace animbus

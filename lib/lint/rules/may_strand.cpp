@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "lint/closure.h"
+#include "lint/gaps.h"
 #include "lint/rules/checks.h"
 #include "lint/search/shortcuts.h"
 #include "lint/story.h"
@@ -78,10 +79,7 @@ void report_strand(Analysis& analysis, const Witness& witness, const StateGraph&
 }  // namespace
 
 bool strands_itself(Analysis& analysis) {
-  const auto strands_in = [&](CellId stage) {
-    return std::ranges::any_of(analysis.searches(),
-                               [&](const StateGraph& search) { return search.strands_in(stage); });
-  };
+  const auto strands_in = [&](CellId stage) { return analysis.strands_in(stage); };
   return analysis.usage.by_scene.any() &&
          std::ranges::any_of(cells_of_kind(analysis.scene, CellKind::stage), strands_in);
 }
@@ -112,6 +110,10 @@ void check_strands(Analysis& analysis, const Causes& causes, Findings& findings)
       settled[stranding.cell] = witness.holds;
       if (witness.holds) report_strand(analysis, witness, search, findings);
     }
+  }
+  for (CellId id = 0; id < std::ssize(scene.cells); ++id) {
+    if (!settled[id] && analysis.strands_in(id))
+      analysis.note_doubt(kMayStrand, {Place::Kind::cell, id}, std::string(kNoReplay));
   }
 }
 

@@ -110,6 +110,13 @@ void check_softlocks(Analysis& analysis, const Causes& causes, Findings& finding
                          {.budget = analysis.question().budget, .kind = Question::Kind::traps});
     std::vector<bool> still_trap(scene.cells.size());
     for (const Trap& trap : retry.traps()) still_trap[trap.stage] = own_fault[trap.stage];
+    // Only what is known to go away was a consequence.
+    for (const Doubt& doubt : retry.doubts()) {
+      for (CellId id = 0; id < std::ssize(scene.cells); ++id) {
+        if (doubt.place.id == kNone || cell_of(scene, doubt.place) == id)
+          still_trap[id] = own_fault[id];
+      }
+    }
     own_fault = still_trap;
   }
   for (const Trap& trap : analysis.traps()) {

@@ -154,6 +154,7 @@ std::int32_t OpenWorld::choose_amount(ExprId expr, std::size_t count,
 }
 
 std::int64_t OpenWorld::noted(Site site, std::int64_t answer) {
+  happened.drew = true;
   if (script != nullptr) script->steps.back().draws.push_back({site, answer});
   return answer;
 }

@@ -21,6 +21,8 @@ struct Happenings {
   /// It followed a guess that was wrong, or a way that another replay covers, and shows nothing.
   bool void_guess = false;
   bool finished_loop = false;
+  /// Chance has decided something.
+  bool drew = false;
   Events events = 0;
   /// It stopped inside a loop at a moment that was picked, because `time` matters.
   bool picked_moment = false;

@@ -87,11 +87,14 @@ void StateGraph::add(Vertex from, const Trip& trip) {
       incidents_.push_back({event, from, trip.state.cell, trip.answers});
   }
   if (trip.to == kNone) return;
-  last_source_.resize(2 * explorer_->size(), kNone);
-  Vertex& source = last_source_[2 * trip.to + (trip.happened.finished_loop ? 1 : 0)];
+  const bool may_circle = stops_[from].instant && trip.state.left == 0 && !trip.happened.drew;
+  last_source_.resize(4 * explorer_->size(), kNone);
+  Vertex& source =
+      last_source_[4 * trip.to + (trip.happened.finished_loop ? 1 : 0) + (may_circle ? 2 : 0)];
   if (std::exchange(source, from) == from) return;
   arcs_.push_back({from, trip.to});
-  if (stops_[from].instant && trip.state.left == 0) instant_arcs_.push_back(arcs_.back());
+  takes_luck_.push_back(trip.happened.drew);
+  if (may_circle) instant_arcs_.push_back(arcs_.back());
   finishes_loop_.push_back(trip.happened.finished_loop);
   append(answers_, trip.answers);
   answer_ends_.push_back(answers_.size());
@@ -125,7 +128,7 @@ std::vector<StateGraph::Incident> StateGraph::incidents(Event event) const {
   return found;
 }
 
-bool StateGraph::circles() {
+bool StateGraph::circles_surely() {
   if (instant_arcs_.size() == acyclic_arcs_) return false;
   if (contains(Digraph(stops_.size(), instant_arcs_).components().cyclic, true)) return true;
   acyclic_arcs_ = instant_arcs_.size();

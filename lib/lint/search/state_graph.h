@@ -76,14 +76,15 @@ class StateGraph {
   const std::vector<Stop>& stops() const { return stops_; }
   /// By arc.
   bool finishes_loop(std::size_t arc) const { return finishes_loop_[arc]; }
+  bool takes_luck(std::size_t arc) const { return takes_luck_[arc]; }
   Leg leg(std::size_t arc) const;
   /// In the order in which they were met.
   std::vector<Incident> incidents(Event event) const;
   /// Of all trips.
   Events events() const { return events_; }
   bool strands_in(CellId cell) const { return contains(stranding_cells_, cell); }
-  /// Whether its states have a cycle in which no time passes.
-  bool circles();
+  /// Whether its states have a cycle in which no time passes, and chance has no say.
+  bool circles_surely();
   /// All states, the nearest to a start first.
   const std::vector<Vertex>& nearest_first() { return paths().tree.order; }
   /// A shortest one.
@@ -117,16 +118,17 @@ class StateGraph {
   std::vector<Stop> stops_;
   std::vector<Arc> arcs_;
   std::vector<bool> finishes_loop_;
+  std::vector<bool> takes_luck_;
   /// The answers of all arcs in a row, and where each arc's end.
   Answers answers_;
   std::vector<std::size_t> answer_ends_;
-  /// By twice a vertex, plus one with a loop: the last vertex that an arc has led from.
+  /// For each vertex and kind of trip to it: the last vertex that an arc has led from.
   std::vector<Vertex> last_source_;
   std::vector<Incident> incidents_;
   std::vector<CellId> stranding_cells_;
   Events events_ = 0;
   LastTrip last_trip_;
-  /// The arcs between states at which no time is about to pass, and how many showed no cycle.
+  /// The arcs of such cycles as `circles_surely` looks for, and how many showed none.
   std::vector<Arc> instant_arcs_;
   std::size_t acyclic_arcs_ = 0;
   Gaps gaps_;

@@ -16,8 +16,8 @@ Wanderer::Wanderer(StateGraph& search, const Usage& usage, const Ladder& ladder,
     : search_(search),
       budget_(budget),
       space_(search.explorer().scene(), usage, ladder.detail()),
-      broad_(space_, ladder.cuts(0)),
-      narrow_(space_, ladder.cuts(kNarrowBands)) {}
+      broad_(space_, budget, ladder.cuts(0)),
+      narrow_(space_, budget, ladder.cuts(kNarrowBands)) {}
 
 bool Wanderer::claim(const Camp& camp) {
   const auto [id, is_new] = shown_.intern(key_);
