@@ -28,6 +28,7 @@ struct Place {
   Kind kind = Kind::start;
   std::int32_t id = kNone;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that an ordering is compared with.
   auto operator<=>(const Place&) const = default;
 };
 

@@ -53,8 +53,9 @@ void BoxEvaluator::run_branch(Boxes& boxes, const Effect& effect) {
   Boxes passing;
   for (Box& box : boxes) {
     watch_faulted_ = false;
-    Split parts = split(is_watching ? box : std::move(box), effect.when);
-    if (watch_faulted_) parts.no = box;
+    Box before = is_watching ? box : Box();
+    Split parts = split(std::move(box), effect.when);
+    if (watch_faulted_) parts.no = std::move(before);
     if (!parts.yes.empty()) {
       const Interval succeeds = roll(parts.yes, effect.chance);
       if (succeeds.low == 0) merge(parts.no, parts.yes);

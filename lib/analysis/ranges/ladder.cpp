@@ -139,7 +139,7 @@ std::optional<Ladder::Grids> Ladder::next_single() {
     const Gauge& single = gauges_[singles_.back()];
     const bool is_exact =
         single.kind == Gauge::Kind::timed ||
-        (single.kind == Gauge::Kind::counted && single.values() <= 3 * kSomeBands);
+        (single.kind == Gauge::Kind::counted && single.values() <= std::int64_t{3} * kSomeBands);
     const Grids grids = refined([&](const Gauge& it) -> std::optional<Grid> {
       // A variable of the actors has several slots.
       if (it.variables != single.variables || it.window != single.window) return std::nullopt;

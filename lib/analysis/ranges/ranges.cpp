@@ -41,6 +41,7 @@ bool Ranges::follow(Events unwanted) {
     events_ |= zones_[from].events |= stepper_.step(zones_[from].place, zones_[from].box, 0, leads);
     if (precision_.is_fine()) zones_[from].roads = stepper_.roads_taken();
     std::vector<Vertex> next;
+    next.reserve(leads.size());
     for (BoxStepper::Lead& lead : leads) next.push_back(flow(std::move(lead)));
     sort_unique(next);
     zones_[from].next = std::move(next);

@@ -1,5 +1,7 @@
 #include "run/solve/reduction.h"
 
+#include <algorithm>
+
 #include "analysis/bounds.h"
 #include "run/figures/study.h"
 
@@ -49,8 +51,8 @@ Reduction::Reduction(Program whole, const Keeping& keeping, bool limits_decide)
     }
     if (use.in_core) tracked.push_back(variable);
   }
-  for (const VarId variable : keeping.wanted) {
-    if (!is_reported(*program.scene, variable)) tracked.push_back(variable);
+  for (const Promise& promise : program.scene->promises) {
+    if (std::ranges::count(keeping.wanted, promise.flag) != 0) tracked.push_back(promise.flag);
   }
   core.variables[kRcActive].in_core = false;
   core.variables[kInterrupted].in_core = core.variables[kInterrupted].is_written;
