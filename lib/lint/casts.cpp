@@ -238,15 +238,15 @@ std::vector<DeclaredRuns> declared_runs(const Scene& scene, const Usage& usage,
                                         const CastSurvey& survey) {
   std::vector<DeclaredRuns> runs = {{.scenario = {.cast = scene.cast}}};
   std::set<std::tuple<std::size_t, CellId, Cast>> listed;
-  const auto add_starts = [&](std::size_t to, const Scenario& scenario) {
+  const auto add_starts = [&](std::size_t to, const Scenario& scenario, bool even_if_stranded) {
     for (const CellId ticket : tickets_of(scene, scenario)) {
-      if (can_leave(scene, scenario.cast, ticket) &&
+      if ((even_if_stranded || can_leave(scene, scenario.cast, ticket)) &&
           listed.emplace(to, ticket, scenario.cast).second) {
         runs[to].starts.push_back({scenario.cast, ticket});
       }
     }
   };
-  add_starts(0, runs.front().scenario);
+  add_starts(0, runs.front().scenario, false);
   for (const Scenario& whole : scene.scenarios) {
     Scenario part = {.name = whole.name, .cast = whole.cast, .overrides = whole.overrides};
     if (!survey.blind && cast_changes_of(whole).any()) {
@@ -260,7 +260,8 @@ std::vector<DeclaredRuns> declared_runs(const Scene& scene, const Usage& usage,
              telling_lengths(scene, usage, other.scenario.overrides) == lengths;
     });
     if (same == runs.end()) same = runs.insert(same, {std::move(part)});
-    add_starts(same - runs.begin(), whole);
+    // A run that cannot leave its ticket is `cast-mismatch`'s matter, but may break a promise too.
+    add_starts(same - runs.begin(), whole, !scene.promises.empty());
   }
   return runs;
 }

@@ -44,6 +44,17 @@ TEST(LintPromise, IsProvedInEveryForm) {
   }
 }
 
+TEST(LintPromise, IsBrokenByACastThatCannotLeaveItsTicket) {
+  const auto rules_for = [](std::string_view cast) {
+    return Linted(fmt::format("promises: {{leaves: {{never: at('start')}}}}\n"
+                              "scenarios: {{pair: {{actors: [p, p]}}, other: {{actors: {}}}}}\n{}",
+                              cast, floor_with("requires: [p, p], phases: {a: }, roads: bow", "")))
+        .rules();
+  };
+  EXPECT_THAT(rules_for("[p, p]"), IsEmpty());
+  EXPECT_THAT(rules_for("[p, p, p]"), ElementsAre("broken-promise", "cast-mismatch"));
+}
+
 TEST(LintPromise, IsBrokenInEveryFormWithTheReason) {
   for (const auto& [promise, reason] : std::initializer_list<std::pair<const char*, const char*>>{
            {"{never: spilt}", "`spilt` can hold\n"},
