@@ -55,6 +55,19 @@ TEST(LintPromise, IsBrokenByACastThatCannotLeaveItsTicket) {
   EXPECT_THAT(rules_for("[p, p, p]"), ElementsAre("broken-promise", "cast-mismatch"));
 }
 
+TEST(LintPromise, IsPossibleIfOnlyALargerCastLastsLongEnough) {
+  const Linted linted(R"(
+actors: [p, p]
+promises: {lasts: {possible: time >= 3}}
+tickets: {start: {roads: one}}
+stages:
+  one: {phases: {a: {play: 2, on_loop: [integrity -= 12, integrity -= 12]}}, roads: two}
+  two: {phases: {b: {play: 2}}, roads: bow}
+depots: {bow: })");
+  EXPECT_THAT(linted.rules(), IsEmpty());
+  EXPECT_FALSE(linted.result.partly_analysed);
+}
+
 TEST(LintPromise, IsBrokenInEveryFormWithTheReason) {
   for (const auto& [promise, reason] : std::initializer_list<std::pair<const char*, const char*>>{
            {"{never: spilt}", "`spilt` can hold\n"},

@@ -17,19 +17,37 @@ Scene with_only(const Scene& scene, const Promise& promise) {
   return copy;
 }
 
+bool raises_flag(const Analysis& analysis, const Witness& witness) {
+  if (!witness.holds) return false;
+  const Promise& promise = analysis.scene.promises.front();
+  const std::vector<Fixed>& slots = witness.end.slots;
+  const bool ends_owing =
+      analysis.aim.debt != kNone && witness.end.ended() && slots[promise.active] != 0;
+  return slots[promise.flag] != 0 || ends_owing;
+}
+
+/// A start that stands for any larger cast has no limit to its integrity, so a real run may need
+/// more actors to last as long.
+Witness with_enough_actors(const Analysis& analysis, StateGraph& search, Route route) {
+  Witness witness = search.witness(route);
+  Cast& cast = route.start.cast;
+  const bool may_grow = std::exchange(route.start.or_larger, false);
+  while (may_grow && !raises_flag(analysis, witness) && cast.size() < kMaxActors) {
+    cast.resize(std::min(2 * cast.size(), kMaxActors), Symbol{cast.back()});
+    witness = search.witness(route);
+  }
+  return witness;
+}
+
 /// A run that raises the flag of the analysis's promise, if it knows one.
 std::optional<std::pair<Witness, StateGraph*>> flag_raiser(Analysis& analysis) {
   constexpr std::size_t kMostPlayed = 16;
-  const Promise& promise = analysis.scene.promises.front();
   for (StateGraph& search : analysis.searches()) {
     const std::vector<StateGraph::Incident> all = search.incidents(kFlagRaised);
     for (std::size_t i = 0; i < all.size(); i += all.size() / kMostPlayed + 1) {
-      Witness witness = search.witness(shortcut_to(search, all[i], analysis.renew_budget(4)));
-      if (!witness.holds) continue;
-      const std::vector<Fixed>& slots = witness.end.slots;
-      const bool ends_owing =
-          analysis.aim.debt != kNone && witness.end.ended() && slots[promise.active] != 0;
-      if (slots[promise.flag] != 0 || ends_owing) return {{std::move(witness), &search}};
+      Witness witness = with_enough_actors(analysis, search,
+                                           shortcut_to(search, all[i], analysis.renew_budget(4)));
+      if (raises_flag(analysis, witness)) return {{std::move(witness), &search}};
     }
   }
   return std::nullopt;
