@@ -68,6 +68,16 @@ depots: {bow: })");
   EXPECT_FALSE(linted.result.partly_analysed);
 }
 
+TEST(LintPromise, SeesNoIntegrityLeftOnlyIfTheSceneTakesIt) {
+  const auto rules_for = [](std::string_view effect) {
+    return Linted("promises: {whole: {never: integrity == 0}}\n" +
+                  floor_with(fmt::format("phases: {{a: {{on_loop: {}}}}}, roads: bow", effect), ""))
+        .rules();
+  };
+  EXPECT_THAT(rules_for("integrity -= 1"), ElementsAre("broken-promise"));
+  EXPECT_THAT(rules_for("integrity += 1"), IsEmpty());
+}
+
 TEST(LintPromise, IsBrokenInEveryFormWithTheReason) {
   for (const auto& [promise, reason] : std::initializer_list<std::pair<const char*, const char*>>{
            {"{never: spilt}", "`spilt` can hold\n"},

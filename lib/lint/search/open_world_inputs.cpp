@@ -168,7 +168,10 @@ void OpenWorld::shift_input(VarId variable, Fixed amount) {
   it.written = part.written;
   it.pinned |= part.side != 0;
   it.offset = part.side == 0 ? it.offset + amount : part.side < 0 ? range.low : range.high;
-  if (part.side < 0 && variable == kIntegrity) state_->end(Ending::no_integrity);
+  if (part.side < 0 && variable == kIntegrity) {
+    it.offset = 0;  // Promises read it as the run ends.
+    state_->end(Ending::no_integrity);
+  }
 }
 
 void OpenWorld::wrote(const State& state, VarId variable, Fixed /*before*/, const Effect* cause) {
