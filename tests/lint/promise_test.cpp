@@ -78,6 +78,21 @@ TEST(LintPromise, SeesNoIntegrityLeftOnlyIfTheSceneTakesIt) {
   EXPECT_THAT(rules_for("integrity += 1"), IsEmpty());
 }
 
+TEST(LintPromise, SeesTheBusThatTheLastActorHasLeft) {
+  const auto rules_for = [](std::string_view never, std::string_view effect) {
+    return Linted(fmt::format("actors: [p, p]\npromises: {{manned: {{never: {}}}}}\n", never) +
+                  floor_with(fmt::format("phases: {{a: {{on_loop: {}}}}}, roads: {{to: bow, when: "
+                                         "cell_loops >= 3 or current_speed > 0.5}}",
+                                         effect),
+                             ""))
+        .rules();
+  };
+  for (const char* never : {"actor_count == 0", "integrity == 0", "not any(actor.type == 'p')"}) {
+    EXPECT_THAT(rules_for(never, "leave 1"), ElementsAre("broken-promise")) << never;
+    EXPECT_THAT(rules_for(never, "{when: actor_count > 1, do: leave 1}"), IsEmpty()) << never;
+  }
+}
+
 TEST(LintPromise, IsBrokenInEveryFormWithTheReason) {
   for (const auto& [promise, reason] : std::initializer_list<std::pair<const char*, const char*>>{
            {"{never: spilt}", "`spilt` can hold\n"},

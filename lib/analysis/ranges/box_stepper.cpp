@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/outcome.h"
+#include "model/walk.h"
 
 namespace animbus {
 namespace {
@@ -14,6 +15,22 @@ Boxes just(Box box) {
   Boxes boxes;
   if (!box.empty()) boxes.push_back(std::move(box));
   return boxes;
+}
+
+bool depends_on_cast(const Scene& scene, const Promise& promise) {
+  bool depends = false;
+  const auto look_at = [&](ExprId id) {
+    const Expr& node = scene.exprs[id];
+    const bool is_amount =
+        node.op == Op::variable &&
+        (node.value == kActorCount || node.value == kIntegrity || node.value == kIntegrityMax);
+    depends |= is_amount || node.op == Op::actor_var || node.op == Op::actor_type ||
+               node.op == Op::any || node.op == Op::all || node.op == Op::count;
+  };
+  for (const Conditions* conditions : {&promise.after, &promise.until, &promise.target}) {
+    for (const ExprId condition : *conditions) for_each_node(scene, condition, look_at);
+  }
+  return depends;
 }
 
 }  // namespace
@@ -337,6 +354,8 @@ void BoxStepper::watch(Occasion occasion, Boxes& boxes) {
 
 void BoxStepper::watch_ends() {
   for (BoxEvaluator::End& end : std::exchange(evaluator_.ends, {})) {
+    // Only a real run can tell what such a promise makes of an empty bus.
+    if (end.is_deserted && depends_on_cast(scene_, *promise_)) evaluator_.events |= kFlagRaised;
     Boxes boxes = just(std::move(end.box));
     watch(end.how == kArrival ? Occasion::arrival : Occasion::end, boxes);
     if (promise_->kind != Promise::Kind::eventually || (end.how & kEndsByTheScene) == 0) continue;

@@ -44,7 +44,7 @@ void BoxEvaluator::change_cast(Box& box) {
   Interval leaving = take(space_.slot_of(kExitQueue));
   const Interval types = take(space_.joiner_types());
   Interval leavers = clamped(take(space_.leaver_indices()), everyone);
-  if (leaving.high >= aboard.low && joining.low == 0) end(kDefeat, box);
+  if (leaving.high >= aboard.low && joining.low == 0) end(kDefeat, box, /*is_deserted=*/true);
 
   bool by_world = plan == nullptr && usage_.by_scenarios.any();
   if (by_world) {

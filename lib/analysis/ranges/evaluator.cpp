@@ -66,10 +66,10 @@ BoxEvaluator::BoxEvaluator(const Scene& scene, const Usage& usage, BoxSpace& spa
   });
 }
 
-void BoxEvaluator::end(Event how, const Box& box) {
+void BoxEvaluator::end(Event how, const Box& box, bool is_deserted) {
   if (box.empty()) return;
   events |= how;
-  if (keeps_ends) ends.push_back({how, box});
+  if (keeps_ends) ends.push_back({how, box, is_deserted});
 }
 
 void BoxEvaluator::note_fault(const Box& box) {

@@ -24,6 +24,8 @@ class BoxEvaluator {
   struct End {
     Event how = kFault;
     Box box;
+    /// The last actor has left. No box can say so: it has the cast from before.
+    bool is_deserted = false;
   };
 
   BoxEvaluator(const Scene& scene, const Usage& usage, BoxSpace& space, const Partition& partition,
@@ -40,7 +42,7 @@ class BoxEvaluator {
   void let_world_write(Box& box) const;
   /// Empties the queues, with what the world has put in them.
   void change_cast(Boxes& boxes);
-  void end(Event how, const Box& box);
+  void end(Event how, const Box& box, bool is_deserted = false);
 
   /// Whether any box has come as far as this read of a variable.
   bool was_read(ExprId expr) const { return evaluated_[expr]; }

@@ -189,7 +189,8 @@ void OpenWorld::wrote(const State& state, VarId variable, Fixed /*before*/, cons
 void OpenWorld::emptied_queues(const State& state, Fixed /*integrity_before*/) {
   const VariableRole& role = usage_.variables[kIntegrity];
   full_integrity_ = state.slots[kIntegrityMax];
-  if (!state.ended() && (role.read || role.written)) shift_input(kIntegrity, integrity_gain_);
+  if (state.ended()) return wrote(state, kIntegrity, 0, nullptr);
+  if (role.read || role.written) shift_input(kIntegrity, integrity_gain_);
 }
 
 bool OpenWorld::is_read_before_next_turn(const State& state) const {
