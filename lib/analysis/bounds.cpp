@@ -94,6 +94,7 @@ Interval Bounds::bound_node(ExprId expr) {
       return node.op == Op::actor_type ? Interval{0, kMaxFixed}
                                        : variables_[program_.variable_in(expr)];
     case Op::count: return declared_[kActorCount];
+    case Op::sum: return apply_to_intervals(Op::multiply, a, declared_[kActorCount], {});
     case Op::randint:
     case Op::uniform:
       may_fault_[expr] = a.high > b.low ||

@@ -13,7 +13,8 @@ Counters::Counters(const Program& program, const Bounds& bounds, const std::vect
     const bool is_own_number =
         id >= kBuiltinCount && variable_at(*program.scene, id).type == Type::number;
     const bool goes_both_ways = of.steps.low < 0 && of.steps.high > 0;
-    reads_[id].is_exact = !(is_own_number || is_meter(id)) || of.is_scaled || goes_both_ways;
+    reads_[id].is_exact =
+        !(is_own_number || is_meter(id) || id == kPhaseTime) || of.is_scaled || goes_both_ways;
   }
 }
 

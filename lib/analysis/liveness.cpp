@@ -33,6 +33,8 @@ class Liveness::Analysis {
           test.variable != kNone ? comparing(test.variable, test.within) : expr(test.expr);
       by_test_.push_back(own | tests(test.yes) | tests(test.no));
     }
+    for (const Phase& phase : program_.scene->phases)
+      timeline_ |= expr(phase.live_speed) | expr(phase.live_length);
     for (const Move& move : program_.timeline.moves) timeline_ |= expr(move.amount);
     for (const Timeline::Step& step : program_.timeline.steps) {
       timeline_ |= expr(step.seconds);
@@ -137,7 +139,8 @@ class Liveness::Analysis {
       const Live& arriving =
           road.to_cell != kNone ? entering_cell_[road.to_cell] : entering_phase_[road.to_phase];
       grow(result_.on_road_[one.road], timeline_ | arriving);
-      choice.reads |= tests(one.when) | expr(one.weight.expr) | expr(one.chance.expr);
+      choice.reads |=
+          tests(one.when) | expr(one.weight.expr) | expr(one.chance.expr) | expr(road.offset.expr);
       std::optional<Live>& departing = choice.departing.at(road.to_cell != kNone ? 1 : 0);
       departing =
           departing.value_or(Live()) | before_turn(road.departure, result_.on_road_[one.road]);
@@ -179,7 +182,8 @@ class Liveness::Analysis {
     const PhaseCode& phase = program_.phases[id];
     Live& looping = result_.in_loop_[id];
     grow(looping, before_turn(phase.at_loop_end, looping) | timeline_);
-    if (stops_anywhere_ || phase.has_exit_parts || !program_.timeline.strands.empty())
+    if (stops_anywhere_ || phase.has_exit_parts || !program_.timeline.strands.empty() ||
+        !program_.is_plain)
       grow(looping, before_turn(phase.at_stop, looping));
     grow(entering_phase_[id], before_turn(phase.entry, looping));
   }
@@ -217,6 +221,12 @@ Liveness::Liveness(const Program& program, const Relevance& core, const std::vec
     all_ |= bits_[id] = Mask{1} << variables_.size();
     variables_.push_back(id);
   }
+  // These leave the ways through the ops that are followed here. A fade alone only skips some.
+  const auto has_first_frame = [](const PhaseCode& it) { return !it.on_first_frame.empty(); };
+  if (!program.scene->layers.empty() || program.keeps_sources ||
+      std::ranges::any_of(program.phases, has_first_frame)) {
+    return;
+  }
   Analysis analysis(*this, core, stops_anywhere);
   if (!analysis.run()) in_loop_.clear();
   const Live watched = analysis.watched();
@@ -224,12 +234,12 @@ Liveness::Liveness(const Program& program, const Relevance& core, const std::vec
   for (Live& live : on_road_) live |= watched;
 }
 
-Fixed Liveness::cutoff_in(const State& state, VarId counter) const {
+Fixed Liveness::cutoff_in(const MachineState& state, VarId counter) const {
   if (counter != kCellLoops && counter != kPhaseLoops) return kNever;
   return at(state).cutoffs.at(counter == kCellLoops ? kCellCounter : kPhaseCounter);
 }
 
-Live Liveness::at(const State& state) const {
+Live Liveness::at(const MachineState& state) const {
   if (in_loop_.empty() || state.rest == Rest::start) return {all_, {kNever, kNever}};
   return state.rest == Rest::loop ? in_loop_[state.phase] : on_road_[state.road];
 }

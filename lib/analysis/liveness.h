@@ -32,16 +32,16 @@ class Liveness {
            bool stops_anywhere);
 
   Mask bit_of(VarId variable) const { return bits_[variable]; }
-  Mask forgotten_in(const State& state) const { return all_ & ~at(state).variables; }
+  Mask forgotten_in(const MachineState& state) const { return all_ & ~at(state).variables; }
   /// All values of `cell_loops` or `phase_loops` from here up decide alike; `kNever` for any other.
-  Fixed cutoff_in(const State& state, VarId counter) const;
+  Fixed cutoff_in(const MachineState& state, VarId counter) const;
   /// Gives what is forgotten its starting value. The state is at rest, and has not ended.
   void forget(State& state) const;
 
  private:
   class Analysis;
 
-  Live at(const State& state) const;
+  Live at(const MachineState& state) const;
 
   const Program& program_;
   std::vector<VarId> variables_;

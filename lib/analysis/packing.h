@@ -57,8 +57,15 @@ class StatePacker {
     Fold fold;
   };
 
+  /// What a program that is not plain has besides.
+  void pack_machines(const State& state, std::string& key) const;
+  void unpack_machines(std::string_view& key, State& state) const;
+  void name_place(State& state, MachineId machine) const;
+
   const Program& program_;
   std::vector<Kept> kept_;
+  /// Those of them of which each machine has its own.
+  std::vector<Kept> kept_by_each_;
   std::vector<Kept> actor_words_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "engine/timing.h"
 #include "model/walk.h"
 
 namespace animbus {
@@ -54,7 +55,23 @@ void ReadWalker::through_decisions() {
     through(candidate.chance.expr, kChances);
   }
   for (const Ignition& ignition : program_.ignitions) through(ignition.weight.expr);
+  if (!program_.is_plain) through_timing();
   for (const Timeline::Step& step : program_.timeline.steps) through(step.seconds);
+}
+
+void ReadWalker::through_timing() {
+  const Scene& scene = *program_.scene;
+  for (const RoadCode& road : program_.roads) through(road.offset.expr, kChances);
+  for (PhaseId id = 0; id < std::ssize(scene.phases); ++id) {
+    through(scene.phases[id].live_speed);
+    through(scene.phases[id].live_length);
+    if (!has_source_clock(program_, id)) continue;
+    // The source's clock counts its loops, as far as its last exit time.
+    for (const RoadId road : scene.phases[id].roads) {
+      const Fixed exit_time = scene.roads[road].exit_time.value_or(0);
+      if (exit_time > kOne) visit_({kPhaseLoops, Interval{.high = exit_time}});
+    }
+  }
 }
 
 void ReadWalker::through(const Instruction& instruction) {
@@ -101,6 +118,7 @@ std::vector<Writes> find_writes(const Program& program, const Bounds& bounds) {
   }
   for (const VarId meter : {kCellLoops, kPhaseLoops, kTotalLoops}) all[meter].steps.high = kOne;
   all[kTime].steps.high = longest_stretch(program);
+  all[kPhaseTime].steps = all[kTime].steps;
   for (const VarId clock : program.clocks) all[clock].steps = all[kTime].steps;
   for (const VarId trigger : program.triggers) all[trigger].is_set = true;
   for (std::int32_t at = 0; at < end_of(program.instructions); ++at) {

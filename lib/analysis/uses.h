@@ -35,6 +35,7 @@ class ReadWalker {
   void through(ExprId expr, Interval felt = {});
 
  private:
+  void through_timing();
   void through_tests(TestId first);
 
   const Program& program_;

@@ -41,6 +41,7 @@ struct Node {
   ExprId a = kNone;
   ExprId b = kNone;
   ExprId c = kNone;
+  /// For `Op::at_other` it is the cell's id.
   Fixed value = 0;
   Interval within;
   /// Set for a `randint` or `uniform` with sound constant bounds that differ; `value` is the lower.

@@ -51,6 +51,17 @@ void find_plain_draw(Node& node, const std::vector<Node>& nodes) {
   node.options = (high.value - low.value) / unit + 1;
 }
 
+/// `cells` are by `Symbol`, and are filled when first needed. A place that a part of a scene lacks
+/// is named by nothing that runs.
+void find_place(Node& node, const Scene& scene, std::vector<CellId>& cells) {
+  if (cells.empty()) {
+    cells.assign(scene.symbols.size(), kNone);
+    for (CellId id = 0; id < std::ssize(scene.cells); ++id) cells[scene.cells[id].symbol] = id;
+  }
+  node.value = cells[node.value];
+  if (node.value == kNone) node = {};
+}
+
 Instruction::Arithmetic arithmetic_of(Effect::Kind kind) {
   switch (kind) {
     case Effect::Kind::add: return Instruction::Arithmetic::add;
@@ -63,8 +74,10 @@ Instruction::Arithmetic arithmetic_of(Effect::Kind kind) {
 }  // namespace
 
 CodeCompiler::CodeCompiler(Program& program) : program_(program) {
-  program.nodes.reserve(program.scene->exprs.size());
-  for (const Expr& expr : program.scene->exprs) {
+  const Scene& scene = *program.scene;
+  std::vector<CellId> cells;
+  program.nodes.reserve(scene.exprs.size());
+  for (const Expr& expr : scene.exprs) {
     Node node{.op = expr.op, .a = expr.a, .b = expr.b, .c = expr.c, .value = expr.value};
     fold_constants(node, program.nodes);
     find_variable_test(node, program.nodes);
@@ -73,6 +86,10 @@ CodeCompiler::CodeCompiler(Program& program) : program_(program) {
       node.tested = static_cast<VarId>(expr.value);
       node.within = {kOne, kOne};
     }
+    if (expr.op == Op::at_other) find_place(node, scene, cells);
+    // What a trigger reads depends on which machine asks.
+    if (node.tested != kNone && !scene.layers.empty() && scene.variables[node.tested].trigger)
+      node = {.op = expr.op, .a = expr.a, .b = expr.b, .value = expr.value};
     program.nodes.push_back(node);
   }
 }

@@ -23,6 +23,7 @@ enum class Hook : std::uint8_t {
   phase_exit,
   phase_loop,
   phase_update,
+  first_frame,
   road,
   set,
   each_loop,
@@ -48,9 +49,11 @@ struct FlowOp {
     count_loop,        ///< A loop has finished.
     let_world_act,     ///< Where a scenario's `each_loop` runs.
     change_cast,       ///< Empties the queues.
-    require_fit,       ///< Strands the bus if this turn has changed the cast, and it does not fit.
+    require_fit,       ///< If this turn has made the cast unfit: a `choose`, and else it strands.
+    unless_held,       ///< Skips the next op in the first frame of a fade.
+    if_fading,         ///< In a fade: tries what may cut it, in place of all up to the last op.
     ignite,            ///< Goes on at the `entry` of one of the cell's ignitions.
-    begin_loop,        ///< Rests.
+    begin_loop,        ///< Rests. At the `entry`, the loop begins at the offset.
     begin_transition,  ///< Rests on the road `id`.
     rest,              ///< The loop goes on.
     end,               ///< `id` is the `Ending`.
@@ -62,8 +65,8 @@ struct FlowOp {
   /// Of a `choose`: its `Program::timetables`, if a road has an exit part.
   std::int32_t id = kNone;
   Range range;
-  /// An index into the program's `leavings` for a `choose`, `effect_lists` for a `run`, and
-  /// `requirements` for a `require`. A large scene has a million ops, so they are kept small.
+  /// An index into the program's `leavings` for what may take a road, `effect_lists` for a `run`,
+  /// and `requirements` for a `require`. A large scene has a million ops, so they are kept small.
   std::int32_t detail = kNone;
 
   bool is_last() const { return code >= Code::ignite; }

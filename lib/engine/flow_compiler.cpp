@@ -21,9 +21,14 @@ class FlowCompiler {
         code_(code),
         always_(code.conditions(scene_.always)),
         always_source_(keep(program.requirements, &scene_.always)),
-        anywhere_(compile_road_list(scene_.from_any, program, code)) {}
+        anywhere_(compile_road_list(scene_.from_any, program, code)),
+        is_faded_into_(scene_.phases.size()) {}
 
   void compile() {
+    program_.from_any = anywhere_.all;
+    for (const Road& road : scene_.roads) {
+      if (road.fades()) is_faded_into_[road.to_phase] = true;
+    }
     constexpr std::size_t kUsualOpsOfAPhase = 10;
     program_.flow.reserve(kUsualOpsOfAPhase * scene_.phases.size() + 2 * scene_.cells.size() +
                           scene_.roads.size());
@@ -43,12 +48,16 @@ class FlowCompiler {
     RoadList roads;
   };
 
-  /// A bus in one phase of a stage.
-  struct Position {
+  /// A machine in one phase of a stage or a layer.
+  struct Situation {
     const Level& stage;
+    RoadList scene_from_any;
     const RoadList& stage_from_any;
     bool has_requires;
     Level phase;
+    /// The phase's roads to cells, where they may save a cast that does not fit.
+    RoadList ways_out;
+    bool may_be_fading;
     std::int32_t leaving;
   };
 
@@ -69,11 +78,13 @@ class FlowCompiler {
     }
     add({.code = Code::ignite, .id = id});
     const RoadList from_any = compile_road_list(cell.from_any, program_, code_);
+    program_.cells[id].from_any = from_any.all;
+    const RoadList anywhere = cell.machine == kBus ? anywhere_ : RoadList();
     for (const PhaseId phase : cell.phases)
-      add_phase(phase, {level, from_any, !cell.required.empty()});
+      add_phase(phase, {level, anywhere, from_any, !cell.required.empty()});
   }
 
-  void add_phase(PhaseId id, Position at) {
+  void add_phase(PhaseId id, Situation at) {
     const Phase& phase = scene_.phases[id];
     at.phase = {running(Hook::phase_update, phase.hooks.on_update),
                 running(Hook::phase_loop, phase.hooks.on_loop),
@@ -81,8 +92,14 @@ class FlowCompiler {
                 compile_road_list(phase.roads, program_, code_)};
     at.leaving = keep(program_.leavings, {sequence({at.phase.on_exit}),
                                           sequence({at.phase.on_exit, at.stage.on_exit})});
+    at.may_be_fading = is_faded_into_[id];
+    if (at.has_requires) at.ways_out = roads_to_cells(phase);
     PhaseCode& own = program_.phases[id];
-    for (const RoadList& list : {anywhere_, at.stage.roads, at.stage_from_any, at.phase.roads}) {
+    own.roads = at.phase.roads.all;
+    const FlowOp first_frame = running(Hook::first_frame, phase.hooks.on_first_frame);
+    own.on_first_frame = first_frame.range;
+    for (const RoadList& list :
+         {at.scene_from_any, at.stage.roads, at.stage_from_any, at.phase.roads}) {
       own.has_exit_parts |= list.timetable != kNone;
       own.work += list.work;
     }
@@ -90,8 +107,9 @@ class FlowCompiler {
     own.entry = here();
     add({.code = Code::enter_phase, .id = id});
     add(running(Hook::phase_enter, phase.hooks.on_enter));
+    if (!first_frame.range.empty()) sequence({{.code = Code::unless_held}, first_frame});
     look(at, Moment::entry);
-    add({.code = Code::begin_loop});
+    add({.code = Code::begin_loop, .moment = Moment::entry});
 
     own.at_stop = here();
     look(at, Moment::stop);
@@ -101,19 +119,31 @@ class FlowCompiler {
     add({.code = Code::count_loop});
     add(at.phase.on_loop);
     add(at.stage.on_loop);
-    add({.code = Code::let_world_act});
-    add({.code = Code::change_cast});
+    if (scene_.cells[phase.stage].kind == CellKind::stage)
+      sequence({{.code = Code::let_world_act}, {.code = Code::change_cast}});
     look(at, Moment::loop_end);
-    add({.code = Code::begin_loop});
+    add({.code = Code::begin_loop, .moment = Moment::loop_end});
   }
 
-  void look(const Position& at, Moment moment) {
+  RoadList roads_to_cells(const Phase& phase) {
+    std::vector<RoadId> roads = phase.roads;
+    std::erase_if(roads, [&](RoadId id) { return scene_.roads[id].to_cell == kNone; });
+    return compile_road_list(roads, program_, code_);
+  }
+
+  void look(const Situation& at, Moment moment) {
     add(at.phase.on_update);
     add(at.stage.on_update);
     if (always_ != kHolds) add({.code = Code::require, .id = always_, .detail = always_source_});
-    choose(anywhere_, moment, at.leaving);
+    if (at.may_be_fading) add({.code = Code::if_fading, .moment = moment, .detail = at.leaving});
+    choose(at.scene_from_any, moment, at.leaving);
     choose(at.stage.roads, moment, at.leaving);
-    if (moment == Moment::loop_end && at.has_requires) add({.code = Code::require_fit});
+    if (moment == Moment::loop_end && at.has_requires) {
+      add({.code = Code::require_fit,
+           .moment = moment,
+           .range = at.ways_out.all,
+           .detail = at.leaving});
+    }
     choose(at.stage_from_any, moment, at.leaving);
     choose(at.phase.roads, moment, at.leaving);
   }
@@ -177,6 +207,7 @@ class FlowCompiler {
   TestId always_;
   std::int32_t always_source_;
   RoadList anywhere_;
+  std::vector<bool> is_faded_into_;
 };
 
 }  // namespace

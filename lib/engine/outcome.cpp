@@ -13,6 +13,7 @@ std::string_view describe(Ending ending) {
       return "the cast no longer fits the stage, and no road leads out";
     case Ending::max_loops: return "it reached the limit on loops";
     case Ending::max_time: return "it reached the limit on time";
+    case Ending::standstill: return "its clock stood still, at a `speed` of 0";
     case Ending::max_roads: return "it took 10,000 roads without finishing a loop";
     case Ending::always_broken: return "an `always` was broken";
     case Ending::division_by_zero: return "it divided by zero";

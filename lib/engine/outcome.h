@@ -25,6 +25,7 @@ enum class Ending : std::uint8_t {
   cast_no_longer_fits,
   max_loops,
   max_time,
+  standstill,
   max_roads,
   always_broken,
   division_by_zero,

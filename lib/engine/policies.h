@@ -38,8 +38,8 @@ struct Site {
   bool operator==(const Site&) const = default;
 };
 
-/// A world in which nothing happens. `Bus` is the stepper's `Machine`, through which a world writes
-/// variables and runs effects; false means that the run has ended.
+/// A world in which nothing happens. `Bus` is the stepper's `Interpreter`, through which a world
+/// writes variables and runs effects; false means that the run has ended.
 struct StillWorld {
   /// Before the ticket is picked.
   template <class Bus>
@@ -51,6 +51,9 @@ struct StillWorld {
   /// may answer 0 for a stop at some time before that.
   Fixed next_stop(const Program& /*program*/, const State& /*state*/, Fixed most) { return most; }
 
+  /// How many of those seconds pass for one machine. A world that keeps no clock may let each have
+  /// its own: none, or all that there are until its `time_to_stop`.
+  Fixed seconds_for(MachineId /*machine*/, Fixed seconds) { return seconds; }
   /// At a stop, once the time has moved on by `seconds`.
   template <class Bus>
   bool stop(Bus& /*bus*/, Fixed /*seconds*/) {
@@ -90,6 +93,7 @@ enum class Verdict : std::uint8_t {
   chance_failed,
 };
 
+/// The machine that acts is the one at hand in the state; for `time_passed` that is the bus.
 struct Unobserved {
   /// Before its `on_enter`; so is `entered_phase`.
   void entered_cell(const State& /*state*/) {}

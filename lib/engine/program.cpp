@@ -27,7 +27,10 @@ class ProgramCompiler {
     for (const Cell& cell : scene_.cells) add_cell(cell);
     for (const Phase& phase : scene_.phases) {
       program_.phases.push_back({.symbol = phase.symbol, .play = length(phase.play, phase.speed)});
+      program_.is_plain &= !phase.is_live();
     }
+    program_.is_plain &= scene_.layers.empty() && !scene_.variables[kPhaseTime].used &&
+                         !scene_.variables[kProgress].used;
     compile_flow(program_, code_);
   }
 
@@ -56,7 +59,11 @@ class ProgramCompiler {
                               .to_phase = road.to_phase,
                               .triggers = distinct_since(program_.triggers, first_trigger),
                               .transition = length(road.transition, kOne),
-                              .transition_share = road.transition_share});
+                              .transition_share = road.transition_share,
+                              .offset = code_.operand(road.offset, 0)});
+    program_.is_plain &= !road.fades() && road.offset == kNone;
+    program_.keeps_sources |= road.can_be_cut_by_source();
+    program_.keeps_source_lengths |= road.can_be_cut_by_source() || road.fade_share > 0;
   }
 
   void add_triggers(ExprId id) {

@@ -87,6 +87,7 @@ struct RoadCode {
   Range triggers;
   Length transition;
   Fixed transition_share = 0;
+  Operand offset;
   /// What happens before its transition, and after.
   FlowId departure = 0;
   FlowId arrival = 0;
@@ -99,6 +100,9 @@ struct PhaseCode {
   /// What a step in it adds to `State::work`.
   std::int64_t work = 1;
   Length play;
+  /// In `Program::groups`: its own roads, for a fade to or from it.
+  Range roads;
+  Block on_first_frame;
   FlowId entry = 0;
   FlowId at_stop = 0;
   FlowId at_loop_end = 0;
@@ -110,6 +114,8 @@ struct CellCode {
   /// Whether `Program::ignition_sums` serves, so that no weight need be evaluated.
   bool fixed_ignitions = false;
   Range ignitions;
+  /// In `Program::groups`, for a fade.
+  Range from_any;
   FlowId entry = 0;
 };
 
@@ -124,6 +130,12 @@ struct Program {
   const Scene* scene = nullptr;
   const Scenario* scenario = nullptr;
   Limits limits;
+  /// It has one machine, whose loops all last their `play`, and nothing asks how far one has come:
+  /// no layer, fade or offset, no live speed or length, and no `phase_time` or `progress`.
+  bool is_plain = true;
+  /// Whether the roads of a fade's source can cut any fade, and whether its length can matter.
+  bool keeps_sources = false;
+  bool keeps_source_lengths = false;
 
   std::vector<CellCode> cells;
   std::vector<PhaseCode> phases;
@@ -137,6 +149,8 @@ struct Program {
   /// What ops were compiled from.
   std::vector<const Effects*> effect_lists;
   std::vector<const Conditions*> requirements;
+  /// In `groups`: the scene's, for a fade.
+  Range from_any;
   /// The tickets that a run may start at.
   Range tickets;
   Block each_loop;
@@ -190,10 +204,13 @@ struct Program {
     if (!is_watched()) return {};
     return {flow[watches.front().begin].range.begin, flow[watches.back().end - 1].range.end};
   }
-  /// Those of a `choose`, in order of priority.
+  /// Those of some groups, in order of priority.
+  std::span<const Candidate> candidates_in(Range list) const {
+    if (list.empty()) return {};
+    return {&candidates[groups[list.begin].begin], candidates.data() + groups[list.end - 1].end};
+  }
   std::span<const Candidate> candidates_of(const FlowOp& choose) const {
-    return {&candidates[groups[choose.range.begin].begin],
-            candidates.data() + groups[choose.range.end - 1].end};
+    return candidates_in(choose.range);
   }
 
   Fixed length(const Length& of, std::int32_t actors) const {

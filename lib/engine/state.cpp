@@ -25,16 +25,44 @@ bool board(const Scene& scene, State& state) {
 
 }  // namespace
 
+void State::switch_to(MachineId other) {
+  const bool has_ended = ended();
+  // Parking the bus and bringing it back are the same exchange.
+  for (const MachineId layer : {machine, other}) {
+    if (layer == kBus) continue;
+    Parked& parked = layers[layer - 1];
+    std::swap(static_cast<MachineState&>(*this), parked.position);
+    for (std::size_t i = 0; i < kOwnBuiltins.size(); ++i)
+      std::swap(slots[kOwnBuiltins[i]], parked.own[i]);
+  }
+  machine = other;
+  if (has_ended) rest = Rest::ended;
+}
+
+MachineId State::first_due() const {
+  for (MachineId id = 0; id < machine_count(); ++id) {
+    const MachineState& at = position(id);
+    if (at.is_due || at.left == 0) return id;
+  }
+  return kNone;
+}
+
+void State::forget_uses(VarId trigger) {
+  std::erase_if(used_triggers, [&](const auto& use) { return use.first == trigger; });
+}
+
 void State::rewind_to(const State& start, const std::vector<VarId>& changed) {
   std::copy_n(start.slots.begin(), kBuiltinCount, slots.begin());
   for (const VarId variable : changed) slots[variable] = start.slots[variable];
   actors = start.actors;
   joiners.clear();
   std::fill(timeline.begin(), timeline.end(), 0);
-  rest = start.rest;
+  static_cast<MachineState&>(*this) = start;
+  std::fill(layers.begin(), layers.end(), Parked());
+  used_triggers.clear();
   ending = start.ending;
-  cell = phase = road = culprit = kNone;
-  left = instant_moves = roads_since_loop = work = 0;
+  culprit = kNone;
+  instant_moves = roads_since_loop = work = 0;
 }
 
 State initial_state(const Program& program) {
@@ -47,6 +75,7 @@ State initial_state(const Program& program, const Cast& cast) {
   for (const Variable& variable : scene.variables) state.slots.push_back(variable.start);
   state.timeline.resize(program.timeline.memory_size);
   state.actor_words += static_cast<std::int32_t>(scene.actor_variables.size());
+  state.layers.resize(scene.layers.size());
   state.joiners = cast;
   board(scene, state);
   return state;

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "engine/outcome.h"
@@ -8,11 +11,64 @@
 
 namespace animbus {
 
-/// What a bus is doing between two steps.
+/// What a machine is doing between two steps.
 enum class Rest : std::uint8_t { start, loop, transition, ended };
 
+/// A phase's fading in. All is 0 or `kNone` once it is over.
+struct Fade {
+  RoadId road = kNone;
+  /// Where the machine was when it last was in no fade, if the program keeps that.
+  PhaseId source = kNone;
+  /// No time has passed since it began.
+  bool is_new = false;
+  Fixed left = 0;
+  /// What is left of its first `frame`.
+  Fixed held = 0;
+  /// Of a loop of the source; and all that it has played, or `kNone` if its clock is of no use.
+  Fixed source_length = 0;
+  Fixed source_played = kNone;
+
+  bool operator==(const Fade&) const = default;
+};
+
+/// Where one machine is.
+struct MachineState {
+  Rest rest = Rest::start;
+  CellId cell = kNone;
+  PhaseId phase = kNone;
+  /// Set in a transition only.
+  RoadId road = kNone;
+  /// The seconds that the loop or transition has yet to last.
+  Fixed left = 0;
+
+  // A plain program uses none of the rest.
+
+  /// Of the whole loop, at its present speed.
+  Fixed length = 0;
+  /// From when a road is taken until the first loop of its target begins.
+  Fixed offset = 0;
+  Fade fade;
+  /// It is to take a turn before time passes.
+  bool is_due = false;
+  /// Its loop has come to this moment by playing, at the present stop.
+  bool is_on_time = false;
+  /// Its speed is 0, so `left` stays as it is.
+  bool stands = false;
+
+  bool operator==(const MachineState&) const = default;
+};
+
+/// A machine other than the one at hand.
+struct Parked {
+  MachineState position;
+  /// Beside `kOwnBuiltins`.
+  std::array<Fixed, kOwnBuiltins.size()> own{};
+};
+
 /// All that a run has come to. A copy taken between two steps goes on exactly as the original.
-struct State {
+///
+/// Its own position and `kOwnBuiltins` are those of `machine`, which between steps is the bus.
+struct State : MachineState {
   /// The words of one actor; its variables follow them.
   enum ActorWord { kActorType, kLeaving, kActorVariables };
 
@@ -25,13 +81,11 @@ struct State {
   std::vector<Fixed> timeline;
   std::int32_t actor_words = kActorVariables;
 
-  Rest rest = Rest::start;
-  CellId cell = kNone;
-  PhaseId phase = kNone;
-  /// Set in a transition only.
-  RoadId road = kNone;
-  /// The seconds that the loop or transition has yet to last.
-  Fixed left = 0;
+  MachineId machine = kBus;
+  /// Beside `Scene::layers`. The bus is parked in the place of the layer whose turn it is.
+  std::vector<Parked> layers;
+  /// In a scene with layers: each trigger that a machine has used since the last rest, in order.
+  std::vector<std::pair<VarId, MachineId>> used_triggers;
 
   // The meters that `Limits` guard.
   std::int64_t instant_moves = 0;
@@ -54,6 +108,38 @@ struct State {
     return actors.data() + std::ptrdiff_t{index} * actor_words;
   }
 
+  MachineId machine_count() const { return static_cast<MachineId>(layers.size()) + 1; }
+  const MachineState& position(MachineId of) const {
+    return of == machine ? *this : layers[(of == kBus ? machine : of) - 1].position;
+  }
+  MachineState& position(MachineId of) {
+    return const_cast<MachineState&>(std::as_const(*this).position(of));
+  }
+  /// That machine's value of one of `kOwnBuiltins`.
+  const Fixed& own(MachineId of, VarId builtin) const {
+    if (of == machine) return slots[builtin];
+    const auto index = std::ranges::find(kOwnBuiltins, builtin) - kOwnBuiltins.begin();
+    return layers[(of == kBus ? machine : of) - 1].own[index];
+  }
+  Fixed& own(MachineId of, VarId builtin) {
+    return const_cast<Fixed&>(std::as_const(*this).own(of, builtin));
+  }
+  /// Makes another machine the one at hand. A run that has ended stays so.
+  void switch_to(MachineId other);
+
+  /// The machine whose turn is next, or `kNone` if time has to pass first.
+  MachineId first_due() const;
+  /// Whether the next step lets time pass.
+  bool is_at_rest() const {
+    return left > 0 && !is_due && (layers.empty() || first_due() == kNone);
+  }
+
+  /// By the machine at hand.
+  bool has_used(VarId trigger) const {
+    return !used_triggers.empty() && contains(used_triggers, std::pair(trigger, machine));
+  }
+  void forget_uses(VarId trigger);
+
   /// Becomes `start` again, given the variables of the scene's own that may differ from it.
   void rewind_to(const State& start, const std::vector<VarId>& changed);
 
@@ -66,6 +152,23 @@ struct State {
     }
     return false;
   }
+};
+
+/// Has a machine at hand for as long as it lives.
+class InTurn {
+ public:
+  InTurn(State& state, MachineId machine) : state_(state), before_(state.machine) {
+    if (machine != before_) state.switch_to(machine);
+  }
+  InTurn(const InTurn&) = delete;
+  InTurn& operator=(const InTurn&) = delete;
+  ~InTurn() {
+    if (state_.machine != before_) state_.switch_to(before_);
+  }
+
+ private:
+  State& state_;
+  MachineId before_;
 };
 
 /// A bus that is about to start.

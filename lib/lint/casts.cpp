@@ -16,9 +16,7 @@ std::size_t actors_above(Fixed value, Fixed each) {
 }
 
 void survey_expression(const Scene& scene, const Expr& node, CastSurvey& survey) {
-  if (node.op == Op::any || node.op == Op::all || node.op == Op::count) {
-    survey.horizon_holds = false;
-  }
+  if (goes_through_actors(node.op)) survey.horizon_holds = false;
   if ((node.op == Op::actor_type || node.op == Op::actor_var) && node.a != kNone) {
     const Expr& number = scene.exprs[node.a];
     survey.horizon_holds &= number.op == Op::constant;

@@ -28,7 +28,9 @@ ClipId SceneBuilder::add(Clip clip) { return append(scene_.clips, std::move(clip
 
 CellId SceneBuilder::add(Cell cell) {
   cell.symbol = scene_.symbols.intern(cell.name);
-  return append(scene_.cells, std::move(cell));
+  if (cell.kind != CellKind::layer) return append(scene_.cells, std::move(cell));
+  cell.machine = scene_.machine_count();
+  return scene_.layers.emplace_back(append(scene_.cells, std::move(cell)));
 }
 
 PhaseId SceneBuilder::add(Phase phase) {

@@ -21,6 +21,8 @@ std::vector<Variable> builtin_variables() {
   define(kCurrentPhase, "current_phase", Type::text, kMaxFixed, false);
   define(kJoinQueue, "join_queue", Type::number, kMaxFixed, false);
   define(kExitQueue, "exit_queue", Type::number, kMaxFixed, false);
+  define(kPhaseTime, "phase_time", Type::number, kMaxFixed, false);
+  define(kProgress, "progress", Type::number, kOne, false);
   for (const Builtin counter :
        {kActorCount, kCellLoops, kPhaseLoops, kTotalLoops, kJoinQueue, kExitQueue}) {
     all[counter].whole = true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -38,8 +39,19 @@ enum Builtin : VarId {
   kCurrentPhase,
   kJoinQueue,
   kExitQueue,
+  kPhaseTime,
+  kProgress,
   kBuiltinCount,
 };
+
+/// Each machine has its own of these.
+inline constexpr std::array kOwnBuiltins = {kCurrentCell, kCurrentPhase, kCellLoops,
+                                            kPhaseLoops,  kPhaseTime,    kProgress};
+
+/// A scene's own variable may have its name, as in scenes that are older than it.
+constexpr bool can_be_hidden(VarId variable) {
+  return variable == kPhaseTime || variable == kProgress;
+}
 
 /// The clock and the counts of loops.
 constexpr bool is_meter(VarId variable) { return variable >= kCellLoops && variable <= kTime; }
@@ -76,6 +88,8 @@ enum class Op : std::uint8_t {
   variable,    ///< `value` is a `VarId`.
   actor_var,   ///< `value` indexes the actor variables; `a` is N, or `kNone` for the actor at hand.
   actor_type,  ///< `a` as for `actor_var`.
+  /// `at()` for another machine: `value` is the cell's `Symbol`, and `a` the phase's, or `kNone`.
+  at_other,
   negate,
   logical_not,
   logical_and,
@@ -99,9 +113,15 @@ enum class Op : std::uint8_t {
   any,
   all,
   count,
+  sum,
   randint,
   uniform,
 };
+
+constexpr bool goes_through_actors(Op op) { return op >= Op::any && op <= Op::sum; }
+constexpr bool reads_actors(Op op) {
+  return op == Op::actor_var || op == Op::actor_type || goes_through_actors(op);
+}
 
 /// No tree is higher, so code may recurse on one.
 inline constexpr int kMaxExprHeight = 1000;

@@ -45,6 +45,7 @@ Spelling spelling_of(Op op) {
     case Op::any: return {"any", kAtom};
     case Op::all: return {"all", kAtom};
     case Op::count: return {"count", kAtom};
+    case Op::sum: return {"sum", kAtom};
     case Op::randint: return {"randint", kAtom};
     case Op::uniform: return {"uniform", kAtom};
     default: return {"", kAtom};
@@ -63,7 +64,10 @@ std::string text_literal(std::string_view text) {
 
 /// Of the comparisons that `at` stands for.
 std::string key_tested_by(const Scene& scene, const Expr& test) {
-  if (test.op == Op::equal) return key_part(scene.symbols.text(scene.exprs[test.b].value));
+  const auto part = [&](const Expr& name) { return key_part(scene.symbols.text(name.value)); };
+  if (test.op == Op::at_other)
+    return part(test) + (test.a == kNone ? "" : "/" + part(scene.exprs[test.a]));
+  if (test.op == Op::equal) return part(scene.exprs[test.b]);
   return key_tested_by(scene, scene.exprs[test.a]) + "/" +
          key_tested_by(scene, scene.exprs[test.b]);
 }
@@ -96,7 +100,8 @@ std::string value_text(const Scene& scene, Type type, Fixed value) {
 
 std::string expr_text(const Scene& scene, ExprId expr) {
   const Expr& node = scene.exprs[expr];
-  if (node.is_at) return "at(" + text_literal(key_tested_by(scene, node)) + ")";
+  if (node.is_at || node.op == Op::at_other)
+    return "at(" + text_literal(key_tested_by(scene, node)) + ")";
   switch (node.op) {
     case Op::constant: return value_text(scene, node.type, node.value);
     case Op::variable: return identifier_text(scene.variables[node.value].name);

@@ -21,6 +21,9 @@ namespace animbus {
 
 using PhaseId = std::int32_t;
 using RoadId = std::int32_t;
+/// The bus, or one more than an index into `Scene::layers`.
+using MachineId = std::int32_t;
+inline constexpr MachineId kBus = 0;
 
 struct Clip {
   std::string name;
@@ -51,6 +54,15 @@ struct Playback {
   Span span;
 };
 
+/// Whose own roads may cut a fade, in the order in which they are tried.
+enum class Interruption : std::uint8_t {
+  none,
+  source,
+  target,
+  source_then_target,
+  target_then_source,
+};
+
 struct Road {
   /// What results call it: its `name`, else `FROM->TO`, with `#2` for a repeat.
   std::string key;
@@ -73,6 +85,14 @@ struct Road {
   Playback transition;
   /// The transition lasts at least this part of a loop of the phase that the bus leaves.
   Fixed transition_share = 0;
+  /// These five are for a road to a phase. With a fade, it has no transition.
+  ExprId offset = kNone;
+  Fixed fade = 0;
+  /// The fade lasts at least this part of a loop of its source.
+  Fixed fade_share = 0;
+  Interruption interrupted_by = Interruption::none;
+  /// During its fade, no road is tried that would come after it.
+  bool ordered = false;
   Effects effects;
   bool immediate = false;
   bool self = false;
@@ -83,6 +103,11 @@ struct Road {
   Span span;
   Span chance_span;
   ScopeId scope = kSceneScope;
+
+  bool fades() const { return fade > 0 || fade_share > 0; }
+  bool can_be_cut_by_source() const {
+    return interrupted_by != Interruption::none && interrupted_by != Interruption::target;
+  }
 };
 
 struct Hooks {
@@ -91,10 +116,12 @@ struct Hooks {
   Effects on_exit;
   Effects on_loop;
   Effects on_update;
+  /// Of a phase: runs after `on_enter`, or once the `Scene::frame` of a fade into it is over.
+  Effects on_first_frame;
 };
 
 inline constexpr std::array kHooks = {&Hooks::on_enter, &Hooks::on_exit, &Hooks::on_loop,
-                                      &Hooks::on_update};
+                                      &Hooks::on_update, &Hooks::on_first_frame};
 
 struct Phase {
   std::string name;
@@ -106,15 +133,26 @@ struct Phase {
   Playback play;
   /// Above 0. A loop lasts the length of `play` divided by this.
   Fixed speed = kOne;
+  /// If set, these are worked out anew at each rest: a further speed, at which the clock stands
+  /// unless it is above 0; and the seconds that stand for the length of `play`.
+  ExprId live_speed = kNone;
+  ExprId live_length = kNone;
   Hooks hooks;
   std::vector<RoadId> roads;
   /// Its reader added it as a junction, which a bus leaves at once. No finding blames it.
   bool is_made_up = false;
   Span span;
   ScopeId scope = kSceneScope;
+
+  bool is_live() const { return live_speed != kNone || live_length != kNone; }
 };
 
-enum class CellKind : std::uint8_t { ticket, stage, depot };
+enum class CellKind : std::uint8_t { ticket, stage, depot, layer };
+
+constexpr std::string_view name_of(CellKind kind) {
+  constexpr std::array<std::string_view, 4> kNames = {"ticket", "stage", "depot", "layer"};
+  return kNames.at(static_cast<std::size_t>(kind));
+}
 
 /// The types that one actor may have; empty for `any`.
 using ActorSlot = std::vector<Symbol>;
@@ -125,6 +163,7 @@ struct Cell {
   std::string key;
   Symbol symbol = kEmptyText;
   CellKind kind = CellKind::stage;
+  MachineId machine = kBus;
   Hooks hooks;
   std::vector<RoadId> roads;
   std::vector<RoadId> from_any;
@@ -137,6 +176,8 @@ struct Cell {
   bool own_ignitions = false;
   Span span;
   ScopeId scope = kSceneScope;
+
+  bool has_phases() const { return kind == CellKind::stage || kind == CellKind::layer; }
 };
 
 struct Allow {
@@ -167,16 +208,23 @@ struct Scene {
   Span cast_span;
   Fixed integrity_per_actor = 10 * kOne;
   bool endless = false;
+  /// For so long from the start of a fade, no road is tried.
+  Fixed frame = 0;
+  /// For lint alone: in a fade, a road of the source that waits for a moment may be due at any
+  /// stop.
+  bool source_clock_is_unknown = false;
 
   Symbols symbols;
   std::vector<Expr> exprs;
   std::vector<Variable> variables = builtin_variables();
   std::vector<Variable> actor_variables;
   std::vector<Clip> clips;
-  /// Tickets, then stages, then depots, each in file order.
+  /// Tickets, then stages, then depots, then layers, each in file order.
   std::vector<Cell> cells;
+  std::vector<CellId> layers;
   std::vector<Phase> phases;
-  /// The scene's `from_any`, the tickets', then each stage's `roads`, `from_any` and phases'.
+  /// The scene's `from_any`, the tickets', then each stage's or layer's `roads`, `from_any` and
+  /// phases'.
   std::vector<Road> roads;
   std::vector<RoadId> from_any;
   Conditions always;
@@ -185,6 +233,12 @@ struct Scene {
   /// Never empty.
   std::vector<Scenario> scenarios;
   std::vector<Scope> scopes = {Scope{}};
+
+  MachineId machine_count() const { return static_cast<MachineId>(layers.size()) + 1; }
+  MachineId machine_of(const Phase& phase) const { return cells[phase.stage].machine; }
+  MachineId machine_of(const Road& road) const {
+    return road.from_cell == kNone ? kBus : cells[road.from_cell].machine;
+  }
 };
 
 /// The variables whose final values a result gives: `current_speed`, `integrity` and the scene's

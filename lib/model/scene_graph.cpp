@@ -19,9 +19,9 @@ std::vector<Arc> SceneGraph::collect_arcs(const Scene& scene) const {
     arcs.push_back({road.from_any ? hub(road.from_cell) : own,
                     road.to_phase != kNone ? phase_vertex(road.to_phase) : road.to_cell});
   }
-  for (const CellId id : cells_of_kind(scene, CellKind::stage)) {
+  for (CellId id = 0; id < cell_count_; ++id) {
     const Cell& stage = scene.cells[id];
-    arcs.push_back({id, hub(kNone)});
+    if (stage.kind == CellKind::stage) arcs.push_back({id, hub(kNone)});
     for (const PhaseId phase : stage.ignitions) arcs.push_back({id, phase_vertex(phase)});
     for (const PhaseId phase : stage.phases) arcs.push_back({phase_vertex(phase), hub(id)});
   }

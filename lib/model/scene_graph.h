@@ -10,8 +10,8 @@ namespace animbus {
 /// The cells and phases of a scene, with an arc for each road and from each stage to its ignitions.
 ///
 /// A `from_any` list starts at a hub, to which all its stages or phases lead, so the graph is
-/// linear in the scene's size. No arc leads from a phase to a cell: a stage's roads start at the
-/// stage. The cells come first, and a cell's vertex is its id.
+/// linear in the scene's size. A stage's roads start at the stage, and no arc leads to a layer.
+/// The cells come first, and a cell's vertex is its id.
 class SceneGraph {
  public:
   explicit SceneGraph(const Scene& scene);

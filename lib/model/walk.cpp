@@ -82,9 +82,14 @@ void for_each_expression(const Scene& scene,
     }
   };
   visit_all(scene.always, {}, {});
-  for (const Phase& phase : scene.phases) visit_all({}, {phase.weight}, {phase.stage});
+  for (PhaseId id = 0; id < std::ssize(scene.phases); ++id) {
+    const Phase& phase = scene.phases[id];
+    visit_all({}, {phase.weight}, {phase.stage});
+    visit_all({}, {phase.live_speed, phase.live_length}, {phase.stage, id});
+  }
   for (const Road& road : scene.roads) {
-    visit_all(road.when, {road.weight, road.chance}, {road.from_cell, road.from_phase});
+    visit_all(road.when, {road.weight, road.chance, road.offset},
+              {road.from_cell, road.from_phase});
   }
   for_each_list(scene, [&](const Effects& list, Whereabouts where) {
     if (list.empty()) return;

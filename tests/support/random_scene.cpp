@@ -12,7 +12,11 @@ namespace {
 class SceneWriter {
  public:
   SceneWriter(std::uint64_t seed, SceneMix mix)
-      : random_(seed), mix_(mix), stages_(1 + below(3)), with_cast_(one_in(3)) {}
+      : random_(seed),
+        mix_(mix),
+        stages_(1 + below(3)),
+        with_cast_(one_in(3)),
+        only_watches_(mix.layers && one_in(2)) {}
 
   std::string scene() {
     std::string text =
@@ -40,6 +44,9 @@ class SceneWriter {
     if (one_in(12)) text += "always: score < 4\n";
     text += "stages:\n";
     for (int i = 0; i < stages_; ++i) text += "  s" + std::to_string(i) + ":\n" + stage();
+    if (mix_.fades && one_in(4)) text += "frame: 0.25\n";
+    if (mix_.layers) text += "layers:\n  l0:\n" + layer();
+    if (mix_.layers && one_in(2)) text += "  l1:\n" + layer();
     text += "scenarios:\n  a:\n" + scenario();
     text += "  b:\n" + scenario();
     return mix_.promises ? text + promises() : text;
@@ -61,6 +68,11 @@ class SceneWriter {
   }
 
   std::string comparison() {
+    if (mix_.layers && !only_watches_ && one_in(in_layer_ ? 3 : 12))
+      return any_of({"at('l0/p0')", "not at('l0/p0')", "at('s0/p0')", "not at('s0')"});
+    if (in_layer_ && one_in(3)) return any_of({"at('s0/p0')", "not at('s0/p0')"});
+    if (mix_.fades && one_in(12))
+      return any_of({"phase_time >= 1.5", "progress > 0.5", "progress == 0", "sum(actor.pep) < 2"});
     if (one_in(4)) {
       return any_spelt({{"steps >= 3", "not (steps < 3)"},
                         {"steps == 5", "not (steps ~= 5)"},
@@ -144,9 +156,16 @@ class SceneWriter {
     if (one_in(4)) text += ", chance: " + any_of({"0.3", "0.75", "current_speed"});
     if (one_in(5)) text += ", weight: " + any_of({"2", "0.5", "score"});
     if (one_in(5)) text += ", priority: " + any_of({"1", "-1"});
-    if (one_in(3)) text += ", transition: " + any_of({"0.5", "walk", "[wave, 1]"});
-    if (in_stage && one_in(8)) text += ", transition_share: " + any_of({"25%", "1.5"});
-    if (one_in(5)) text += ", do: " + effect(0);
+    const bool is_to_phase = mix_.fades && to[0] == 'p';
+    if (is_to_phase && one_in(5))
+      text += ", offset: " + any_of({"0.5", "0.25", "1 - progress", "1"});
+    if (is_to_phase && one_in(2)) {
+      text += fade();
+    } else {
+      if (one_in(3)) text += ", transition: " + any_of({"0.5", "walk", "[wave, 1]"});
+      if (in_stage && one_in(8)) text += ", transition_share: " + any_of({"25%", "1.5"});
+    }
+    if (one_in(5) && !is_idle()) text += ", do: " + effect(0);
     if (in_stage && one_in(4)) {
       text += any_of({", immediate: true", ", immediate: true", ", immediate: true",
                       ", exit_time: 0.5", ", exit_time: 1.5", ", exit_time: 2"});
@@ -155,32 +174,70 @@ class SceneWriter {
     return text + "}";
   }
 
-  std::string hooks(const std::string& indent) {
+  std::string fade() {
+    std::string text =
+        any_of({", fade: 0.25", ", fade: 0.5", ", fade: 1", ", fade: 2.5", ", fade_share: 50%"});
+    if (one_in(4)) {
+      text += ", interrupted_by: " +
+              any_of({"source", "target", "[source, target]", "[target, source]"});
+    }
+    return one_in(5) ? text + ", ordered: true" : text;
+  }
+
+  bool is_idle() const { return in_layer_ && only_watches_; }
+
+  std::string hooks(const std::string& indent, bool has_exit = true) {
     std::string text;
-    for (const char* hook : {"on_enter", "on_loop", "on_exit", "on_update"}) {
-      if (one_in(6)) text += indent + hook + ": " + effect(0) + "\n";
+    for (const std::string hook : {"on_enter", "on_loop", "on_exit", "on_update"}) {
+      if (one_in(6) && !is_idle() && (has_exit || hook != "on_exit"))
+        text += indent + hook + ": " + effect(0) + "\n";
     }
     return text;
   }
 
+  std::string layer() {
+    in_layer_ = true;
+    const int count = 1 + below(3);
+    std::string text = hooks("    ", false);
+    if (!one_in(4)) text += "    ignitions: p0\n";
+    if (one_in(3)) text += "    from_any: " + road(phase_among(count), true, true) + "\n";
+    text += phases(count);
+    in_layer_ = false;
+    return text;
+  }
+
+  std::string phase_among(int count) { return "p" + std::to_string(below(count)); }
+
   std::string stage() {
-    const int phases = 1 + below(3);
-    const auto phase = [&] { return "p" + std::to_string(below(phases)); };
+    const int count = 1 + below(3);
     std::string text = hooks("    ");
     if (with_cast_ && one_in(3))
       text += "    requires: " + any_of({"[player, npc]", "[any, any, any]"}) + "\n";
     if (one_in(2)) text += "    ignitions: p0\n";
-    if (one_in(4)) text += "    from_any: " + road(phase(), true, true) + "\n";
+    if (one_in(4)) text += "    from_any: " + road(phase_among(count), true, true) + "\n";
     text += "    roads:\n";
     for (int i = 1 + below(3); i > 0; --i) text += "      - " + road(cell(), true, false) + "\n";
-    text += "    phases:\n";
-    for (int i = 0; i < phases; ++i) {
+    return text + phases(count);
+  }
+
+  std::string phases(int count) {
+    std::string text = "    phases:\n";
+    for (int i = 0; i < count; ++i) {
       text += "      p" + std::to_string(i) + ":\n";
       text += "        play: " + any_of({"1", "1", "0.5", "2", "walk", "[wave, walk]", "0"}) + "\n";
-      if (one_in(5)) text += "        speed: " + any_of({"2", "0.5"}) + "\n";
+      if (one_in(5)) {
+        text += "        speed: " + any_of({"2", "0.5"}) + "\n";
+      } else if (mix_.fades && one_in(12)) {
+        text += any_of({"        speed: score / 2\n", "        length: 1 + score\n"});
+      }
+      if (mix_.fades && one_in(20) && !is_idle())
+        text += "        on_first_frame: " + effect(0) + "\n";
       if (one_in(5)) text += "        weight: 3\n";
       text += hooks("        ") + "        roads:\n";
-      for (int j = below(3); j > 0; --j) text += "          - " + road(phase(), true, false) + "\n";
+      for (int j = below(3); j > 0; --j) {
+        const bool leaves = mix_.fades && !in_layer_ && one_in(5);
+        text += "          - " + road(leaves ? cell() : phase_among(count), true, false) + "\n";
+      }
     }
     return text;
   }
@@ -226,6 +283,7 @@ class SceneWriter {
       return any_of({"\"not (1 / score > 0.4)\"", "\"actors[3].pep < 1\"", "interrupted",
                      "[flag, 2 / mood < 2]", "integrity == 0"});
     }
+    if (mix_.layers && one_in(2)) return any_of({"at('l0/p0')", "at('s0/p0') and not at('l0/p0')"});
     return any_of({"at('s0')", "at('s0/p0')", "not at('s0/p0')", "at('t0')", "at('d0')"});
   }
 
@@ -249,6 +307,8 @@ class SceneWriter {
   SceneMix mix_;
   int stages_;
   bool with_cast_;
+  bool only_watches_;
+  bool in_layer_ = false;
 };
 
 }  // namespace

@@ -15,6 +15,10 @@ struct SceneMix {
   /// The same scene, with a promise of each form at its end: `plain`, `armed`, `owed`, `timely`
   /// and `can`.
   bool promises = false;
+  /// Fades and their interruptions, offsets, live speeds, `sum`, and phases' roads to cells.
+  bool fades = false;
+  /// One or two layers, `l0` and `l1`, which half of the time only watch the bus.
+  bool layers = false;
 };
 
 /// The text of a small scene that loads and has a ticket, mixing the features of the format. The

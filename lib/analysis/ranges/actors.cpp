@@ -39,8 +39,7 @@ bool BoxEvaluator::looks_at_others(ExprId expr) const {
   bool found = false;
   for_each_node(scene_, expr, [&](ExprId id) {
     const Expr& node = scene_.exprs[id];
-    found |= node.op == Op::any || node.op == Op::all || node.op == Op::count ||
-             (node.op == Op::actor_var && node.a != kNone);
+    found |= goes_through_actors(node.op) || (node.op == Op::actor_var && node.a != kNone);
   });
   return found;
 }
@@ -69,17 +68,33 @@ void BoxEvaluator::take_shared_slots(Box& into, const Box& from) const {
   }
 }
 
-Interval BoxEvaluator::count(const Box& box, ExprId condition) {
+Interval BoxEvaluator::over_actors(const Box& box,
+                                   const std::function<Interval(std::int32_t)>& amount_of) {
   const Interval aboard = space_.get(box, kActorCount);
   Interval total = point(0);
   const std::int32_t rest = first_of_the_rest(box);
   for (std::int32_t actor = 0; actor <= rest && actor * kOne < aboard.high; ++actor) {
     const Interval meant =
         clamped(sum_of(aboard, point(-actor * kOne)), {0, actor < rest ? kOne : kMaxFixed});
-    const Split parts = split_for(actor, box, condition);
-    if (!parts.yes.empty()) total = sum_of(total, {parts.no.empty() ? meant.low : 0, meant.high});
+    total = sum_of(total, surviving(Op::multiply, amount_of(actor), meant));
   }
   return total;
+}
+
+Interval BoxEvaluator::count(const Box& box, ExprId condition) {
+  return over_actors(box, [&](std::int32_t actor) {
+    const Split parts = split_for(actor, box, condition);
+    return parts.yes.empty() ? point(0) : Interval{from_bool(parts.no.empty()), kOne};
+  });
+}
+
+Interval BoxEvaluator::sum(const Box& box, ExprId amount) {
+  return over_actors(box, [&](std::int32_t actor) {
+    const Hand outer = std::exchange(hand_, {actor, false, actor < first_of_the_rest(box)});
+    const Interval values = value(box, amount);
+    hand_ = outer;
+    return values;
+  });
 }
 
 Split BoxEvaluator::split_for_all(Box box, ExprId condition, bool wanted) {

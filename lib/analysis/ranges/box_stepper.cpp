@@ -24,8 +24,7 @@ bool depends_on_cast(const Scene& scene, const Promise& promise) {
     const bool is_amount =
         node.op == Op::variable &&
         (node.value == kActorCount || node.value == kIntegrity || node.value == kIntegrityMax);
-    depends |= is_amount || node.op == Op::actor_var || node.op == Op::actor_type ||
-               node.op == Op::any || node.op == Op::all || node.op == Op::count;
+    depends |= is_amount || reads_actors(node.op);
   };
   for (const Conditions* conditions : {&promise.after, &promise.until, &promise.target}) {
     for (const ExprId condition : *conditions) for_each_node(scene, condition, look_at);
@@ -316,6 +315,8 @@ void BoxStepper::follow(const FlowOp& op, Whereabouts here, Box& box) {
                             std::exchange(box, {}));
     case Code::run:
     case Code::change_cast:
+    case Code::unless_held:
+    case Code::if_fading:
     case Code::rest: break;
   }
 }

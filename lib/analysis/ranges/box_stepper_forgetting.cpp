@@ -6,10 +6,10 @@ namespace animbus {
 namespace {
 
 /// As much of a state as `Liveness` asks for.
-State resting_at(Place place) {
+MachineState resting_at(Place place) {
   if (place.kind == Place::Kind::loop) return {.rest = Rest::loop, .phase = place.id};
-  return place.kind == Place::Kind::road ? State{.rest = Rest::transition, .road = place.id}
-                                         : State();
+  return place.kind == Place::Kind::road ? MachineState{.rest = Rest::transition, .road = place.id}
+                                         : MachineState();
 }
 
 /// Whether it is a variable of the bus, and no constant.
@@ -35,7 +35,7 @@ void BoxStepper::forget(Place place, Box& box) const {
     box.slots[space_.full_integrity()] = point(0);
   if (!precision_.is_fine() || !(loops || travels)) return;
 
-  const State resting = resting_at(place);
+  const MachineState resting = resting_at(place);
   const Liveness& liveness = *precision_.liveness;
   const Liveness::Mask dead = liveness.forgotten_in(resting);
   for (Slot slot = 0; slot < space_.first_input(); ++slot) {

@@ -117,7 +117,9 @@ Interval BoxEvaluator::value(const Box& box, ExprId expr) {
         values = slot == target.first ? box.slots[slot] : hull(values, box.slots[slot]);
       return values;
     }
+    case Op::at_other: return {0, kOne};
     case Op::count: return count(box, node.a);
+    case Op::sum: return sum(box, node.a);
     case Op::randint:
     case Op::uniform: return draw(box, expr);
     default: return node.type == Type::boolean ? truth_of(split(box, expr)) : operate(box, expr);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "analysis/budget.h"
@@ -105,6 +106,9 @@ class BoxEvaluator {
   std::pair<std::int32_t, std::int32_t> actors_meant(const Box& box, ExprId number);
   Target target_of(const Box& box, const Expr& node);
   Interval count(const Box& box, ExprId condition);
+  Interval sum(const Box& box, ExprId amount);
+  /// Adds up what `amount_of` gives for each actor.
+  Interval over_actors(const Box& box, const std::function<Interval(std::int32_t)>& amount_of);
   /// Where `condition` is `wanted` for all actors, and where it is not.
   Split split_for_all(Box box, ExprId condition, bool wanted);
   /// The actors up to this one are gone through one by one, and it stands for the rest.

@@ -22,6 +22,7 @@ struct ExprContext {
   const std::vector<Cell>& cells;
   const std::vector<Phase>& phases;
   Complaints& complaints;
+  /// Without the built-in ones that can be hidden.
   NameTable variable_names;
   NameTable actor_variable_names;
   /// What `current_cell` and `current_phase` can be.
@@ -29,6 +30,8 @@ struct ExprContext {
   NameTable phase_names;
   /// The keys of the cells, then of the phases. Filled when `at` first needs them.
   NameTable place_keys;
+  /// Whose roads and hooks are being read.
+  MachineId machine = kBus;
 };
 
 /// What an expression may use where it stands.
@@ -45,6 +48,8 @@ ExprId parse_expr(ExprContext& context, const ExprText& text, Type type, std::st
 /// An effect that is written as text. Errors are as for `parse_expr`.
 std::optional<Effect> parse_effect(ExprContext& context, const ExprText& text, bool actor_at_hand);
 
+/// A variable of the bus, or `kNone`.
+VarId find_variable(const ExprContext& context, const std::string& name);
 /// Finds a variable of the bus and marks it as used, or reports it and returns `kNone`.
 VarId use_variable(ExprContext& context, const std::string& name, Span span);
 

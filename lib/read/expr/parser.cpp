@@ -218,7 +218,7 @@ bool Parser::accept_keyword(std::string_view keyword) {
 }
 
 bool Parser::is_declared(const Token& token) const {
-  return token.is_name() && context_.variable_names.has(token.value);
+  return token.is_name() && find_variable(context_, token.value) != kNone;
 }
 
 }  // namespace animbus::reading

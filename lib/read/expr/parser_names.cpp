@@ -19,7 +19,7 @@ struct Function {
   Type gives = Type::number;
 };
 
-constexpr std::array<Function, 11> kFunctions = {{
+constexpr std::array<Function, 12> kFunctions = {{
     {"min", "a, b", 2, Op::min},
     {"max", "a, b", 2, Op::max},
     {"clamp", "x, lo, hi", 3, Op::clamp},
@@ -28,6 +28,7 @@ constexpr std::array<Function, 11> kFunctions = {{
     {"any", "condition", 1, Op::any, Type::boolean, Type::boolean},
     {"all", "condition", 1, Op::all, Type::boolean, Type::boolean},
     {"count", "condition", 1, Op::count, Type::boolean},
+    {"sum", "number", 1, Op::sum},
     {"randint", "lo, hi", 2, Op::randint},
     {"uniform", "lo, hi", 2, Op::uniform},
     {"at", "key", 1, Op::equal, Type::text, Type::boolean},
@@ -65,10 +66,19 @@ std::string_view longer_name(const NameTable& names, std::string_view text, std:
 
 }  // namespace
 
+VarId find_variable(const ExprContext& context, const std::string& name) {
+  const VarId id = context.variable_names.find(name);
+  if (id != kNone || context.complaints.is_excused(name)) return id;
+  for (const VarId builtin : {kPhaseTime, kProgress}) {
+    if (context.variables[builtin].name == name) return builtin;
+  }
+  return kNone;
+}
+
 VarId use_variable(ExprContext& context, const std::string& name, Span span) {
-  VarId id = context.variable_names.find(name);
+  VarId id = find_variable(context, name);
   if (id == kNone) {
-    const VarId builtin = context.variable_names.find(ascii_lower(name));
+    const VarId builtin = find_variable(context, ascii_lower(name));
     if (builtin != kNone && builtin < kBuiltinCount && !context.complaints.is_excused(name)) {
       id = builtin;
       context.complaints.key_case(span, context.variables[id].name);
@@ -182,9 +192,10 @@ Operand Parser::actor_field(std::size_t begin) {
     context_.complaints.key_case(span, "type");
   }
   if (!index && !liberties_.actor_at_hand) {
-    context_.complaints.error(
-        "bad-value", text_.span(begin, name.end), "there is no actor at hand here",
-        "name one with `actors[N]`, or use `actor` inside `each_actor`, `any`, `all` or `count`");
+    context_.complaints.error("bad-value", text_.span(begin, name.end),
+                              "there is no actor at hand here",
+                              "name one with `actors[N]`, or use `actor` inside `each_actor`, "
+                              "`any`, `all`, `count` or `sum`");
     return failed;
   }
   const Op op = id == kNone ? Op::actor_type : Op::actor_var;
@@ -200,7 +211,7 @@ Operand Parser::call(std::size_t begin) {
   const Function* function = find_function(context_.complaints, name, span);
   if (function != nullptr && function->name == "at") return place_test(begin);
   const Liberties outer = liberties_;
-  if (function == nullptr || function->takes == Type::boolean) liberties_.actor_at_hand = true;
+  if (function == nullptr || goes_through_actors(function->op)) liberties_.actor_at_hand = true;
   expect("(");
   std::vector<Operand> given;
   if (!lexer_.peek().is(")")) {

@@ -46,8 +46,15 @@ Operand Parser::place_test(std::size_t begin) {
   };
   const auto cells = std::ssize(context_.cells);
   const Phase* phase = place < cells ? nullptr : &context_.phases[place - cells];
-  Operand test =
-      compare(kCurrentCell, context_.cells[phase != nullptr ? phase->stage : place].symbol);
+  const Cell& cell = context_.cells[phase != nullptr ? phase->stage : place];
+  if (cell.machine != context_.machine) {
+    if (phase == nullptr)
+      return typing_.node(Op::at_other, Type::boolean, begin, end, {}, cell.symbol);
+    const Operand name =
+        typing_.node(Op::constant, Type::text, key.begin, key.end, {}, phase->symbol);
+    return typing_.node(Op::at_other, Type::boolean, begin, end, {name}, cell.symbol);
+  }
+  Operand test = compare(kCurrentCell, cell.symbol);
   if (phase != nullptr) {
     test = typing_.node(Op::logical_and, Type::boolean, begin, end,
                         {test, compare(kCurrentPhase, phase->symbol)});

@@ -24,7 +24,8 @@ Hooks read_hooks(Reader& reader, const Fields& fields) {
   Hooks hooks{.on_enter = read_effects(reader, fields["on_enter"]),
               .on_exit = read_effects(reader, fields["on_exit"]),
               .on_loop = read_effects(reader, fields["on_loop"]),
-              .on_update = read_effects(reader, fields["on_update"])};
+              .on_update = read_effects(reader, fields["on_update"]),
+              .on_first_frame = read_effects(reader, fields["on_first_frame"])};
   if (fields.has("gate_entrance")) {
     hooks.on_enter.push_back({.kind = Effect::Kind::each_actor,
                               .body = read_effects(reader, fields["gate_entrance"], true),
@@ -43,9 +44,11 @@ class CellReader {
     declare_cells(top["tickets"], CellKind::ticket, kTicketShape);
     declare_cells(top["stages"], CellKind::stage, kStageShape);
     declare_cells(top["depots"], CellKind::depot, kDepotShape);
+    declare_cells(top["layers"], CellKind::layer, kLayerShape);
     assign_place_keys(scene_);
     read_roads(reader_, top["from_any"], {.from_any = true});
     for (CellId id = 0; id < std::ssize(scene_.cells); ++id) read_cell(id);
+    reader_.context.machine = kBus;
     assign_road_keys(scene_);
   }
 
@@ -61,7 +64,7 @@ class CellReader {
       if (!reader_.context.cell_names.add(entry.name, id)) {
         reader_.duplicate(fmt::format("two cells are named {}", ticked(entry.name)), entry.key.span,
                           scene_.cells[reader_.context.cell_names.find(entry.name)].span,
-                          "rename one: tickets, stages and depots share their names");
+                          "rename one: tickets, stages, depots and layers share their names");
         reader_.excuse_all(entry.key);
         reader_.excuse_all(entry.value);
         continue;
@@ -71,7 +74,7 @@ class CellReader {
                                .kind = kind,
                                .span = entry.key.span,
                                .scope = cells_.back().fields.scope()});
-      if (kind == CellKind::stage) declare_phases(id);
+      if (scene_.cells[id].has_phases()) declare_phases(id);
     }
   }
 
@@ -81,8 +84,10 @@ class CellReader {
     const InScope in_scope(reader_, cell.scope);
     if (fields["phases"].size == 0 || fields["phases"].is_null()) {
       if (!fields.is_damaged()) {
-        reader_.bad_value(cell.span, fmt::format("the stage {} has no phases", ticked(cell.name)),
-                          "give it at least one, as in `phases: {idle: {play: 1}}`");
+        reader_.bad_value(
+            cell.span,
+            fmt::format("the {} {} has no phases", name_of(cell.kind), ticked(cell.name)),
+            "give it at least one, as in `phases: {idle: {play: 1}}`");
       }
       reader_.excuse_all(fields["ignitions"]);
     }
@@ -100,9 +105,10 @@ class CellReader {
     const Fields& fields = cells_[id].fields;
     const NameTable* phases = &cells_[id].phases;
     const InScope in_scope(reader_, cell.scope);
+    reader_.context.machine = cell.machine;
     cell.hooks = read_hooks(reader_, fields);
     read_roads(reader_, fields["roads"], {.cell = id, .phases = phases});
-    if (cell.kind != CellKind::stage) return;
+    if (!cell.has_phases()) return;
     read_roads(reader_, fields["from_any"], {.cell = id, .from_any = true, .phases = phases});
     read_requires(fields["requires"], cell);
     read_ignitions(fields["ignitions"], *phases, cell);
@@ -115,10 +121,28 @@ class CellReader {
     const InScope in_scope(reader_, phase.scope);
     phase.weight = reader_.expression(fields["weight"], Type::number, "a weight");
     phase.play = read_playback(reader_, fields["play"], kOne);
-    phase.speed = reader_.number(fields["speed"], "`speed`", Sign::positive).value_or(kOne);
+    read_pace(fields, phase);
     phase.hooks = read_hooks(reader_, fields);
     read_roads(reader_, fields["roads"],
                {.cell = phase.stage, .phase = id, .phases = &cells_[phase.stage].phases});
+  }
+
+  void read_pace(const Fields& fields, Phase& phase) {
+    const auto as_expression = [&](std::string_view key, Sign sign, Unit unit) {
+      const std::string role = ticked(key);
+      const ExprId id = reader_.expression(fields[key], Type::number, role, unit);
+      if (id != kNone && scene_.exprs[id].op == Op::constant)
+        reader_.check_sign(scene_.exprs[id].value, sign, fields[key].span, role);
+      return id;
+    };
+    phase.live_length = as_expression("length", Sign::not_negative, Unit::seconds);
+    const ExprId speed = as_expression("speed", Sign::not_negative, Unit::none);
+    if (speed == kNone) return;
+    if (const Expr& node = scene_.exprs[speed]; node.op == Op::constant && node.value > 0) {
+      phase.speed = node.value;
+    } else {
+      phase.live_speed = speed;
+    }
   }
 
   void read_requires(const YamlNode& node, Cell& cell) {
@@ -153,8 +177,9 @@ class CellReader {
       if (const PhaseId phase = phases.find(*name); phase != kNone) {
         cell.ignitions.push_back(phase);
       } else {
-        reader_.complaints.unknown_name(item->span, *name, "phase of " + ticked(cell.name),
-                                        phases.names(), "add it to the stage's `phases`");
+        reader_.complaints.unknown_name(
+            item->span, *name, "phase of " + ticked(cell.name), phases.names(),
+            fmt::format("add it to the {}'s `phases`", name_of(cell.kind)));
       }
     }
   }

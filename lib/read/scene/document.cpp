@@ -56,6 +56,8 @@ void read_scene(Reader& reader, const YamlNode& root) {
       reader.number(fields["integrity_per_actor"], "`integrity_per_actor`", Sign::positive)
           .value_or(scene.integrity_per_actor);
   scene.endless = reader.flag(fields["endless"], "`endless`");
+  scene.frame =
+      reader.number(fields["frame"], "`frame`", Sign::not_negative, Unit::seconds).value_or(0);
   read_variables(reader, fields);
   read_clips(reader, fields["clips"]);
   read_cells(reader, fields);

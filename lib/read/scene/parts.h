@@ -55,6 +55,8 @@ struct RoadOrigin {
   /// The phases of `cell`, if it is a stage.
   const NameTable* phases = nullptr;
 };
+/// How a road enters its phase: `offset`, and the keys of a fade.
+void read_entrance(Reader& reader, const Fields& fields, Road& road);
 void read_roads(Reader& reader, const YamlNode& node, const RoadOrigin& origin);
 
 // promises.cpp

@@ -64,7 +64,7 @@ Reader::Reader(Scene& target, std::vector<Diagnostic>& diagnostics, std::size_t 
                                                                  scene.phases,
                                                                  complaints} {
   for (VarId id = 0; id < std::ssize(scene.variables); ++id) {
-    if (!scene.variables[id].is_of_promise)
+    if (!scene.variables[id].is_of_promise && !can_be_hidden(id))
       context.variable_names.add(scene.variables[id].name, id);
   }
   take_up_names(context.actor_variable_names, scene.actor_variables);

@@ -5,16 +5,28 @@
 namespace animbus::reading {
 namespace {
 
+/// Of the stages and depots.
+std::span<const std::string_view> target_names(const Reader& reader) {
+  const auto all = reader.context.cell_names.names();
+  return all.first(all.size() - reader.scene.layers.size()).subspan(reader.ticket_count());
+}
+
 PhaseId target_phase(Reader& reader, const std::string& name, Span span, const RoadOrigin& origin) {
   const PhaseId phase = origin.phases->find(name);
   if (phase != kNone) return phase;
-  Diagnostic* error = reader.complaints.unknown_name(
-      span, name, "phase of " + ticked(reader.scene.cells[origin.cell].name),
-      origin.phases->names(), "add it to the stage's `phases`");
+  const Cell& own = reader.scene.cells[origin.cell];
+  const bool may_leave = own.kind == CellKind::stage && !origin.from_any;
+  std::vector<std::string_view> names(origin.phases->names().begin(), origin.phases->names().end());
+  if (may_leave) append(names, target_names(reader));
+  Diagnostic* error =
+      reader.complaints.unknown_name(span, name, "phase of " + ticked(own.name), names,
+                                     fmt::format("add it to the {}'s `phases`", name_of(own.kind)));
   if (error != nullptr && reader.context.cell_names.has(name)) {
-    error->help =
-        "it is a cell, and this road can only lead to a phase; move the road to the "
-        "stage's `roads`, where `when` can test `current_phase`";
+    error->help = own.kind == CellKind::layer
+                      ? "it is a cell, and a layer keeps to its own phases; give the bus a road "
+                        "that waits for `at('LAYER/PHASE')`"
+                      : "it is a cell, and this road can only lead to a phase; move the road to "
+                        "the stage's `roads`";
     error->edit.reset();
   }
   if (error != nullptr && error->edit) error->edit->is_safe = true;
@@ -24,16 +36,17 @@ PhaseId target_phase(Reader& reader, const std::string& name, Span span, const R
 CellId target_cell(Reader& reader, const std::string& name, Span span, const RoadOrigin& origin) {
   const std::vector<Cell>& cells = reader.scene.cells;
   const CellId cell = reader.context.cell_names.find(name);
-  if (cell != kNone && cells[cell].kind != CellKind::ticket) return cell;
+  if (cell != kNone && cells[cell].kind != CellKind::ticket && cells[cell].machine == kBus)
+    return cell;
   if (cell != kNone && !reader.complaints.is_excused(name)) {
-    reader.bad_value(span, fmt::format("{} is a ticket, and no road can lead to one", ticked(name)),
+    reader.bad_value(span,
+                     fmt::format("{} is a {}, and no road can lead to one", ticked(name),
+                                 name_of(cells[cell].kind)),
                      "lead it to a stage or a depot");
     return kNone;
   }
   Diagnostic* error = reader.complaints.unknown_name(
-      span, name, "stage or depot",
-      reader.context.cell_names.names().subspan(reader.ticket_count()),
-      "add it to `stages` or `depots`");
+      span, name, "stage or depot", target_names(reader), "add it to `stages` or `depots`");
   if (error != nullptr && reader.context.phase_names.has(name)) {
     error->help =
         origin.phases != nullptr && origin.phases->has(name)
@@ -48,7 +61,9 @@ CellId target_cell(Reader& reader, const std::string& name, Span span, const Roa
 void read_target(Reader& reader, const YamlNode& node, const RoadOrigin& origin, Road& road) {
   const std::optional<std::string> name = reader.name(node, "a road's target");
   if (!name) return;
-  if (origin.phase != kNone || (origin.from_any && origin.cell != kNone)) {
+  const bool leaves_stage = origin.phase != kNone && reader.context.machine == kBus &&
+                            !origin.phases->has(*name) && reader.context.cell_names.has(*name);
+  if (!leaves_stage && (origin.phase != kNone || (origin.from_any && origin.cell != kNone))) {
     road.to_phase = target_phase(reader, *name, node.span, origin);
   } else {
     road.to_cell = target_cell(reader, *name, node.span, origin);
@@ -111,6 +126,7 @@ Road read_road(Reader& reader, const YamlNode& node, const RoadOrigin& origin) {
   road.transition = read_playback(reader, fields["transition"], 0);
   road.effects = read_effects(reader, fields["do"]);
   read_timing(reader, fields, road);
+  read_entrance(reader, fields, road);
   road.self = reader.flag(fields["self"], "`self`");
   if (road.self && !road.from_any) {
     reader.bad_value(fields.entry("self")->key.span, "only a `from_any` road can have `self`",

@@ -17,7 +17,7 @@ struct Shape {
   std::span<const std::string_view> keys;
 };
 
-inline constexpr std::size_t kMostKeys = 16;
+inline constexpr std::size_t kMostKeys = 20;
 
 template <class... Keys>
 constexpr auto key_list(Keys... keys) {
@@ -25,21 +25,25 @@ constexpr auto key_list(Keys... keys) {
   return std::array{std::string_view(keys)...};
 }
 
-inline constexpr auto kSceneKeys = key_list(
-    "format", "scene", "actors", "integrity_per_actor", "endless", "vars", "actor_vars", "clips",
-    "tickets", "stages", "depots", "from_any", "always", "promises", "remote", "scenarios");
+inline constexpr auto kSceneKeys =
+    key_list("format", "scene", "actors", "integrity_per_actor", "endless", "vars", "actor_vars",
+             "clips", "tickets", "stages", "depots", "layers", "frame", "from_any", "always",
+             "promises", "remote", "scenarios");
 inline constexpr auto kVariableKeys = key_list("start", "min", "max", "input", "whole");
 inline constexpr auto kClipKeys = key_list("length", "action");
 inline constexpr auto kTicketKeys = key_list("roads", "on_enter", "gate_entrance", "on_exit");
 inline constexpr auto kStageKeys =
     key_list("phases", "ignitions", "requires", "roads", "from_any", "on_enter", "gate_entrance",
              "on_exit", "on_loop", "on_update");
+inline constexpr auto kLayerKeys =
+    key_list("phases", "ignitions", "from_any", "on_enter", "on_loop", "on_update");
 inline constexpr auto kDepotKeys = key_list("on_enter", "gate_entrance");
 inline constexpr auto kPhaseKeys =
-    key_list("play", "speed", "weight", "roads", "on_enter", "on_exit", "on_loop", "on_update");
-inline constexpr auto kRoadKeys =
-    key_list("to", "name", "when", "chance", "weight", "priority", "transition", "transition_share",
-             "do", "immediate", "exit_time", "self");
+    key_list("play", "speed", "length", "weight", "roads", "on_enter", "on_first_frame", "on_exit",
+             "on_loop", "on_update");
+inline constexpr auto kRoadKeys = key_list(
+    "to", "name", "when", "chance", "weight", "priority", "transition", "transition_share", "do",
+    "immediate", "exit_time", "self", "offset", "fade", "fade_share", "interrupted_by", "ordered");
 inline constexpr auto kEffectKeys = key_list("when", "chance", "do", "else", "each_actor");
 inline constexpr auto kActionKeys = key_list("wait", "do", "to", "by", "over", "ease", "sequence",
                                              "group", "repeat", "action", "reverse");
@@ -55,6 +59,7 @@ inline constexpr Shape kVariableShape{"variable", "a variable", kVariableKeys};
 inline constexpr Shape kClipShape{"clip", "a clip", kClipKeys};
 inline constexpr Shape kTicketShape{"ticket", "a ticket", kTicketKeys};
 inline constexpr Shape kStageShape{"stage", "a stage", kStageKeys};
+inline constexpr Shape kLayerShape{"layer", "a layer", kLayerKeys};
 inline constexpr Shape kDepotShape{"depot", "a depot", kDepotKeys};
 inline constexpr Shape kPhaseShape{"phase", "a phase", kPhaseKeys};
 inline constexpr Shape kRoadShape{"road", "a road", kRoadKeys};
@@ -65,8 +70,8 @@ inline constexpr Shape kScenarioShape{"scenario", "a scenario", kScenarioKeys};
 inline constexpr Shape kAnchorShape{"anchor", "an anchor", kAnchorKeys};
 
 inline constexpr std::array kAllShapes = {
-    &kSceneShape,   &kVariableShape, &kClipShape,  &kTicketShape, &kStageShape,
-    &kDepotShape,   &kPhaseShape,    &kRoadShape,  &kEffectShape, &kActionShape,
-    &kPromiseShape, &kScenarioShape, &kAnchorShape};
+    &kSceneShape,  &kVariableShape, &kClipShape,     &kTicketShape, &kStageShape,
+    &kLayerShape,  &kDepotShape,    &kPhaseShape,    &kRoadShape,   &kEffectShape,
+    &kActionShape, &kPromiseShape,  &kScenarioShape, &kAnchorShape};
 
 }  // namespace animbus::reading

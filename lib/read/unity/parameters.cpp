@@ -100,7 +100,10 @@ Fixed start_of(const ParameterType& type, const YamlNode& fields) {
 
 Parameters::Parameters(const YamlNode& list) {
   UniqueNames names;
-  for (const Variable& builtin : builtin_variables()) names.claim(builtin.name);
+  const std::vector<Variable> builtins = builtin_variables();
+  for (VarId id = 0; id < kBuiltinCount; ++id) {
+    if (!can_be_hidden(id)) names.claim(builtins[id].name);
+  }
   for (const YamlNode& fields : list.items()) {
     const YamlNode& name = fields["m_Name"];
     const ParameterType& type = row_for(kParameterTypes, fields, "m_Type");

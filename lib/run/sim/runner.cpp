@@ -34,6 +34,9 @@ struct Tallying : Unobserved {
   void finished_loop(const State& state) { ++tally.phases[state.phase].loops; }
   void time_passed(const State& state, Fixed seconds) {
     if (state.rest == Rest::loop) tally.phases[state.phase].seconds += seconds;
+    for (const Parked& layer : state.layers) {
+      if (layer.position.rest == Rest::loop) tally.phases[layer.position.phase].seconds += seconds;
+    }
   }
   void took(const State& /*state*/, RoadId road) { ++tally.roads[road]; }
   void wrote(const State& /*state*/, VarId variable, Fixed /*before*/, const Effect* /*cause*/) {

@@ -65,14 +65,15 @@ Result sampled_result(const Study& study, const Program& program, std::uint64_t 
       result.depots[id] = sampled_rate(tally.arrivals[id], runs);
   }
 
-  Int128 all_loops = 0;
-  for (const Tally::PhaseSum& phase : tally.phases) all_loops += phase.loops;
-  result.loops = sampled_loops(tally.loops, runs, all_loops);
+  std::vector<Int128> all_loops(scene.machine_count());
+  for (std::size_t id = 0; id < tally.phases.size(); ++id)
+    all_loops[scene.machine_of(scene.phases[id])] += tally.phases[id].loops;
+  result.loops = sampled_loops(tally.loops, runs, all_loops[kBus]);
   result.time = {mean_of_fixed(tally.time), to_double(tally.shortest), to_double(tally.longest)};
   for (std::size_t id = 0; id < tally.phases.size(); ++id) {
     const Tally::PhaseSum& sum = tally.phases[id];
     result.phases[id] = {.loops = ratio(sum.loops, runs),
-                         .share = ratio(sum.loops, all_loops),
+                         .share = ratio(sum.loops, all_loops[scene.machine_of(scene.phases[id])]),
                          .seconds = mean_of_fixed(sum.seconds),
                          .entries = ratio(sum.entries, runs),
                          .reached = ratio(sum.reached, runs)};

@@ -70,6 +70,14 @@ void read_counted_runs(std::span<Tally::OutcomeSum> sums, const Json& json) {
   for (Tally::OutcomeSum& sum : sums) read_row(*item++, sum.count, sum.first_run);
 }
 
+/// The list of sums has no place for the built-in variables that came after it.
+constexpr std::ptrdiff_t kUnlisted = kBuiltinCount - kPhaseTime;
+
+std::vector<Int128> listed_variables(std::vector<Int128> all) {
+  all.erase(all.begin() + kPhaseTime, all.begin() + kBuiltinCount);
+  return all;
+}
+
 }  // namespace
 
 Json to_json(const Tally& tally) {
@@ -84,7 +92,7 @@ Json to_json(const Tally& tally) {
                        {"time", row_json(tally.time, tally.shortest, tally.longest)},
                        {"phases", std::move(phases)},
                        {"roads", sums_json(tally.roads)},
-                       {"vars", sums_json(tally.variables)}};
+                       {"vars", sums_json(listed_variables(tally.variables))}};
   if (!tally.promises.empty()) sums.emplace_back("promises", counted_runs_json(tally.promises));
   return sums;
 }
@@ -105,7 +113,9 @@ Tally tally_from_json(const Json& json, const Scene& scene) {
   read_row(json.at("time"), tally.time, tally.shortest, tally.longest);
   read_sums(tally.arrivals, json.at("arrivals"));
   read_sums(tally.roads, json.at("roads"));
+  tally.variables = listed_variables(std::move(tally.variables));
   read_sums(tally.variables, json.at("vars"));
+  tally.variables.insert(tally.variables.begin() + kPhaseTime, kUnlisted, 0);
   return tally;
 }
 

@@ -26,9 +26,8 @@ class Narrator : public Unobserved {
       : program_(program), scene_(*program.scene), listen_(listen) {}
 
   void entered_cell(const State& state) {
-    constexpr std::array<std::string_view, 3> kKinds = {"ticket", "stage", "depot"};
     const Cell& cell = scene_.cells[state.cell];
-    const std::string_view kind = kKinds.at(static_cast<std::size_t>(cell.kind));
+    const std::string_view kind = name_of(cell.kind);
     tell(state, Kind::cell, cell.key, std::string(kind), {{"cell", cell.key}, {"kind", kind}});
   }
 
@@ -84,9 +83,9 @@ class Narrator : public Unobserved {
   }
 
   void running(const State& /*state*/, Hook hook) {
-    constexpr std::array<std::string_view, 13> kSources = {
-        "on_enter",  "on_exit", "on_loop", "on_update", "on_enter", "on_exit", "on_loop",
-        "on_update", "do",      "set",     "each_loop", "timeline", "promises"};
+    constexpr std::array<std::string_view, 14> kSources = {
+        "on_enter",  "on_exit",        "on_loop", "on_update", "on_enter",  "on_exit",  "on_loop",
+        "on_update", "on_first_frame", "do",      "set",       "each_loop", "timeline", "promises"};
     source_ = kSources.at(static_cast<std::size_t>(hook));
   }
 

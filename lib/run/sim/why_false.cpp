@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
-#include "engine/machine.h"
+#include "engine/interpreter.h"
 #include "model/print.h"
 #include "run/figures/result.h"
 #include "run/sim/seeded_chance.h"
@@ -60,7 +60,7 @@ class Explainer {
   }
 
   const Scene& scene_;
-  Machine<SeededChance, StillWorld, Unobserved> machine_;
+  Interpreter<SeededChance, StillWorld, Unobserved> machine_;
 };
 
 std::string shown_value(const Json& value) {

@@ -32,7 +32,7 @@ struct WidestDraw {
 /// Goes along each edge from a state, by being the stepper's Chance, World and Observer.
 class EdgeWalker : public ScenarioWorld, public Unobserved {
  public:
-  using Bus = Machine<EdgeWalker&, EdgeWalker&, EdgeWalker&>;
+  using Bus = Interpreter<EdgeWalker&, EdgeWalker&, EdgeWalker&>;
 
   /// A draw with more than `most_options` answers throws `OverBudget`.
   EdgeWalker(const Reduction& reduction, std::int64_t most_options);

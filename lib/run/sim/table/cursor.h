@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "engine/machine.h"
+#include "engine/interpreter.h"
 #include "engine/scenario_world.h"
 #include "run/sim/seeded_chance.h"
 #include "run/sim/table/draws.h"
@@ -86,7 +86,7 @@ class TableCursor {
   bool let_pass(TableOp& op, Fixed seconds);
   Fixed drawn(const TableOp& op);
 
-  Machine<SeededChance, ScenarioWorld, Unobserved> machine_;
+  Interpreter<SeededChance, ScenarioWorld, Unobserved> machine_;
   State start_;
   std::vector<VarId> loose_;
   bool loose_timeline_;

@@ -54,10 +54,7 @@ class Grouping {
     if (node.op == Op::constant) return;
     tie(owner, first_expr_ + expr);
     if (node.op == Op::variable && changes_[node.value]) tie(owner, static_cast<VarId>(node.value));
-    if (node.op == Op::actor_var || node.op == Op::actor_type ||
-        (node.op >= Op::any && node.op <= Op::count)) {
-      tie(owner, pinned_);
-    }
+    if (reads_actors(node.op)) tie(owner, pinned_);
     if (node.op == Op::uniform || (node.op == Op::randint && !is_narrow(expr)))
       seeds_.push_back(owner);
     for (const ExprId operand : {node.a, node.b, node.c}) tie_expr(owner, operand);

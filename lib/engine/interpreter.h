@@ -11,9 +11,9 @@ namespace animbus {
 /// Evaluates expressions and runs effects on a state. A function that returns whether the run goes
 /// on says so; after any other, a fault shows as `state.ended()` and the result means nothing.
 template <class Chance, class World, class Observer>
-class Machine {
+class Interpreter {
  public:
-  Machine(const Program& code, State start, Chance draws, World outside, Observer listener)
+  Interpreter(const Program& code, State start, Chance draws, World outside, Observer listener)
       : program(code),
         state(std::move(start)),
         chance(std::forward<Chance>(draws)),
@@ -71,6 +71,7 @@ class Machine {
 
   /// Tests the promises, even if the run has ended. Only their own variables change.
   [[gnu::noinline]] void watch(Occasion occasion) {
+    const InTurn bus(state, kBus);
     for (const FlowOp& op : program.ops_watching(occasion)) {
       observer.running(state, op.hook);
       for (std::int32_t at = op.range.begin; at < op.range.end;) {
@@ -110,6 +111,8 @@ class Machine {
     const Fixed high = variable == kIntegrity ? state.slots[kIntegrityMax] : range.high;
     const Fixed stored = std::clamp(result, range.low, high);
     const Fixed before = std::exchange(state.slots[variable], stored);
+    if (!state.used_triggers.empty()) [[unlikely]]
+      state.forget_uses(variable);
     observer.wrote(state, variable, before, cause);
     if (variable == kIntegrity && stored == 0) return state.end(Ending::no_integrity);
     if (variable == kInterrupted && stored != 0) return state.end(Ending::interrupted);
@@ -136,7 +139,10 @@ class Machine {
       return from_bool(world.test(state, node.tested, node.within, expr) != node.inverted);
     }
     switch (node.op) {
-      case Op::variable: return world.read(state, static_cast<VarId>(node.value), expr);
+      case Op::variable:
+        if (state.has_used(static_cast<VarId>(node.value))) return 0;
+        return world.read(state, static_cast<VarId>(node.value), expr);
+      case Op::at_other: return from_bool(is_at(node));
       case Op::actor_var: return actor_word(expr, State::kActorVariables + node.value);
       case Op::actor_type: return actor_word(expr, State::kActorType);
       case Op::logical_and: return evaluate(node.a) != 0 ? evaluate(node.b) : 0;
@@ -144,10 +150,18 @@ class Machine {
       case Op::any:
       case Op::all:
       case Op::count: return over_actors(node);
+      case Op::sum: return sum_over_actors(node, expr);
       case Op::randint:
       case Op::uniform: return draw(node, expr);
       default: return operate(node, expr);
     }
+  }
+
+  [[gnu::noinline]] bool is_at(const Node& node) const {
+    const MachineState& other = state.position(program.scene->cells[node.value].machine);
+    if (other.cell != node.value || node.a == kNone) return other.cell == node.value;
+    return other.phase != kNone &&
+           program.phases[other.phase].symbol == program.nodes[node.a].value;
   }
 
   [[gnu::noinline]] Fixed operate(const Node& node, ExprId expr) {
@@ -183,6 +197,18 @@ class Machine {
     }
     actor_at_hand_ = outer;
     return node.op == Op::count ? count : from_bool(decided == (node.op == Op::any));
+  }
+
+  [[gnu::noinline]] Fixed sum_over_actors(const Node& node, ExprId expr) {
+    const std::int32_t outer = actor_at_hand_;
+    Fixed sum = 0;
+    for (std::int32_t i = 0; i < state.actor_count() && !state.ended() && spend(1); ++i) {
+      actor_at_hand_ = i;
+      sum += evaluate(node.a);
+      if (!in_bounds(sum)) sum = fault(Ending::overflow, expr);
+    }
+    actor_at_hand_ = outer;
+    return sum;
   }
 
   /// The index of the actor with that number, or `kNone` after a fault.

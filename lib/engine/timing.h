@@ -1,0 +1,61 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "engine/state.h"
+
+// When roads are due, and which may cut a fade.
+
+namespace animbus {
+
+/// How far into a loop of `length` a road with that exit part is due. It is inside the loop
+/// wherever the loop has an inside.
+inline Fixed exit_moment(Fixed part, Fixed length) {
+  if (length < 2) return length;
+  return std::clamp<Fixed>(static_cast<Fixed>(multiply(part, length)), 1, length - 1);
+}
+
+/// The seconds of a loop of `length` that a share of it comes to.
+inline Fixed share_of(Fixed share, Fixed length) {
+  return static_cast<Fixed>(std::min<Int128>(multiply(share, length), Interval::kBeyond));
+}
+
+/// When a road that is not `immediate` is next due, at or after `played`. Both count all that its
+/// phase has played, in loops of `length`, which is above 0. `kNever` if it has passed.
+Fixed next_due(const Road& road, Fixed length, Fixed played);
+
+/// Whether the clock of that phase has to run on during a fade from it.
+bool has_source_clock(const Program& program, PhaseId phase);
+
+/// The seconds until a machine next brings a stop, or `kNever`. It is at rest.
+Fixed time_to_stop(const Program& program, const MachineState& at);
+/// The seconds from `played` of a loop to its next exit time, or to its end.
+Fixed time_to_exit_part(const Program& program, PhaseId phase, Fixed length, Fixed played);
+
+/// Lets that much time pass for one machine of a program that is not plain. Returns whether the
+/// first frame of its fade ends with that.
+bool pass_time_for(const Program& program, State& state, MachineId machine, Fixed seconds);
+
+/// Roads that a machine looks at while it is fading in.
+struct FadeList {
+  enum class Whose : std::uint8_t {
+    scene,   ///< Its `from_any`. Of this and the next, only the immediate roads.
+    stage,   ///< Likewise.
+    source,  ///< Due by the source's clock.
+    target,
+  };
+  Whose whose = Whose::scene;
+  /// In `Program::groups`.
+  Range groups;
+};
+
+/// In order, for the fade of that road; some are empty. `source` may be `kNone`.
+std::array<FadeList, 4> lists_in_fade(const Program& program, RoadId road, PhaseId source);
+
+/// Whether a road of such a list is ever tried in the fade of `fading`.
+inline bool may_cut(const Scene& scene, RoadId road, RoadId fading) {
+  return scene.roads[road].from_any ? scene.roads[road].immediate : road != fading;
+}
+
+}  // namespace animbus
