@@ -1,15 +1,33 @@
 #include "analysis/reach.h"
 
+#include <algorithm>
+#include <functional>
+
 namespace animbus {
 
-Reach reach_by_roads(const Scene& scene, const SceneGraph& graph, const std::vector<bool>& closed) {
+void Reach::add(const Reach& other) {
+  for (const auto list : {&Reach::cells, &Reach::phases, &Reach::roads}) {
+    std::vector<bool>& own = this->*list;
+    std::transform(own.begin(), own.end(), (other.*list).begin(), own.begin(), std::logical_or());
+  }
+}
+
+void Reach::keep_only(const Reach& other) {
+  for (const auto list : {&Reach::cells, &Reach::phases, &Reach::roads}) {
+    std::vector<bool>& own = this->*list;
+    std::transform(own.begin(), own.end(), (other.*list).begin(), own.begin(), std::logical_and());
+  }
+}
+
+Reach reach_by_roads(const Scene& scene, const SceneGraph& graph, const std::vector<CellId>& first,
+                     const std::vector<bool>& closed) {
   const std::vector<Arc>& all = graph.digraph().arcs();
   std::vector<Arc> open;
   for (std::size_t i = 0; i < all.size(); ++i) {
     if (i >= closed.size() || !closed[i]) open.push_back(all[i]);
   }
-  const std::vector<bool> reached = Digraph(graph.digraph().size(), std::move(open))
-                                        .reachable_from(cells_of_kind(scene, CellKind::ticket));
+  const std::vector<bool> reached =
+      Digraph(graph.digraph().size(), std::move(open)).reachable_from(first);
   Reach reach(scene);
   for (std::size_t i = 0; i < reach.cells.size(); ++i) reach.cells[i] = reached[i];
   for (std::size_t i = 0; i < reach.phases.size(); ++i) {

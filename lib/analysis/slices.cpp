@@ -14,13 +14,6 @@ std::vector<MachineId> all_machines(const Scene& scene) {
   return all;
 }
 
-bool ends_or_recasts(const Scene& scene, const Effect& effect) {
-  if (effect.kind == Effect::Kind::join || effect.kind == Effect::Kind::leave) return true;
-  if (effect.target == kNone) return false;
-  const VarId target = variable_named(scene, scene.exprs[effect.target]);
-  return target == kIntegrity || target == kInterrupted;
-}
-
 bool can_be_cut(const Scene& scene, const Road& fading) {
   const auto any_is_immediate = [&](const std::vector<RoadId>& roads) {
     return std::ranges::any_of(roads, [&](RoadId id) { return scene.roads[id].immediate; });
@@ -81,7 +74,7 @@ void Influences::survey() {
   }
   for_each_list(scene_, [&](const Effects& list, Whereabouts where) {
     for_each_effect(list, [&](const Effect& effect) {
-      if (ends_or_recasts(scene_, effect)) add_once(enders_, machine_at(where));
+      if (can_end_a_run(scene_, effect)) add_once(enders_, machine_at(where));
       if (effect.target != kNone)
         add_once(writers_[variable_named(scene_, scene_.exprs[effect.target])], machine_at(where));
     });

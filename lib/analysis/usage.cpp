@@ -193,8 +193,8 @@ CastChanges cast_changes_of(const Scenario& scenario) {
   return changes;
 }
 
-Usage::Usage(const Scene& scene)
-    : variables(scene.variables.size() + scene.actor_variables.size()) {
+Usage::Usage(const Scene& scene, MachineId machine)
+    : focus(machine), variables(scene.variables.size() + scene.actor_variables.size()) {
   for (VarId id = 0; id < static_cast<VarId>(variables.size()); ++id) {
     variables[id].input = variable_at(scene, id).input || variable_at(scene, id).trigger;
   }
@@ -215,6 +215,7 @@ Usage::Usage(const Scene& scene)
     if (!role.written) role.first_write = &effect;
     role.written = true;
   });
+  if (!scene.layers.empty()) note_other_machines(scene);
   find_constants(scene);
   ReadMarker marker(scene, *this);
   for_each_expression(scene, [&](ExprId root, Whereabouts /*where*/) { marker.mark(root); });
@@ -234,6 +235,28 @@ Usage::Usage(const Scene& scene)
   }
   for (const Promise& promise : scene.promises) variables[promise.flag].read = true;
   find_whole_variables(scene, variables);
+}
+
+void Usage::note_other_machines(const Scene& scene) {
+  for_each_list(scene, [&](const Effects& list, Whereabouts where) {
+    if ((where.cell == kNone ? kBus : scene.cells[where.cell].machine) == focus) return;
+    for_each_effect(list, [&](const Effect& effect) {
+      others_can_end |= can_end_a_run(scene, effect);
+      others_recast |= effect.kind == Effect::Kind::join || effect.kind == Effect::Kind::leave;
+      if (effect.target == kNone) return;
+      const VarId id = variable_named(scene, scene.exprs[effect.target]);
+      variables[id].foreign = id != kInterrupted && !variable_at(scene, id).is_of_promise;
+    });
+  });
+  if (focus == kBus) return;
+  variables[kTotalLoops].foreign = true;
+  others_can_end |= !cells_of_kind(scene, CellKind::depot).empty();
+  others_recast |= cast_changes();
+}
+
+std::vector<CellId> first_cells(const Scene& scene, const Usage& usage) {
+  if (usage.focus == kBus) return cells_of_kind(scene, CellKind::ticket);
+  return {scene.layers[usage.focus - 1]};
 }
 
 void Usage::find_constants(const Scene& scene) {

@@ -15,6 +15,8 @@ struct VariableRole {
   /// An effect of the scene writes it.
   bool written = false;
   const Effect* first_write = nullptr;
+  /// A machine other than `Usage::focus` changes it.
+  bool foreign = false;
   /// An expression of the scene names it.
   bool read = false;
   /// In how many places.
@@ -29,6 +31,9 @@ struct VariableRole {
   std::vector<Fixed> cuts;
   /// Likewise, the thresholds, 0 and the numbers in what it is set to: where it may come to rest.
   std::vector<Fixed> stops;
+
+  /// It may change between two turns of the machine in focus.
+  bool changes_outside() const { return input || foreign; }
 };
 
 struct CastChanges {
@@ -39,7 +44,7 @@ struct CastChanges {
 };
 
 struct Usage {
-  explicit Usage(const Scene& scene);
+  explicit Usage(const Scene& scene, MachineId machine = kBus);
 
   /// An input that may change during a run, which `rc_active` does not.
   bool is_free(VarId id) const { return variables[id].input && id != kRcActive; }
@@ -48,15 +53,24 @@ struct Usage {
   /// Its value, if it is made of numbers and of variables that nothing writes.
   std::optional<Fixed> constant(ExprId expr) const { return constants_[expr]; }
 
+  /// The machine that questions are about.
+  MachineId focus;
   std::vector<VariableRole> variables;
+  /// Whether another machine's effects can end the run, and whether another can change the cast.
+  bool others_can_end = false;
+  bool others_recast = false;
   CastChanges by_scene;
   CastChanges by_scenarios;
 
  private:
+  void note_other_machines(const Scene& scene);
   void find_constants(const Scene& scene);
 
   std::vector<std::optional<Fixed>> constants_;
 };
+
+/// The cells at which the machine in focus may start.
+std::vector<CellId> first_cells(const Scene& scene, const Usage& usage);
 
 /// Where `x OP bound` changes its answer as `x` rises: one value, or two.
 std::vector<Fixed> cuts_of(Op comparison, Fixed bound);

@@ -54,6 +54,8 @@ struct StillWorld {
   /// How many of those seconds pass for one machine. A world that keeps no clock may let each have
   /// its own: none, or all that there are until its `time_to_stop`.
   Fixed seconds_for(MachineId /*machine*/, Fixed seconds) { return seconds; }
+  /// Such a world cannot trust an offset that is worked out from a clock, and may give another.
+  Fixed offset(const State& /*state*/, RoadId /*road*/, Fixed part) { return part; }
   /// At a stop, once the time has moved on by `seconds`.
   template <class Bus>
   bool stop(Bus& /*bus*/, Fixed /*seconds*/) {

@@ -142,9 +142,7 @@ class Stepper : public TurnTaker<Chance, World, Observer> {
     const bool stands_in_vain = state.stands && program.limits.max_time == kNever &&
                                 ++state.roads_since_loop > program.limits.max_roads;
     if (stands_in_vain) return state.end(Ending::standstill);
-    Fixed most = kNever;
-    for (MachineId id = 0; id < state.machine_count(); ++id)
-      most = std::min(most, time_to_stop(program, state.position(id)));
+    const Fixed most = time_to_any_stop(program, state);
     first_frames_.clear();
     const auto move_on = [&](Fixed seconds) {
       for (MachineId id = 0; id < state.machine_count(); ++id) {

@@ -52,6 +52,13 @@ Fixed time_to_stop(const Program& program, const MachineState& at) {
   return soonest;
 }
 
+Fixed time_to_any_stop(const Program& program, const State& state) {
+  Fixed soonest = kNever;
+  for (MachineId id = 0; id < state.machine_count(); ++id)
+    soonest = std::min(soonest, time_to_stop(program, state.position(id)));
+  return soonest;
+}
+
 bool pass_time_for(const Program& program, State& state, MachineId machine, Fixed seconds) {
   MachineState& at = state.position(machine);
   const std::vector<Variable>& variables = program.scene->variables;
@@ -77,10 +84,11 @@ std::array<FadeList, 4> lists_in_fade(const Program& program, RoadId id, PhaseId
   const Scene& scene = *program.scene;
   const Road& road = scene.roads[id];
   const Interruption by = road.interrupted_by;
-  std::array<FadeList, 4> lists = {{{Whose::scene},
-                                    {Whose::stage, program.cells[road.from_cell].from_any},
-                                    {Whose::source},
-                                    {Whose::target}}};
+  std::array<FadeList, 4> lists = {
+      {{Whose::scene},
+       {Whose::stage, program.cells[scene.phases[road.to_phase].stage].from_any},
+       {Whose::source},
+       {Whose::target}}};
   if (scene.machine_of(road) == kBus) lists[0].groups = program.from_any;
   if (road.can_be_cut_by_source() && source != kNone)
     lists[2].groups = program.phases[source].roads;

@@ -30,6 +30,8 @@ bool has_source_clock(const Program& program, PhaseId phase);
 
 /// The seconds until a machine next brings a stop, or `kNever`. It is at rest.
 Fixed time_to_stop(const Program& program, const MachineState& at);
+/// The same for the first of all machines to do so.
+Fixed time_to_any_stop(const Program& program, const State& state);
 /// The seconds from `played` of a loop to its next exit time, or to its end.
 Fixed time_to_exit_part(const Program& program, PhaseId phase, Fixed length, Fixed played);
 

@@ -76,7 +76,8 @@ class TurnTaker : public Chooser<Chance, World, Observer> {
     const Fixed speed = it.live_speed != kNone ? Base::evaluate(it.live_speed) : kOne;
     // A loop too long for any run to finish stands as well.
     if (speed <= 0 || length > kMaxFixed / 2) return {kOne, true};
-    if (speed != kOne) length = divide(static_cast<Fixed>(length), speed);
+    if (speed != kOne && length > 0)
+      length = std::max<Int128>(divide(static_cast<Fixed>(length), speed), 1);
     return length > kMaxFixed / 2 ? Pace{kOne, true} : Pace{static_cast<Fixed>(length)};
   }
 
@@ -224,7 +225,8 @@ class TurnTaker : public Chooser<Chance, World, Observer> {
   /// goes on.
   [[gnu::noinline]] bool prepare_entrance(RoadId id) {
     const Road& road = program.scene->roads[id];
-    const Fixed offset = std::clamp<Fixed>(Base::value(program.roads[id].offset), 0, kOne);
+    const Fixed offset =
+        world.offset(state, id, std::clamp<Fixed>(Base::value(program.roads[id].offset), 0, kOne));
     Fade fade;
     if (road.fades()) {
       fade = state.fade.left > 0 ? state.fade : fade_from_here();

@@ -8,11 +8,13 @@ namespace animbus {
 /// What a bus must always still be able to get to, or else it is stuck: the payment of its debt in
 /// a scene with a promise, any road in an endless scene, and otherwise a way out.
 struct Aim {
-  explicit Aim(const Scene& scene) : scene_(scene) {
+  Aim(const Scene& scene, MachineId focus) : scene_(scene) {
     if (scene.promises.empty()) {
       goal = scene.endless ? kRoadTaken | kWaysOut : kWaysOut;
       // A script may play any phase by name.
       if (scene.origin->is_scripted) goal = 0;
+      // The way out is the bus's to find.
+      if (focus != kBus && !scene.endless) goal = 0;
     } else if (scene.promises.front().kind == Promise::Kind::eventually) {
       // A run that raises the flag is a finding of its own, and so is one that ends owing.
       goal = kPayment | kFlagRaised | kEndsByTheScene;
@@ -22,7 +24,11 @@ struct Aim {
 
   /// Whether it asks anything of a bus in that phase, or with `kNone` of one in no loop.
   bool concerns(PhaseId phase) const {
-    return (goal & kRoadTaken) == 0 || (phase != kNone && !scene_.phases[phase].roads.empty());
+    if ((goal & kRoadTaken) == 0) return true;
+    if (phase == kNone || scene_.phases[phase].roads.empty()) return false;
+    // A layer may well wait for good where it starts, as a bell does that nothing rings any more.
+    const Cell& cell = scene_.cells[scene_.phases[phase].stage];
+    return cell.kind != CellKind::layer || !contains(cell.ignitions, phase);
   }
 
   /// Any of these will do. With none, nothing is asked.

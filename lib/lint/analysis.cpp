@@ -1,5 +1,6 @@
 #include "lint/analysis.h"
 
+#include "lint/all_timings.h"
 #include "lint/climb.h"
 #include "lint/gaps.h"
 #include "lint/inquiry.h"
@@ -43,9 +44,9 @@ Analysis::Analysis(const Scene& of, Question question)
     : scene(of),
       program(compile(scene, scene.scenarios.front())),
       graph(scene),
-      usage(scene),
+      usage(scene, question.focus),
       casts(scene, usage),
-      aim(scene),
+      aim(scene, question.focus),
       question_(std::move(question)),
       search_units_(static_cast<std::int64_t>(std::min(question_.budget, kLargestBudget)) *
                     std::min(1 + parts_of(scene) / kPartsPerBudget, kMostBudgets)),
@@ -66,13 +67,10 @@ Analysis::Analysis(const Scene& of, Question question)
   }
   if (question_.kind != Kind::roads) {
     const bool asks_for_harm = question_.kind != Kind::glance && needs_every_state();
-    const auto search = [&] {
-      search_declared_runs(asks_for_harm || question_.kind == Kind::glance);
-    };
     if (asks_for_harm) {
-      traps_ = inquire(*this, search);
+      traps_ = inquire(*this, [&] { search_declared_runs(true); });
     } else {
-      search();
+      search_declared_runs(question_.kind == Kind::glance);
     }
     may_miss_witnesses_ = asks_for_harm && (!has_seen_every_state() || !search_proves());
   }
@@ -85,8 +83,9 @@ Analysis::Analysis(const Scene& of, Question question)
 void Analysis::follow_ranges() {
   ranges_ = std::make_unique<Ranges>(program, usage, graph, range_budget_);
   ranges_->add_starts(ranges_->space().at_start());
-  possible_ =
-      ranges_->follow() ? ranges_->reach() : reach_by_roads(scene, graph, closed_anywhere());
+  possible_ = ranges_->follow()
+                  ? ranges_->reach()
+                  : reach_by_roads(scene, graph, first_cells(scene, usage), closed_anywhere());
   possible_count_ = count_of(possible_);
   spent_ += range_units_ - range_budget_.left();
 }
@@ -110,7 +109,8 @@ Box Analysis::at_looks(RoadId road) {
 bool Analysis::needs_every_state() {
   if (question_.every_state) return true;
   if (scene.origin->has_only_phases) return false;
-  if (!scene.endless || question_.kind != Question::Kind::everything) return true;
+  if (!scene.endless || !scene.layers.empty() || question_.kind != Question::Kind::everything)
+    return true;
   for (RoadId id = 0; id < std::ssize(scene.roads); ++id) {
     if (possible_.roads[id] && may_retrigger(scene, id)) return true;
   }
@@ -124,9 +124,9 @@ bool Analysis::has_seen_enough() const {
 }
 
 std::unique_ptr<Explorer> Analysis::make_explorer(const Scenario& scenario, bool as_remote_copy,
-                                                  Sightings& sightings) {
+                                                  Sightings& sightings, Timing timing) {
   const ExplorerOptions options = {as_remote_copy,
-                                   casts.types_matter || cast_changes_of(scenario).any()};
+                                   casts.types_matter || cast_changes_of(scenario).any(), timing};
   return std::make_unique<Explorer>(scene, usage, scenario, options, sightings, search_budget_);
 }
 
@@ -228,8 +228,29 @@ void Analysis::search_all_casts() {
     possible_ = seen_.reach;
     return;
   }
+  if (!scene.layers.empty() && proved && search_proves()) rule_out_by_all_timings(starts);
   if (can_look_closer()) refine_reach();
   if (!has_seen_enough()) note_unseen(gap);
+}
+
+void Analysis::rule_out_by_all_timings(const std::vector<Start>& starts) {
+  for (const Timing timing : {Timing::any_order, Timing::any_moment}) {
+    Reach reach(scene);
+    for (const DeclaredRuns& runs : declared_) {
+      AllTimings all(*this, runs.scenario, timing);
+      if (!all.follow(starts)) return;
+      reach.add(all.seen().reach);
+      // The reasons for a dead road are drawn from these.
+      std::ranges::transform(seen_.verdicts, all.seen().verdicts, seen_.verdicts.begin(),
+                             std::bit_or());
+      std::ranges::transform(seen_.truths, all.seen().truths, seen_.truths.begin(), std::bit_or());
+    }
+    for (std::size_t id = 0; id < scene.roads.size(); ++id)
+      proved_by_search_[id] = proved_by_search_[id] || (possible_.roads[id] && !reach.roads[id]);
+    possible_.keep_only(reach);
+    possible_count_ = count_of(possible_);
+    if (has_seen_enough()) return;
+  }
 }
 
 void Analysis::refine_reach() {
@@ -259,10 +280,7 @@ void Analysis::keep_within(const std::shared_ptr<Ranges>& proof) {
   for (std::size_t id = 0; id < scene.roads.size(); ++id) {
     if (possible_.roads[id] && !reach.roads[id]) proofs_[id] = proof;
   }
-  for (const auto list : {&Reach::cells, &Reach::phases, &Reach::roads}) {
-    for (std::size_t id = 0; id < (reach.*list).size(); ++id)
-      (possible_.*list)[id] = (possible_.*list)[id] && (reach.*list)[id];
-  }
+  possible_.keep_only(reach);
   possible_count_ = count_of(possible_);
 }
 

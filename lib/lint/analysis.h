@@ -31,6 +31,14 @@ struct Question {
   std::vector<RoadId> roads;
   /// Witnesses may have any cast, not only those that the file declares.
   bool any_cast = false;
+  /// Whose roads, phases and traps it is about.
+  MachineId focus = kBus;
+
+  /// For the same machine, with that part of the budget.
+  Question on_roads(std::vector<RoadId> which, std::uint64_t part = 1) const {
+    return {
+        .budget = budget / part, .kind = Kind::roads, .roads = std::move(which), .focus = focus};
+  }
 };
 
 /// Where a bus can and cannot get in a scene that has a ticket, and at most one promise. The range
@@ -72,10 +80,12 @@ class Analysis {
   bool strands_in(CellId cell) const;
   const std::vector<Trap>& traps() const { return traps_; }
   std::unique_ptr<Explorer> make_explorer(const Scenario& scenario, bool as_remote_copy,
-                                          Sightings& sightings);
+                                          Sightings& sightings, Timing timing = Timing::sampled);
   std::size_t most_actors(const std::vector<Start>& starts) const;
   /// Whether the trips that a search knows from a state are all that any world could make.
   bool search_proves() const;
+  /// Whether `declared` has all the starts that the question is about.
+  bool has_all_starts() const { return has_all_starts_; }
   /// Whether `searches` have seen every state of their runs.
   bool has_seen_every_state() const;
   /// Why not, as a clause.
@@ -112,6 +122,7 @@ class Analysis {
   void search_declared_runs(bool every_state);
   void search_all_casts();
   void refine_reach();
+  void rule_out_by_all_timings(const std::vector<Start>& starts);
   void keep_within(const std::shared_ptr<Ranges>& proof);
   void note_unseen(const std::string& cause);
   std::vector<StateGraph*> unfinished_searches();

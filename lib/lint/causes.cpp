@@ -20,6 +20,7 @@ class Mender {
     if (when_too) road.when.clear();
     road.self = true;
     add(road);
+    if (scene_.machine_of(road) != kBus) return;
     if (road.from_cell == kNone || scene_.cells[road.from_cell].kind == CellKind::ticket) return;
     // An earlier list may always come first. A way round it must not be a way to stay for ever.
     road.when.push_back(builder_.compare(kCellLoops, Op::less_equal, kOne));
@@ -103,6 +104,7 @@ bool has_missed_writes(const Analysis& analysis) {
     for (const auto hook : kHooks) look_through(of.*hook);
   };
   const Reach& possible = analysis.possible();
+  if (!scene.layers.empty()) return true;
   for (std::size_t id = 0; id < scene.cells.size(); ++id) {
     if (!possible.cells[id]) look_through_all(scene.cells[id].hooks);
   }
@@ -163,8 +165,7 @@ void drop_roads_behind_traps(Analysis& analysis, Causes& causes) {
   if (causes.roads.empty() || closed.empty()) return;
   const Scene opened = mended(analysis, closed);
   // What is not seen soon stays a finding of its own.
-  const Analysis retry(
-      opened, {analysis.question().budget / 4, false, Question::Kind::roads, causes.roads});
+  const Analysis retry(opened, analysis.question().on_roads(causes.roads, 4));
   std::erase_if(causes.roads, [&](RoadId id) { return retry.seen().reach.roads[id]; });
 }
 
@@ -191,8 +192,7 @@ void keep_root_causes(Analysis& analysis, Causes& causes) {
     others.strands &= !for_its_cast;
     if (others.empty()) continue;
     const Scene rest_mended = mended(analysis, others);
-    const Analysis retry(rest_mended,
-                         {analysis.question().budget, false, Question::Kind::roads, {road}});
+    const Analysis retry(rest_mended, analysis.question().on_roads({road}));
     budget.spend(retry.work() + copy_cost);
     if (retry.possible().roads[road]) causes.roads = std::move(others.roads);
   }

@@ -38,6 +38,11 @@ Diagnostic& Findings::add(const Rule& rule, Span span, ScopeId scope, std::strin
   return shown_.emplace_back(std::move(finding));
 }
 
+bool Findings::has(const Rule& rule, Span span) const {
+  return std::ranges::any_of(
+      shown_, [&](const Diagnostic& it) { return it.rule == rule.name && it.span == span; });
+}
+
 bool Findings::is_allowed(std::string_view rule, ScopeId scope) {
   bool allowed = false;
   for (; scope != kNone; scope = scene_.scopes[scope].parent) {

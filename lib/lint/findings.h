@@ -24,6 +24,7 @@ class Findings {
     return add(rule, thing.span, thing.scope, std::move(message), std::move(help));
   }
 
+  bool has(const Rule& rule, Span span) const;
   /// For what is true only because of another finding. It is not shown, but an `allow` for it is
   /// not in vain. Returns whether one covers it.
   bool excuse(const Rule& rule, ScopeId scope) { return is_allowed(rule.name, scope); }

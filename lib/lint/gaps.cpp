@@ -44,6 +44,8 @@ std::string cause_of_gaps(StateGraph& search, const Usage& usage) {
     return ticked(variable_at(search.explorer().scene(), id).name);
   };
   // No budget would make up for values that are never tried.
+  if (gaps.sampled == kTime && !search.explorer().scene().layers.empty())
+    return "the search tried only some of the moments at which the machines can meet";
   if (gaps.sampled) {
     return "the search tried only some values of " +
            (gaps.sampled == kNone ? "a random number" : name(*gaps.sampled));

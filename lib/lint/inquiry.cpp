@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "lint/all_timings.h"
 #include "lint/climb.h"
 #include "lint/rules/table.h"
 #include "lint/search/shortcuts.h"
@@ -23,6 +24,7 @@ class Inquiry {
     const bool proves_first =
         !scene_.promises.empty() && scene_.promises.front().is_judged_by_runs();
     if (proves_first) try_ranges(analysis_.ladder().truths_only());
+    if (proves_first && !scene_.layers.empty()) try_all_timings();
     std::optional<Suspicions::Zones> zones;
     if (proves_first &&
         (suspicions_.all().empty() || ((zones = climb()) && suspicions_.all().empty())))
@@ -37,6 +39,10 @@ class Inquiry {
       suspicions_.keep_only_traps();
     }
     if (has_suspicions() && scene_.promises.empty()) try_plain_ranges();
+    if (!scene_.layers.empty() && has_suspicions()) {
+      if (!proves_first) try_all_timings();
+      find_states_doomed_at_all_timings();
+    }
     if (has_suspicions() && !zones) zones = climb();
     for (bool is_top = false; zones && has_suspicions();) {
       look_closer(*zones);
@@ -50,6 +56,7 @@ class Inquiry {
       wander_blindly();
       find_the_traps();
     }
+    if (!scene_.layers.empty() && has_wandered_) find_states_doomed_at_all_timings();
     note_doubts();
     return traps_;
   }
@@ -62,7 +69,9 @@ class Inquiry {
       for (const Start& start : runs.starts) {
         Box box = any_cast;
         ranges.space().set_cast(box, start.cast);
-        ranges.add({Place::Kind::start, start.ticket}, std::move(box));
+        const MachineId focus = analysis_.usage.focus;
+        ranges.add({Place::Kind::start, focus == kBus ? start.ticket : scene_.layers[focus - 1]},
+                   std::move(box));
       }
     }
   }
@@ -78,6 +87,45 @@ class Inquiry {
     Ranges plain(analysis_.program, analysis_.usage, analysis_.graph, budget, precision);
     add_starts(plain);
     if (plain.follow()) suspicions_.narrow(plain, precision.is_fine(), {}, budget);
+  }
+
+  void try_all_timings() {
+    if (!analysis_.search_proves() || !analysis_.has_all_starts()) return;
+    for (const Timing timing : {Timing::any_order, Timing::any_moment}) {
+      if (const auto outlook = outlook_at(timing)) suspicions_.narrow(*outlook);
+      if (suspicions_.all().empty()) return;
+    }
+  }
+
+  std::optional<AllTimings::Outlook> outlook_at(Timing timing) {
+    AllTimings::Outlook whole;
+    for (const DeclaredRuns& runs : analysis_.declared()) {
+      AllTimings all(analysis_, runs.scenario, timing);
+      if (!all.follow(runs.starts)) return std::nullopt;
+      const AllTimings::Outlook own = all.outlook();
+      whole.events |= own.events;
+      whole.circles |= own.circles;
+      append(whole.stuck, own.stuck);
+    }
+    return whole;
+  }
+
+  /// A trap that is found answers for every phase: any of them may lead into it.
+  void find_states_doomed_at_all_timings() {
+    const auto is_of_traps = [&](const Suspicions::Suspicion& it) {
+      return it.first == &kSoftlock || (it.first == &kBrokenPromise && analysis_.aim.goal != 0);
+    };
+    if (!has_suspicions() || std::ranges::none_of(suspicions_.all(), is_of_traps)) return;
+    for (std::size_t i = 0; i < seeds_.size() && traps_.empty() && analysis_.search_proves(); ++i) {
+      StateGraph& search = analysis_.searches()[i];
+      const Vertex doomed = first_state_doomed_at_all_timings(analysis_, search);
+      if (doomed == kNone) continue;
+      seeds_[i].push_back(doomed);
+      analysis_.renew_budget();
+      analysis_.wanderer(search).loop_on(doomed, kManyLoops);
+      find_the_traps();
+    }
+    if (!traps_.empty()) suspicions_.drop_if(is_of_traps);
   }
 
   std::optional<Suspicions::Zones> climb() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/slices.h"
 #include "lint/rules/checks.h"
 #include "lint/words.h"
 
@@ -35,7 +36,7 @@ void check_runs(Analysis& analysis, Findings& findings) {
   check_self_retriggers(analysis, causes, findings);
 
   causes.places = unreachable_roots(scene, graph, analysis.possible());
-  check_unreachable(scene, graph, analysis.possible(), causes.places, findings);
+  check_unreachable(analysis, causes.places, findings);
   std::erase_if(causes.places, [&](Vertex place) {
     return graph.cell_at(place) != kNone && scene.cells[place].kind == CellKind::depot;
   });
@@ -46,6 +47,7 @@ void check_runs(Analysis& analysis, Findings& findings) {
   keep_root_causes(analysis, causes);
   check_strands(analysis, causes, findings);
   check_dead_roads(analysis, causes, findings);
+  check_lost_exit_times(analysis, findings);
   check_always(analysis, findings);
   check_stale_triggers(analysis, findings);
   check_remote_reads(analysis, findings);
@@ -57,6 +59,34 @@ void check_runs(Analysis& analysis, Findings& findings) {
        {&kSoftlock, &kMayStrand, &kAlwaysBroken, &kInstantCycle, &kSelfRetrigger}) {
     findings.excuse_everywhere(*rule);
   }
+}
+
+/// Judges each machine beside only those that bear on it. Returns the causes of any doubts.
+std::vector<std::string> check_machines(const Scene& scene, std::uint64_t budget,
+                                        Findings& findings) {
+  std::vector<std::string> causes;
+  const auto judge = [&](const Scene& part, MachineId focus) {
+    Analysis analysis(
+        part, {.budget = budget, .every_state = findings.is_on(kStaleTrigger), .focus = focus});
+    if (&part == &scene) check_declarations(scene, analysis.graph, analysis.usage, findings);
+    check_runs(analysis, findings);
+    for (const Doubt& doubt : analysis.doubts()) causes.push_back(doubt.cause);
+  };
+  if (scene.layers.empty()) {
+    judge(scene, kBus);
+    return causes;
+  }
+  const Usage usage(scene);
+  check_declarations(scene, SceneGraph(scene), usage, findings);
+  // Machines can answer each other for ever through an input that their effects write.
+  const Influences influences(scene, transformed(usage.variables, [](const VariableRole& role) {
+                                return role.input && !role.written;
+                              }));
+  for (MachineId id = 0; id < scene.machine_count(); ++id) {
+    const Slice slice(scene, influences.around(id));
+    judge(slice.scene, slice.machines[id]);
+  }
+  return causes;
 }
 
 }  // namespace
@@ -71,15 +101,11 @@ LintResult lint(const Document& document, const LintOptions& options) {
     // Promises only watch, so the other rules need not follow them.
     std::optional<Scene> unwatched;
     if (!scene.promises.empty()) unwatched.emplace(scene).promises.clear();
-    Analysis analysis(unwatched ? *unwatched : scene,
-                      {options.budget, findings.is_on(kStaleTrigger)});
-    check_declarations(scene, analysis.graph, analysis.usage, findings);
-    check_runs(analysis, findings);
     std::vector<std::string> causes =
-        transformed(analysis.doubts(), [](const Doubt& it) { return it.cause; });
+        check_machines(unwatched ? *unwatched : scene, options.budget, findings);
+    result.has_unshown_doubts = !causes.empty() && !findings.is_on(kUndecided);
     append(causes, check_promises(scene, options.budget, findings));
     result.partly_analysed = !causes.empty();
-    result.has_unshown_doubts = !analysis.doubts().empty() && !findings.is_on(kUndecided);
     if (result.partly_analysed) result.partial_reason = causes.front();
   } else {
     check_declarations(scene, SceneGraph(scene), Usage(scene), findings);

@@ -33,6 +33,7 @@ std::span<const Rule* const> all_rules() {
                                                   &kMayStrand,
                                                   &kAlwaysBroken,
                                                   &kSelfRetrigger,
+                                                  &kLostExitTime,
                                                   &kClipCount,
                                                   &kImmediateChance,
                                                   &kUnusedVar,

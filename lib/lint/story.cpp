@@ -58,8 +58,8 @@ std::map<std::size_t, std::size_t> find_repeats(const Scene& scene,
 
 class Storyteller {
  public:
-  Storyteller(const Scene& scene, std::vector<bool> tells)
-      : scene_(scene), tells_(std::move(tells)) {}
+  Storyteller(const Scene& scene, MachineId focus, std::vector<bool> tells)
+      : scene_(scene), focus_(focus), tells_(std::move(tells)) {}
 
   /// One step for many roads.
   void sum_up(std::span<const Happening> events, Fixed until) {
@@ -86,22 +86,25 @@ class Storyteller {
   void hear(const Happening& event) {
     switch (event.kind) {
       case Happening::Kind::loop:
+        if (scene_.machine_of(scene_.phases[event.id]) != focus_) break;
         // The loops between two roads are one step.
         phase_ = event.id;
         if (loops_++ == 0) first_change_in_loops_ = changes_.size();
         break;
       case Happening::Kind::road:
         flush();
-        if (scene_.roads[event.id].to_cell != kNone && scene_.origin->has_only_phases) break;
-        steps_.push_back(
-            {{"the bus takes " + road_words(scene_, event.id), scene_.roads[event.id].span},
-             true,
-             event.id});
+        if (is_made_up(scene_.roads[event.id])) break;
+        steps_.push_back({{machine_words(scene_, scene_.roads[event.id].from_cell) + " takes " +
+                               road_words(scene_, event.id),
+                           scene_.roads[event.id].span},
+                          true,
+                          event.id});
         break;
       case Happening::Kind::ignition:
         flush();
         if (scene_.cells[scene_.phases[event.id].stage].ignitions.size() == 1) break;
-        steps_.push_back({{"it starts in " + phase_words(scene_, event.id)}, true});
+        steps_.push_back(
+            {{starter(event.id) + " starts in " + phase_words(scene_, event.id)}, true});
         break;
       case Happening::Kind::draw: break;
       default: add_change(event);
@@ -122,7 +125,9 @@ class Storyteller {
         if (past->road != kNone) places.push_back(target_words(scene_, past->road));
       }
       if (places.size() > 1) {
-        notes.push_back({"the bus goes through " + listed(places)});
+        notes.push_back(
+            {(scene_.layers.empty() ? "the bus goes through " : "the machines go through ") +
+             listed(places)});
         first = past;
       } else {
         notes.push_back(first++->note);
@@ -144,6 +149,16 @@ class Storyteller {
     Happening last;
     std::vector<std::string> values;
   };
+
+  std::string starter(PhaseId phase) const {
+    const CellId cell = scene_.phases[phase].stage;
+    return scene_.cells[cell].kind == CellKind::layer ? cell_words(scene_, cell) : "it";
+  }
+
+  bool is_made_up(const Road& road) const {
+    return road.to_cell != kNone &&
+           (scene_.origin->has_only_phases || scene_.cells[road.to_cell].kind == CellKind::layer);
+  }
 
   bool is_of_promise(const Happening& event) const {
     return event.kind == Happening::Kind::write && variable_at(scene_, event.id).is_of_promise;
@@ -216,6 +231,7 @@ class Storyteller {
   void say(std::string text, Span span = {}) { steps_.push_back({{std::move(text), span}}); }
 
   const Scene& scene_;
+  MachineId focus_;
   std::vector<bool> tells_;
   std::vector<Step> steps_;
   std::vector<Change> changes_;
@@ -234,7 +250,7 @@ std::vector<Note> tell(const Scene& scene, const Usage& usage, const Witness& wi
                        std::string_view heading, const Conditions& at_issue) {
   constexpr std::size_t kFirstSteps = 6;
   constexpr std::size_t kLastSteps = 12;
-  Storyteller teller(scene, telling_variables(scene, usage, at_issue));
+  Storyteller teller(scene, usage.focus, telling_variables(scene, usage, at_issue));
   const std::vector<Happening>& events = witness.events;
   const std::map<std::size_t, std::size_t> repeats = find_repeats(scene, events);
   for (std::size_t i = 0; i < events.size(); ++i) {

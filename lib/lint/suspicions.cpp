@@ -4,18 +4,55 @@
 
 namespace animbus {
 
+namespace {
+
+/// Those whose roads have a cycle on which nothing is sure to take time.
+std::vector<MachineId> machines_with_timeless_cycles(const Analysis& analysis) {
+  const Scene& scene = analysis.scene;
+  const auto may_be_empty = [&](const Playback& playback) {
+    const auto [clip, seconds] = playback.entries.front();
+    return clip == kNone ? seconds == 0 : std::ranges::count(scene.clips, 0, &Clip::length) > 0;
+  };
+  const bool may_skip_loops =
+      std::ranges::any_of(scene.phases,
+                          [&](const Phase& it) { return it.is_live() || may_be_empty(it.play); }) ||
+      std::ranges::any_of(scene.roads, [](const Road& it) { return it.offset != kNone; });
+  std::vector<Arc> arcs = analysis.graph.digraph().arcs();
+  std::vector<MachineId> machines;
+  for (RoadId id = 0; id < std::ssize(scene.roads); ++id) {
+    const Road& road = scene.roads[id];
+    const bool is_timeless =
+        (road.immediate || may_skip_loops) && road.fade == 0 && may_be_empty(road.transition);
+    if (!is_timeless) arcs[id].to = kNone;
+  }
+  const std::vector<Arc> by_road = arcs;
+  std::erase_if(arcs, [](const Arc& arc) { return arc.to == kNone; });
+  const Components parts = Digraph(analysis.graph.digraph().size(), std::move(arcs)).components();
+  for (RoadId id = 0; id < std::ssize(scene.roads); ++id) {
+    const Arc& arc = by_road[id];
+    if (arc.to != kNone && parts.of[arc.from] == parts.of[arc.to])
+      add_once(machines, scene.machine_of(scene.roads[id]));
+  }
+  return machines;
+}
+
+}  // namespace
+
 Suspicions::Suspicions(const Analysis& analysis)
     : analysis_(analysis),
       aim_(analysis.aim),
       stuck_rule_(analysis.scene.promises.empty() ? &kSoftlock : &kBrokenPromise) {
   const bool asks_all = analysis.question().kind == Question::Kind::everything;
-  if (asks_all) incidents_ = {{kStranding, &kMayStrand}};
+  if (asks_all && analysis.usage.focus == kBus) incidents_ = {{kStranding, &kMayStrand}};
   if (asks_all && !analysis.scene.always.empty())
     incidents_.emplace_back(kBrokenAlways, &kAlwaysBroken);
   if (!analysis.scene.promises.empty()) incidents_ = {{kFlagRaised, &kBrokenPromise}};
   for (const auto& [event, rule] : incidents_) all_.insert({rule, {}});
   if (aim_.goal != 0) all_.insert({stuck_rule_, {}});
   if (asks_all) all_.insert({&kInstantCycle, {}});
+  if (!asks_all || analysis.scene.layers.empty()) return;
+  const std::vector<MachineId> restless = machines_with_timeless_cycles(analysis);
+  may_circle_together_ = restless.size() > 1 && contains(restless, analysis.usage.focus);
 }
 
 void Suspicions::keep_only_traps() {
@@ -50,6 +87,7 @@ Suspicions::Zones Suspicions::narrow(Ranges& ranges, bool are_fine, Cunning cunn
     for (const Vertex zone : stuck_zones(ranges, cunning, budget))
       suspect(stuck_rule_, zone, found.stuck);
   }
+  if (may_circle_together_ && asks_for(&kInstantCycle)) left.insert({&kInstantCycle, {}});
   all_ = std::move(left);
   is_fine_ = are_fine;
   if (found.stuck.empty()) return found;
@@ -62,6 +100,20 @@ Suspicions::Zones Suspicions::narrow(Ranges& ranges, bool are_fine, Cunning cunn
   std::ranges::copy_if(found.stuck, std::back_inserter(found.doomed),
                        [&](Vertex id) { return !has_hope[id]; });
   return found;
+}
+
+void Suspicions::narrow(const AllTimings::Outlook& outlook) {
+  if (all_.erase({stuck_rule_, {}}) > 0) {
+    for (const PhaseId phase : outlook.stuck)
+      all_.insert({stuck_rule_, {Place::Kind::loop, phase}});
+  }
+  std::erase_if(all_, [&](const Suspicion& it) {
+    if (it.first == &kInstantCycle) return !outlook.circles;
+    if (it.first == stuck_rule_) return !contains(outlook.stuck, it.second.id);
+    const auto incident =
+        std::ranges::find(incidents_, it.first, &std::pair<Event, const Rule*>::second);
+    return (outlook.events & incident->first) == 0;
+  });
 }
 
 std::vector<Vertex> Suspicions::stuck_zones(Ranges& ranges, Cunning cunning, Budget& budget) {

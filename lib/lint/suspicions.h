@@ -3,6 +3,7 @@
 #include <set>
 #include <utility>
 
+#include "lint/all_timings.h"
 #include "lint/analysis.h"
 
 namespace animbus {
@@ -30,6 +31,8 @@ class Suspicions {
   void keep_only_traps();
   /// Keeps what these ranges, which are followed from the declared starts, cannot rule out.
   Zones narrow(Ranges& ranges, bool are_fine, Cunning cunning, Budget& budget);
+  /// Drops what a search of all timings rules out.
+  void narrow(const AllTimings::Outlook& outlook);
   /// Drops what a trap explains: a zone that may lead into one has a reason not to escape.
   void explain(const Ranges& ranges, const std::vector<Trap>& traps, Zones& zones);
   void drop_if(const std::function<bool(const Suspicion&)>& is_answered) {
@@ -49,6 +52,8 @@ class Suspicions {
   std::set<Suspicion> all_;
   /// Whether `all_` are those of fine ranges, whose steps all begin at the same places.
   bool is_fine_ = false;
+  /// Machines may answer each other for ever in no time, which the ranges of one cannot show.
+  bool may_circle_together_ = false;
   /// The loops from which every state gets to the aim.
   std::set<Place> escaping_;
 };

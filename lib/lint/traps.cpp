@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "lint/all_timings.h"
 #include "lint/analysis.h"
 #include "lint/rules/table.h"
 
@@ -183,7 +184,8 @@ class TrapFinder {
 }  // namespace
 
 std::vector<RoadId> exits_of(const Scene& scene, const Trap& trap) {
-  std::vector<RoadId> exits = scene.from_any;
+  const bool is_of_bus = scene.machine_of(scene.phases[trap.phases.front()]) == kBus;
+  std::vector<RoadId> exits = is_of_bus ? scene.from_any : std::vector<RoadId>();
   for (const PhaseId id : trap.phases) {
     const Cell& stage = scene.cells[scene.phases[id].stage];
     for (const auto* list : {&stage.roads, &stage.from_any, &scene.phases[id].roads})
@@ -212,11 +214,35 @@ std::vector<bool> hopeful_states(const Analysis& analysis, StateGraph& search) {
 bool never_gets_to_aim(const Analysis& analysis, StateGraph& search, Vertex state,
                        const Precision& precision, Budget& budget) {
   budget.spend(std::ssize(analysis.scene.exprs));
+  // Boxes follow one machine, from where it rests.
+  const bool is_in_turn = !analysis.scene.layers.empty() && search.stops()[state].instant;
+  if (analysis.usage.others_can_end || is_in_turn) return false;
   Ranges ranges(analysis.program, analysis.usage, analysis.graph, budget, precision);
   Explorer& explorer = search.explorer();
   const Place place = explorer.place_at(state);
   ranges.add(place, explorer.box_at(state, ranges.space()));
   return ranges.follow(analysis.aim.goal);
+}
+
+Vertex first_state_doomed_at_all_timings(Analysis& analysis, StateGraph& search) {
+  const std::vector<bool> is_hopeful = hopeful_states(analysis, search);
+  Explorer& explorer = search.explorer();
+  for (const Timing timing : {Timing::any_order, Timing::any_moment}) {
+    AllTimings all(analysis, explorer.scenario(), timing);
+    // Of states that differ only in their times, a few stand for all.
+    constexpr int kMostAlike = 3;
+    std::map<std::vector<Fixed>, int> tried;
+    for (const Vertex vertex : search.nearest_first()) {
+      const StateGraph::Stop& stop = search.stops()[vertex];
+      if (is_hopeful[vertex] || stop.instant || stop.phase == kNone) continue;
+      const State& state = explorer.state_at(vertex);
+      std::vector<Fixed> kind(state.slots.begin() + kBuiltinCount, state.slots.end());
+      for (MachineId id = 0; id < state.machine_count(); ++id)
+        kind.push_back(state.position(id).phase);
+      if (++tried[kind] <= kMostAlike && all.never_gets_to_aim(state)) return vertex;
+    }
+  }
+  return kNone;
 }
 
 std::vector<Trap> find_traps(Analysis& analysis, const std::vector<std::vector<Vertex>>& doomed) {

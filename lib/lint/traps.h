@@ -36,6 +36,9 @@ std::vector<bool> hopeful_states(const Analysis& analysis, StateGraph& search);
 bool never_gets_to_aim(const Analysis& analysis, StateGraph& search, Vertex state,
                        const Precision& precision, Budget& budget);
 
+/// The nearest for which `AllTimings` proves it, or `kNone`.
+Vertex first_state_doomed_at_all_timings(Analysis& analysis, StateGraph& search);
+
 /// At most one for each stage. `doomed` has, for each search, states of which that is known.
 std::vector<Trap> find_traps(Analysis& analysis, const std::vector<std::vector<Vertex>>& doomed);
 

@@ -28,9 +28,7 @@ std::string listed(std::span<const std::string> items, std::string_view conjunct
 
 std::string cell_words(const Scene& scene, CellId cell) {
   const CellKind kind = scene.cells[cell].kind;
-  const std::string_view noun = kind == CellKind::stage    ? scene.origin->stage
-                                : kind == CellKind::ticket ? "ticket"
-                                                           : "depot";
+  const std::string_view noun = kind == CellKind::stage ? scene.origin->stage : name_of(kind);
   return fmt::format("{} {}", noun, ticked(scene.cells[cell].name));
 }
 
@@ -50,6 +48,11 @@ std::string target_words(const Scene& scene, RoadId road) {
   const Road& it = scene.roads[road];
   return ticked(it.to_phase != kNone ? scene.phases[it.to_phase].name
                                      : scene.cells[it.to_cell].name);
+}
+
+std::string machine_words(const Scene& scene, CellId cell) {
+  const bool is_layer = cell != kNone && scene.cells[cell].kind == CellKind::layer;
+  return is_layer ? cell_words(scene, cell) : "the bus";
 }
 
 std::string layer_suffix(const Scene& scene) {

@@ -21,6 +21,8 @@ std::string listed(std::span<const std::string> items, std::string_view conjunct
 /// "stage `floor`", or "layer `Base Layer`".
 std::string cell_words(const Scene& scene, CellId cell);
 /// "phase `slow`", or "state `Idle`".
+/// "the bus", or "layer `lamp`" if the cell is one.
+std::string machine_words(const Scene& scene, CellId cell);
 std::string phase_words(const Scene& scene, PhaseId phase);
 /// "the road from `slow` to `mild`", or "the transition from Any State to `Hit`".
 std::string road_words(const Scene& scene, RoadId road);

@@ -53,6 +53,11 @@ constexpr bool can_be_hidden(VarId variable) {
   return variable == kPhaseTime || variable == kProgress;
 }
 
+/// It changes as time passes.
+constexpr bool is_timer(VarId variable) {
+  return variable == kTime || variable == kPhaseTime || variable == kProgress;
+}
+
 /// The clock and the counts of loops.
 constexpr bool is_meter(VarId variable) { return variable >= kCellLoops && variable <= kTime; }
 

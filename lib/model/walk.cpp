@@ -100,6 +100,13 @@ void for_each_expression(const Scene& scene,
   });
 }
 
+bool can_end_a_run(const Scene& scene, const Effect& effect) {
+  if (effect.kind == Effect::Kind::join || effect.kind == Effect::Kind::leave) return true;
+  if (effect.target == kNone) return false;
+  const VarId target = variable_named(scene, scene.exprs[effect.target]);
+  return target == kIntegrity || target == kInterrupted;
+}
+
 std::vector<bool> nodes_of_promises(const Scene& scene) {
   std::vector<bool> found(scene.exprs.size());
   const auto mark = [&](const Effect& effect) {

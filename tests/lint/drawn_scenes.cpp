@@ -187,6 +187,13 @@ depots: {bow: }
 }  // namespace
 
 std::string scene_for_lint(std::uint64_t seed, bool promises) {
+  if (seed % 3 == 2) {
+    const std::uint64_t kind = seed / 3 % 4;
+    return random_scene(seed, {.finite = seed / 12 % 2 == 0,
+                               .promises = promises,
+                               .fades = kind != 1,
+                               .layers = kind % 2 == 1});
+  }
   if (seed % 7 == 6 && !promises) return arithmetic_scene(seed);
   if (seed % 7 % 2 == 1) return AnalogueWriter(seed).scene(promises);
   return random_scene(seed, {.finite = seed % 2 == 0, .promises = promises});

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "drawn_scenes.h"
+#include "lint/all_timings.h"
 #include "lint/climb.h"
 #include "lint/lint.h"
 #include "lint/search/shortcuts.h"
@@ -15,18 +16,26 @@ namespace {
 
 constexpr std::uint64_t kSmallBudget = 20'000;
 
+/// Takes turns among the machines.
+Question question_on(const Scene& scene, std::uint64_t seed, std::uint64_t budget,
+                     Question::Kind kind = Question::Kind::everything) {
+  const auto focus = static_cast<MachineId>(seed / 24 % scene.machine_count());
+  return {.budget = budget, .every_state = true, .kind = kind, .focus = focus};
+}
+
 TEST(LintProperty, WhatIsCalledDeadOrUnreachableIsNeverUsed) {
   std::size_t by_ranges = 0;
   std::size_t by_search = 0;
   for (std::uint64_t seed = 0; seed < test::seed_count(100) && !HasFailure(); ++seed) {
     SCOPED_TRACE(test::scene_for_lint(seed));
     const Scene scene = test::scene_from(test::scene_for_lint(seed));
-    Analysis analysis(scene, {kSmallBudget, true});
-    test::expect_within(scene, test::used_in_tame_runs(scene), analysis.possible());
-    test::expect_within(scene, test::used_in_wild_runs(scene, analysis.usage), analysis.possible());
+    Analysis analysis(scene, question_on(scene, seed, kSmallBudget));
+    test::expect_within(analysis, test::used_in_tame_runs(scene), analysis.possible());
+    test::expect_within(analysis, test::used_in_wild_runs(scene, analysis.usage),
+                        analysis.possible());
     // The search tries inputs that no scenario does, so it checks the range analysis too.
     test::expect_within(
-        scene, analysis.seen().reach,
+        analysis, analysis.seen().reach,
         analysis.ranges().zones().empty() ? analysis.possible() : analysis.ranges().reach());
     for (RoadId id = 0; id < std::ssize(scene.roads); ++id) {
       EXPECT_FALSE(analysis.closed_anywhere()[id] && analysis.seen().reach.roads[id]);
@@ -69,7 +78,7 @@ TEST(LintProperty, EveryWitnessReplaysOnTheStepper) {
   for (std::uint64_t seed = 0; seed < test::seed_count(100) && !HasFailure(); ++seed) {
     SCOPED_TRACE(test::scene_for_lint(seed));
     const Scene scene = test::scene_from(test::scene_for_lint(seed));
-    Analysis analysis(scene, {kSmallBudget, true});
+    Analysis analysis(scene, question_on(scene, seed, kSmallBudget));
     for (StateGraph& search : analysis.searches()) {
       const std::vector<Vertex> states = search.nearest_first();
       for (std::size_t i = 0; i < states.size(); i += states.size() / 10 + 1) {
@@ -77,9 +86,10 @@ TEST(LintProperty, EveryWitnessReplaysOnTheStepper) {
         if (stop.rest == Rest::start) continue;
         const Witness witness = search.witness(search.route_to(states[i]));
         ASSERT_TRUE(witness.holds) << "state " << i;
-        EXPECT_EQ(witness.end.road, stop.road);
-        EXPECT_EQ(witness.end.left == 0, stop.instant);
-        EXPECT_TRUE(stop.phase == kNone || witness.end.phase == stop.phase);
+        const MachineState& at = witness.end.position(analysis.usage.focus);
+        EXPECT_EQ(at.road, stop.road);
+        EXPECT_NE(witness.end.is_at_rest(), stop.instant);
+        EXPECT_TRUE(stop.phase == kNone || at.phase == stop.phase);
         ++witnesses;
       }
       for (const auto& [event, outcome] :
@@ -100,7 +110,7 @@ TEST(LintProperty, NoRunGetsOutOfASoftlock) {
   for (std::uint64_t seed = 0; seed < test::seed_count(100) && !HasFailure(); ++seed) {
     SCOPED_TRACE(test::scene_for_lint(seed));
     const Scene scene = test::scene_from(test::scene_for_lint(seed));
-    Analysis analysis(scene, {kSmallBudget, true});
+    Analysis analysis(scene, question_on(scene, seed, kSmallBudget));
     for (const Trap& trap : analysis.traps()) {
       const Witness witness = trap.search->witness(trap.search->route_to(trap.entry));
       ASSERT_TRUE(witness.holds);
@@ -137,14 +147,15 @@ TEST(LintProperty, EveryRungCoversWhatRunsAndSearchesDo) {
   for (std::uint64_t seed = 0; seed < test::seed_count(60) && !HasFailure(); ++seed) {
     SCOPED_TRACE(test::scene_for_lint(seed));
     const Scene scene = test::scene_from(test::scene_for_lint(seed));
-    Analysis analysis(scene, {3 * kSmallBudget, true, Question::Kind::glance});
+    Analysis analysis(scene, question_on(scene, seed, 3 * kSmallBudget, Question::Kind::glance));
     const Reach used = test::used_in_wild_runs(scene, analysis.usage);
     for_each_rung(analysis, [&](Climb& climb, Budget& /*budget*/) {
       ++rungs;
       const Ranges& ranges = *climb.ranges();
-      test::expect_within(scene, used, ranges.reach());
-      test::expect_within(scene, analysis.seen().reach, ranges.reach());
+      test::expect_within(analysis, used, ranges.reach());
+      test::expect_within(analysis, analysis.seen().reach, ranges.reach());
       for (StateGraph& search : analysis.searches()) {
+        if (!scene.layers.empty()) break;
         EXPECT_EQ(search.events() & ~ranges.events() & ~(kFault | kWear), 0);
         EXPECT_LE(search.circles_surely(), !ranges.circling_zones().empty());
       }
@@ -158,7 +169,7 @@ TEST(LintProperty, NoRungLetsAStuckBusEscape) {
   for (std::uint64_t seed = 0; seed < test::seed_count(100) && !HasFailure(); ++seed) {
     SCOPED_TRACE(test::scene_for_lint(seed));
     const Scene scene = test::scene_from(test::scene_for_lint(seed));
-    Analysis analysis(scene, {2 * kSmallBudget, true});
+    Analysis analysis(scene, question_on(scene, seed, 2 * kSmallBudget));
     for (const Trap& trap : analysis.traps()) {
       Explorer& explorer = trap.search->explorer();
       const Place place = explorer.place_at(trap.entry);
@@ -178,6 +189,64 @@ TEST(LintProperty, NoRungLetsAStuckBusEscape) {
     }
   }
   EXPECT_GT(trials, 0);
+}
+
+TEST(LintProperty, AllTimingsCoverWhatRunsAndSearchesDo) {
+  std::size_t followed = 0;
+  for (std::uint64_t seed = 0; seed < test::seed_count(40) && !HasFailure(); ++seed) {
+    const std::string text =
+        test::random_scene(seed, {.finite = true, .fades = seed % 2 == 0, .layers = true});
+    SCOPED_TRACE(text);
+    const Scene scene = test::scene_from(text);
+    Analysis analysis(scene, question_on(scene, 24 * seed, 5 * kSmallBudget));
+    const DeclaredRuns& runs = analysis.declared().front();
+    if (runs.starts.empty() || !analysis.search_proves()) continue;
+    const Program program = compile(scene, runs.scenario);
+    Reach used(scene);
+    for (std::uint64_t run = 0; run < 24; ++run) {
+      const State end =
+          test::run_wild(program, analysis.usage, initial_state(program), run, 200, used);
+      if (end.ending == Ending::no_road_from_ticket) used = Reach(scene);
+    }
+    StateGraph& search = analysis.searches().front();
+    for (const Timing timing : {Timing::any_order, Timing::any_moment}) {
+      AllTimings all(analysis, runs.scenario, timing);
+      if (!all.follow(runs.starts)) continue;
+      ++followed;
+      const AllTimings::Outlook outlook = all.outlook();
+      test::expect_within(analysis, used, all.seen().reach);
+      EXPECT_EQ(search.events() & ~outlook.events, 0);
+      EXPECT_LE(search.circles_surely(), outlook.circles);
+      for (const Trap& trap : analysis.traps())
+        EXPECT_TRUE(trap.search != &search || !outlook.stuck.empty());
+    }
+  }
+  EXPECT_GT(followed, 0);
+}
+
+TEST(LintProperty, NoRunComesToHarmInASceneThatIsPassed) {
+  std::size_t passed = 0;
+  for (std::uint64_t seed = 0; seed < test::seed_count(40) && !HasFailure(); ++seed) {
+    const std::string text =
+        test::random_scene(seed, {.finite = true, .fades = seed % 3 != 0, .layers = seed % 3 != 1});
+    SCOPED_TRACE(text);
+    const Document document = load_scenes("scene.yaml", text).front();
+    const LintResult result = lint(document, {.budget = 2 * kSmallBudget});
+    if (result.partly_analysed) continue;
+    ++passed;
+    const auto has = [&](std::string_view rule) {
+      return std::ranges::count(result.findings, rule, &Diagnostic::rule) > 0;
+    };
+    const Scene& scene = document.scene;
+    const Program program = compile(scene, scene.scenarios.front());
+    Reach used(scene);
+    for (std::uint64_t run = 0; run < 24; ++run) {
+      const State end =
+          test::run_wild(program, Usage(scene), initial_state(program), run, 100, used);
+      EXPECT_LE(end.ended() && end.ending == Ending::always_broken, has("always-broken"));
+    }
+  }
+  EXPECT_GT(passed, 0);
 }
 
 TEST(LintProperty, NoRunBreaksAPromiseThatIsProved) {

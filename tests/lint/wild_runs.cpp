@@ -58,7 +58,10 @@ struct WildWorld : StillWorld {
     return write_inputs(*bus.program.scene, bus.state);
   }
   Fixed next_stop(const Program& /*program*/, const State& /*state*/, Fixed most) {
-    return dice.range(3, {}) == 0 ? 1 + dice.range(most, {}) : most;
+    constexpr Fixed kLongWait = 100 * kOne;
+    return dice.range(3, {}) == 0 || most > kMaxFixed
+               ? 1 + dice.range(std::min(most, kLongWait), {})
+               : most;
   }
   template <class Bus>
   bool stop(Bus& bus, Fixed /*seconds*/) {
@@ -117,14 +120,19 @@ Reach used_in_tame_runs(const Scene& scene) {
   return used;
 }
 
-void expect_within(const Scene& scene, const Reach& used, const Reach& possible) {
+void expect_within(const Analysis& analysis, const Reach& used, const Reach& possible) {
+  const Scene& scene = analysis.scene;
+  const MachineId focus = analysis.usage.focus;
   for (std::size_t id = 0; id < used.roads.size(); ++id) {
+    if (scene.machine_of(scene.roads[id]) != focus) continue;
     EXPECT_LE(used.roads[id], possible.roads[id]) << scene.roads[id].span.place();
   }
   for (std::size_t id = 0; id < used.phases.size(); ++id) {
+    if (scene.machine_of(scene.phases[id]) != focus) continue;
     EXPECT_LE(used.phases[id], possible.phases[id]) << scene.phases[id].key;
   }
   for (std::size_t id = 0; id < used.cells.size(); ++id) {
+    if (scene.cells[id].machine != focus) continue;
     EXPECT_LE(used.cells[id], possible.cells[id]) << scene.cells[id].key;
   }
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/reach.h"
 #include "analysis/usage.h"
 #include "engine/state.h"
+#include "lint/analysis.h"
 
 namespace animbus::test {
 
@@ -20,6 +20,7 @@ Reach used_in_wild_runs(const Scene& scene, const Usage& usage);
 /// Under each scenario, with its own cast and with others.
 Reach used_in_tame_runs(const Scene& scene);
 
-void expect_within(const Scene& scene, const Reach& used, const Reach& possible);
+/// For the machine in focus.
+void expect_within(const Analysis& analysis, const Reach& used, const Reach& possible);
 
 }  // namespace animbus::test

@@ -30,7 +30,8 @@ BoxEvaluator::Target BoxEvaluator::target_of(const Box& box, const Expr& node) {
   const auto [first, last] = actors_meant(box, node.a);
   Target target = {space_.slot_of(variable, first), space_.slot_of(variable, last)};
   target.is_sure =
-      target.first != kNone && target.first == target.last && !usage_.variables[variable].input &&
+      target.first != kNone && target.first == target.last &&
+      !usage_.variables[variable].changes_outside() &&
       (!space_.contents()[target.first].is_shared || (node.a == kNone && hand_.is_alone));
   return target;
 }

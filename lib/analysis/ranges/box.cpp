@@ -54,8 +54,11 @@ BoxSpace::BoxSpace(const Scene& scene, const Usage& usage, Detail detail)
       sums_(detail.sums ? Sums(scene, usage) : Sums()),
       slot_of_(usage.variables.size(), kNone),
       sums_with_(usage.variables.size()) {
+  const auto is_outside = [&](VarId id) {
+    return usage.is_free(id) || usage.variables[id].foreign;
+  };
   for (VarId id = 0; id < std::ssize(slot_of_); ++id) {
-    if (!usage.is_free(id)) add_variable(id);
+    if (!is_outside(id)) add_variable(id);
   }
   add_sums();
   if (usage.variables[kIntegrity].written) {
@@ -68,7 +71,7 @@ BoxSpace::BoxSpace(const Scene& scene, const Usage& usage, Detail detail)
   }
   first_input_ = static_cast<Slot>(contents_.size());
   for (VarId id = 0; id < std::ssize(slot_of_); ++id) {
-    if (usage.is_free(id)) add_variable(id);
+    if (is_outside(id)) add_variable(id);
   }
 }
 
@@ -81,7 +84,8 @@ void BoxSpace::add_variable(VarId id) {
       contents_.size() + slot_count(id),
       {.variable = id, .is_whole = usage_.variables[id].whole, .declared = declared(id)});
   contents_.back().is_shared = id >= std::ssize(scene_.variables);
-  if (id == kTime || variable_at(scene_, id).is_clock) timed_.push_back({slot_of_[id]});
+  if (id == kTime || id == kPhaseTime || variable_at(scene_, id).is_clock)
+    timed_.push_back({slot_of_[id]});
   contents_.back().is_clock = variable_at(scene_, id).is_clock;
 }
 
@@ -102,7 +106,7 @@ void BoxSpace::add_sums() {
 
 Slot BoxSpace::slot_count(VarId variable) const {
   const bool of_actors = variable >= std::ssize(scene_.variables);
-  return of_actors && !usage_.variables[variable].input ? actors_apart_ + 1 : 1;
+  return of_actors && !usage_.variables[variable].changes_outside() ? actors_apart_ + 1 : 1;
 }
 
 Slot BoxSpace::slot_of(VarId variable, std::int32_t actor) const {
@@ -259,6 +263,13 @@ void BoxSpace::free_inputs(Box& box) const {
   box.slots.resize(contents_.size());
   for (std::size_t slot = first_input_; slot < contents_.size(); ++slot)
     box.slots[slot] = contents_[slot].declared;
+}
+
+void BoxSpace::free_foreign(Box& box) const {
+  for (std::size_t slot = first_input_; slot < box.slots.size(); ++slot) {
+    if (usage_.variables[contents_[slot].variable].foreign)
+      box.slots[slot] = contents_[slot].declared;
+  }
 }
 
 void BoxSpace::widen(const Box& before, Box& grown, bool all_the_way) const {

@@ -97,7 +97,7 @@ class BoxSpace {
   /// if the scene queues nobody.
   Slot joiner_types() const { return joiner_types_; }
   Slot leaver_indices() const { return joiner_types_ == kNone ? kNone : joiner_types_ + 1; }
-  /// The free inputs come last, from here on.
+  /// The free inputs come last, from here on. What other machines change counts among them.
   Slot first_input() const { return first_input_; }
   const std::vector<Content>& contents() const { return contents_; }
   bool is_detailed() const { return !sums_.uses.empty(); }
@@ -121,6 +121,8 @@ class BoxSpace {
 
   /// Gives the inputs any values.
   void free_inputs(Box& box) const;
+  /// The same for only what other machines change.
+  void free_foreign(Box& box) const;
   /// Drops the inputs' slots, to save memory; `free_inputs` brings them back.
   void drop_inputs(Box& box) const { box.slots.resize(first_input_); }
   /// Moves each bound of `grown` that has passed `before` on to where a condition may stop it, or

@@ -8,6 +8,7 @@
 #include "analysis/liveness.h"
 #include "analysis/ranges/evaluator.h"
 #include "analysis/reach.h"
+#include "engine/timing.h"
 
 namespace animbus {
 
@@ -27,10 +28,17 @@ struct Place {
 
   Kind kind = Kind::start;
   std::int32_t id = kNone;
+  /// For a phase or a loop: the road that led there, while its offset or its fade may still
+  /// matter; and the loops that have ended in that fade, up to `kManyFadingLoops`.
+  RoadId entrance = kNone;
+  std::int32_t loops = 0;
 
   // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that an ordering is compared with.
   auto operator<=>(const Place&) const = default;
 };
+
+/// It stands for any number.
+inline constexpr std::int32_t kManyFadingLoops = 8;
 
 inline PhaseId phase_of(Place place) { return place.kind == Place::Kind::loop ? place.id : kNone; }
 /// For a road, where it leads.
@@ -60,6 +68,9 @@ struct Precision {
 
 /// Takes one step with a whole box of states. It follows the ops that the stepper does, and has to
 /// cover all that the stepper can do with them, for every override.
+///
+/// It follows one machine. The others may make it look at any time, and what they change may be
+/// anything at each of its turns.
 class BoxStepper {
  public:
   struct Lead {
@@ -73,6 +84,8 @@ class BoxStepper {
   BoxStepper(const BoxStepper&) = delete;
   BoxStepper& operator=(const BoxStepper&) = delete;
 
+  /// If not, `step` would leave something out.
+  bool can_follow() const;
   /// Fills `leads`, and returns what may happen on the way. States are not followed past an event
   /// of `goal`.
   Events step(Place place, Box box, Events goal, std::vector<Lead>& leads);
@@ -100,6 +113,12 @@ class BoxStepper {
   BoxEvaluator& evaluator() { return evaluator_; }
 
  private:
+  /// How a turn stands to the `entrance` and `loops` of its place.
+  struct Fading {
+    RoadId entrance = kNone;
+    std::int32_t loops = 0;
+    bool is_in_fade = false;
+  };
   /// Ops that remain to be followed in this step.
   struct Turn {
     FlowId first = 0;
@@ -107,6 +126,7 @@ class BoxStepper {
     Boxes boxes;
     /// The turns before it in the step.
     std::int32_t depth = 0;
+    Fading fading;
   };
 
   /// The states in which a road may be open.
@@ -119,18 +139,44 @@ class BoxStepper {
   Whereabouts whereabouts_of(PhaseId phase) const { return {scene_.phases[phase].stage, phase}; }
   Interval length_at(Place place, const Box& box) const;
   void play(Place place, Box box);
-  Boxes stop_inside(Place place, const Box& box);
-  Boxes after_time(Box box, Interval seconds);
+  void play_as_planned(Place place, Box box);
+  /// Which looks a stop may bring: those of a fade, and those with none.
+  enum Looks : std::uint8_t { kInFade = 1, kOutOfFade = 2, kAnyLook = 3 };
+  Boxes stop_inside(Place place, const Box& box, Looks looks = kAnyLook);
+  Boxes after_time(Place place, Box box, Interval seconds);
+  void look_again(Place loop, Box box);
   /// Leaves in `boxes` the states that rest at a stop.
-  void take_turn(FlowId first, Whereabouts here, Boxes& boxes);
+  void take_turn(FlowId first, Whereabouts here, Fading fading, Boxes& boxes);
   void follow(const FlowOp& op, Whereabouts here, Boxes& boxes);
   void follow(const FlowOp& op, Whereabouts here, Box& box);
   void begin(Place stretch, Box box);
   void finish(Place stretch, Boxes boxes);
   void enter(Place place, Boxes boxes);
+  void add_entry(Place place, Boxes boxes, std::int32_t depth);
   void ignite(const Cell& stage, const Box& box);
+  void require(const FlowOp& op, Box& box);
+  void require_fit(const FlowOp& op, Whereabouts here, Box& box);
+  void set_own(Box& box, VarId variable, Interval values) const {
+    space_.move(box, space_.slot_of(variable), values);
+  }
   void watch(Occasion occasion, Boxes& boxes);
   void watch_ends();
+
+  // In box_stepper_fades.cpp.
+  void survey_timing();
+  /// Of a whole loop.
+  Interval loop_length(PhaseId phase, const Box& box) const;
+  Interval offset_of(RoadId entrance) const;
+  /// 0 for `kNone`.
+  Interval fade_of(RoadId entrance) const {
+    return entrance == kNone ? point(0) : fades_[entrance];
+  }
+  /// Where the machine may have been before that road's fade, and any that it cut.
+  std::vector<PhaseId> sources_of(const Road& road) const;
+  /// From entering the phase to the end of the loop at that place.
+  Interval time_in_phase(Place loop, const Box& box) const;
+  /// Leaves the box as it is, since a fade may bar every road.
+  void choose_in_fade(const FlowOp& op, Whereabouts here, const Box& box);
 
   // In box_stepper_forgetting.cpp.
   void forget(Place place, Box& box) const;
@@ -156,6 +202,14 @@ class BoxStepper {
   Partition partition_;
   BoxEvaluator evaluator_;
   std::vector<Interval> clip_lengths_;
+  /// Both are empty for a plain program. By road: the seconds of its fade; by phase: of a loop, if
+  /// it is live.
+  std::vector<Interval> fades_;
+  std::vector<Interval> live_lengths_;
+  /// Whether any fade can be cut by the roads of its source or its target.
+  bool has_interruptions_ = false;
+  /// By phase: whether its roads can cut a fade into it.
+  std::vector<bool> is_cut_target_;
   std::vector<std::optional<bool>> inputs_only_;
   /// Null if none is tested.
   const Promise* promise_ = nullptr;
@@ -171,6 +225,9 @@ class BoxStepper {
   std::vector<Turn> turns_;
   std::vector<RoadId> taken_;
   std::int32_t depth_ = 0;
+  Fading fading_;
+  /// Set while a list is gone through in a fade.
+  std::optional<FadeList::Whose> cutting_;
   /// The roads of this look that are taken for certain if their conditions hold; the first
   /// `outranking_` of them come before the road at hand.
   std::vector<RoadId> sure_roads_;

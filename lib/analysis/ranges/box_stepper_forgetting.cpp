@@ -26,11 +26,12 @@ void BoxStepper::forget(Place place, Box& box) const {
   const bool travels = place.kind == Place::Kind::road;
   // Entering sets these anew.
   if (!loops && !(travels && promise_ != nullptr)) {
-    for (const VarId id : {kCurrentPhase, kPhaseLoops}) set(id, point(0));
+    for (const VarId id : {kCurrentPhase, kPhaseLoops, kPhaseTime, kProgress}) set(id, point(0));
     if (travels ? scene_.roads[place.id].to_cell != kNone : place.kind == Place::Kind::cell) {
       for (const VarId id : {kCurrentCell, kCellLoops}) set(id, point(0));
     }
   }
+  if (loops) set(kProgress, point(0));
   if (space_.full_integrity() != kNone && !may_be_instant(place, box))
     box.slots[space_.full_integrity()] = point(0);
   if (!precision_.is_fine() || !(loops || travels)) return;

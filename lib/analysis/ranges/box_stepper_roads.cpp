@@ -26,6 +26,12 @@ std::vector<bool> BoxStepper::roads_closed_anywhere() {
 
 bool BoxStepper::is_passed_over(const Candidate& candidate, const FlowOp& op,
                                 Whereabouts here) const {
+  if (cutting_) {
+    const bool waits_for_loop_end = !is_looked_at_between_loop_ends(scene_.roads[candidate.road]);
+    const bool is_early = cutting_ == FadeList::Whose::target && op.moment != Moment::loop_end;
+    if (!may_cut(scene_, candidate.road, fading_.entrance) || (is_early && waits_for_loop_end))
+      return true;
+  }
   return (op.moment == Moment::entry && candidate.exit_part != 0) ||
          (here.cell != kNone && candidate.is_closed_in(here.cell, here.phase));
 }
@@ -46,14 +52,17 @@ void BoxStepper::choose(const FlowOp& op, Whereabouts here, Box& box) {
     }
     if (is_passed_over(list[i], op, here)) continue;
     const bool is_known = reach_.roads[id] && (list.size() > kLongList || !precision_.is_fine());
-    if (is_known && list.size() > kLongList && waits_for_inputs_only(id)) {
+    if (is_known && list.size() > kLongList && waits_for_inputs_only(id) &&
+        (road.immediate || !cutting_)) {
       // Its conditions say nothing that a place keeps, and `is_beaten` still sees them.
       take(id, op, offered);
       sure_roads_.push_back(id);
       continue;
     }
-    // Seen from nowhere, a road that is beaten at a loop's end may yet be taken before it.
-    const bool unbeatable = here.cell == kNone && is_looked_at_between_loop_ends(road);
+    // Seen from nowhere, a road that is beaten at a loop's end may yet be taken at another look.
+    const bool leaves_stage = road.from_phase != kNone && road.to_cell != kNone;
+    const bool unbeatable = here.cell == kNone && (is_looked_at_between_loop_ends(road) ||
+                                                   has_interruptions_ || leaves_stage);
     Opening opening = opening_of(id, unbeatable ? space_.anywhere() : offered);
     if (opening.box.empty() || (!is_known && !unbeatable && is_beaten(road, opening.box))) continue;
     take(id, op, std::move(opening.box));
@@ -97,7 +106,7 @@ BoxStepper::Opening BoxStepper::opening_of(RoadId id, Box box) {
   if (weight.low < 0) evaluator_.end(kFault, box);
   const Interval succeeds = evaluator_.roll(box, road.chance);
   if (weight.high <= 0 || succeeds.high == 0) return {};
-  const bool is_due = road.exit_time.value_or(kOne) == kOne;
+  const bool is_due = cutting_ ? road.immediate : road.exit_time.value_or(kOne) == kOne;
   return {std::move(box), all_fit && weight.low > 0 && succeeds.low != 0 && is_due};
 }
 
@@ -136,6 +145,7 @@ void BoxStepper::take(RoadId id, const FlowOp& choice, Box box) {
   if ((goal_ & kRoadTaken) != 0) return;
   const RoadCode& road = program_.roads[id];
   budget_.spend(2 + std::ssize(box.slots) / 32);
+  if (!road.offset.is_constant()) evaluator_.value(box, road.offset.expr);
   Boxes boxes;
   boxes.push_back(std::move(box));
   watch(Occasion::road, boxes);

@@ -13,6 +13,7 @@ std::vector<Interval> samples_of(const BoxSpace::Content& input, const VariableR
   constexpr Interval kModest = {-1000 * kOne, 1000 * kOne};
   const Fixed unit = role.whole ? kOne : 1;
   const Interval range = input.declared;
+  if (role.foreign) return {range};
   const Interval modest = clamped(kModest, range);
   // Nothing is lost with all the integrity that there can be.
   std::vector<Fixed> values = {input.variable == kIntegrity ? kMaxFixed : modest.low};

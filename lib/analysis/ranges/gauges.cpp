@@ -67,7 +67,7 @@ class SlotMeasurer {
     if (id == kActorCount || id == kJoinQueue || id == kExitQueue) add_cast_cuts(id, gauge);
     for (const Fixed stop : usage_.variables[id].thresholds)
       gauge.window = hull(gauge.window, point(stop));
-    if (id == kTime || variable.is_clock) {
+    if (id == kTime || id == kPhaseTime || variable.is_clock) {
       if (use.in_core) gauge.kind = Kind::timed;
       for (const PhaseCode& phase : program_.phases)
         gauge.grain = std::gcd(gauge.grain, phase.play.seconds);

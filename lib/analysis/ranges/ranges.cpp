@@ -16,6 +16,7 @@ constexpr std::int32_t kSteppedGrowths = 21;
 Ranges::Ranges(const Program& program, const Usage& usage, const SceneGraph& graph, Budget& budget,
                Precision precision)
     : scene_(*program.scene),
+      usage_(usage),
       graph_(graph),
       budget_(budget),
       precision_(std::move(precision)),
@@ -28,11 +29,14 @@ void Ranges::add(Place place, Box box) {
 }
 
 void Ranges::add_starts(const Box& start) {
-  for (const CellId ticket : cells_of_kind(scene_, CellKind::ticket))
-    add({Place::Kind::start, ticket}, start);
+  for (const CellId cell : first_cells(scene_, usage_)) add({Place::Kind::start, cell}, start);
 }
 
 bool Ranges::follow(Events unwanted) {
+  if (!stepper_.can_follow()) {
+    zones_.clear();
+    return false;
+  }
   std::vector<BoxStepper::Lead> leads;
   while (!pending_.empty() && !budget_.is_spent() && (events_ & unwanted) == 0) {
     const Vertex from = -std::get<2>(pending_.top());
@@ -54,6 +58,8 @@ bool Ranges::follow(Events unwanted) {
 void Ranges::pack(const BoxStepper::Lead& lead) {
   key_.assign(1, static_cast<char>(lead.place.kind));
   pack_count(key_, lead.place.id);
+  pack_count(key_,
+             (lead.place.entrance + 1) * std::uint64_t{kManyFadingLoops + 1} + lead.place.loops);
   stepper_.partition_at(lead.place).pack(lead.box, key_);
   budget_.spend(2 + std::ssize(lead.box.slots) / 8 + std::ssize(key_) / 4);
 }

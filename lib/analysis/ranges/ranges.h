@@ -33,10 +33,10 @@ class Ranges {
   Ranges& operator=(const Ranges&) = delete;
 
   void add(Place place, Box box);
-  /// Every ticket, with that box.
+  /// Every cell at which the machine may start, with that box.
   void add_starts(const Box& start);
-  /// Follows all that was added. Returns false, and then nothing is known, if the budget runs out
-  /// or one of `unwanted` may happen.
+  /// Follows all that was added. Returns false, and then nothing is known, if the budget runs out,
+  /// one of `unwanted` may happen, or boxes cannot follow such a scene.
   bool follow(Events unwanted = 0);
 
   const std::vector<Zone>& zones() const { return zones_; }
@@ -63,6 +63,7 @@ class Ranges {
   Vertex vertex_of(Place place) const;
 
   const Scene& scene_;
+  const Usage& usage_;
   const SceneGraph& graph_;
   Budget& budget_;
   Precision precision_;

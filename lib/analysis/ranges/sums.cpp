@@ -11,7 +11,8 @@ constexpr std::int64_t kLargestFactor = 1000;
 
 bool can_be_a_term(const Usage& usage, const Expr& node) {
   const auto id = static_cast<VarId>(node.value);
-  return node.op == Op::variable && node.type == Type::number && !usage.variables[id].input &&
+  return node.op == Op::variable && node.type == Type::number &&
+         !usage.variables[id].changes_outside() &&
          (id >= kBuiltinCount || is_meter(id) || id == kActorCount);
 }
 

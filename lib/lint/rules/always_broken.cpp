@@ -23,13 +23,16 @@ void check_always(Analysis& analysis, Findings& findings) {
       const Witness shorter = search.witness(shortcut_to(search, all[i], analysis.renew_budget(4)));
       if (shorter.broken == witness.broken) witness = shorter;
       reported.push_back(witness.broken);
+      // Every machine's look tests it, so another may have come first.
+      if (findings.has(kAlwaysBroken, scene.exprs[witness.broken].span)) continue;
       const std::string values =
           final_values(scene, witness, variables_in(scene, {witness.broken}));
       findings
           .add(kAlwaysBroken, scene.exprs[witness.broken],
                fmt::format("{} can be false in {}{}, and then the run ends in a fault",
                            condition_words(scene, {witness.broken}),
-                           phase_words(scene, witness.end.phase),
+                           witness.end.phase != kNone ? phase_words(scene, witness.end.phase)
+                                                      : cell_words(scene, witness.end.cell),
                            values.empty() ? "" : ", as " + values),
                "close the way that leads there, or correct the condition")
           .notes = tell(scene, analysis.usage, witness, way_in_heading(search), {witness.broken});

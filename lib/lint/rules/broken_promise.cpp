@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "analysis/slices.h"
 #include "lint/closure.h"
 #include "lint/gaps.h"
 #include "lint/rules/checks.h"
@@ -11,8 +12,18 @@
 namespace animbus {
 namespace {
 
+/// And with only the machines that bear on it.
 Scene with_only(const Scene& scene, const Promise& promise) {
-  Scene copy = scene;
+  Conditions named = promise.target;
+  append(named, promise.after);
+  append(named, promise.until);
+  const auto is_input = [](const VariableRole& role) { return role.input; };
+  Scene copy =
+      scene.layers.empty()
+          ? scene
+          : Slice(scene,
+                  Influences(scene, transformed(Usage(scene).variables, is_input)).around(named))
+                .scene;
   copy.promises = {promise};
   return copy;
 }

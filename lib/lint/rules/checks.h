@@ -23,8 +23,9 @@ void check_unused_allows(Findings& findings);
 /// taken, nor behind another such place.
 std::vector<Vertex> unreachable_roots(const Scene& scene, const SceneGraph& graph,
                                       const Reach& possible);
-void check_unreachable(const Scene& scene, const SceneGraph& graph, const Reach& possible,
-                       const std::vector<Vertex>& roots, Findings& findings);
+void check_unreachable(const Analysis& analysis, const std::vector<Vertex>& roots,
+                       Findings& findings);
+void check_lost_exit_times(const Analysis& analysis, Findings& findings);
 /// For each cell: the scene should end, and no chain of roads leads from there to a depot, nor to
 /// a cell whose effects force an end.
 std::vector<bool> cells_without_way_out(Analysis& analysis);

@@ -56,7 +56,8 @@ void check_dead_roads(Analysis& analysis, const Causes& causes, Findings& findin
         .notes = std::move(reason.notes);
   }
   for (RoadId id = 0; id < std::ssize(scene.roads); ++id) {
-    if (analysis.possible().roads[id] || is_cause[id]) continue;
+    const bool is_in_focus = scene.machine_of(scene.roads[id]) == analysis.usage.focus;
+    if (analysis.possible().roads[id] || is_cause[id] || !is_in_focus) continue;
     findings.excuse(kDeadRoad, scene.roads[id].scope);
     findings.excuse(kCastMismatch, scene.roads[id].scope);
   }

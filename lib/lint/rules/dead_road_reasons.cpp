@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "lint/closure.h"
+#include "lint/rules/lost_exit_time.h"
 #include "lint/rules/rivals.h"
 #include "lint/words.h"
 #include "model/print.h"
@@ -28,6 +29,9 @@ class ReasonFinder {
     if (const auto closure = find_closure(scene_, ranges_, anywhere, id_)) {
       return closed_everywhere(*closure, anywhere);
     }
+    if (const std::vector<RoadId> ways_in = entrances_that_always_miss(analysis_, id_);
+        !ways_in.empty())
+      return missed_on(ways_in);
     rivals_.emplace(analysis_, id_);
     if (looks_.empty()) return never_looked_at();
     if (const auto closure = find_closure(scene_, ranges_, looks_, id_))
@@ -159,6 +163,14 @@ class ReasonFinder {
       reason.help =
           "let this road open sooner, or give the other a `chance` or a stricter condition";
     }
+  }
+
+  DeadRoadReason missed_on(const std::vector<RoadId>& entrances) const {
+    DeadRoadReason reason = {"its one exit time always passes during a fade",
+                             "shorten the fade, or give this a later exit time"};
+    for (std::size_t i = 0; i < std::min(entrances.size(), kMostRivalNotes); ++i)
+      reason.notes.push_back(pointing_at(entrances[i], "fades in for longer"));
+    return reason;
   }
 
   DeadRoadReason never_looked_at() {

@@ -47,6 +47,13 @@ std::string circle_words(const Scene& scene, const Circle& circle) {
   return join(names, " -> ");
 }
 
+std::string who_circles(const Scene& scene, const Circle& circle) {
+  std::vector<std::string> machines;
+  for (const RoadId id : circle.roads)
+    add_once(machines, machine_words(scene, scene.roads[id].from_cell));
+  return listed(machines);
+}
+
 /// The witness up to where the bus begins to circle, with the inputs that keep it there.
 Witness way_in(Witness witness, std::size_t first_leg, const Circle& circle) {
   using Kind = Witness::Event::Kind;
@@ -101,7 +108,7 @@ void report_circle(const Analysis& analysis, const Witness& witness, std::size_t
     const std::string values = final_values(scene, witness, variables_in(scene, conditions));
     finding = &findings.add(
         kInstantCycle, scene.roads[circle.roads.front()],
-        fmt::format("the bus can circle for ever with no time passing: {}{}",
+        fmt::format("{} can circle for ever with no time passing: {}{}", who_circles(scene, circle),
                     circle_words(scene, circle),
                     values.empty() || !circle.phases.empty() ? "" : ", while " + values),
         !circle.phases.empty() ? "give one of these phases or roads a length"
@@ -155,14 +162,19 @@ class CircleFinder {
 
  private:
   bool is_known(RoadId road, PhaseId phase) const {
-    return road != kNone ? known_roads_[road] : known_phases_[phase];
+    return road != kNone ? known_roads_[road] : phase != kNone && known_phases_[phase];
   }
 
   void judge(const Witness& witness, std::size_t first_leg, std::string_view heading) {
     if (!witness.holds) return analysis_.note_doubt(kInstantCycle, {}, std::string(kNoReplay));
     const Circle circle = circle_in(witness, first_leg);
     if (circle.takes_luck && !witness.spins) return;
-    bool is_new = true;
+    const Scene& scene = analysis_.scene;
+    // Each machine is judged in its turn, and the first that goes round answers for the circle.
+    const MachineId first = circle.roads.empty()
+                                ? scene.machine_of(scene.phases[circle.phases.front()])
+                                : scene.machine_of(scene.roads[circle.roads.front()]);
+    bool is_new = first == analysis_.usage.focus;
     for (const RoadId id : circle.roads) {
       // An `allow` on any road of a circle is about that circle.
       const bool allowed = findings_.excuse(kInstantCycle, analysis_.scene.roads[id].scope);

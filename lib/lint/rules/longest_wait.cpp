@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "engine/timing.h"
+
 namespace animbus {
 namespace {
 
@@ -42,8 +44,12 @@ void LongestWait::look_through(StateGraph& search) {
     for (; seen < std::ssize(search.stops()); ++seen) {
       const State& state = search.explorer().state_at(seen);
       // The game need not stop the loop, so no test comes before its end.
-      const Fixed wait =
-          state.slots[promise.active] != 0 ? state.slots[promise.age] + state.left : 0;
+      const Fixed ahead = analysis.program.is_plain || !state.is_at_rest()
+                              ? state.left
+                              : time_to_any_stop(analysis.program, state);
+      const Fixed wait = state.slots[promise.active] != 0
+                             ? state.slots[promise.age] + std::min(ahead, far_off)
+                             : 0;
       if (wait > longest) std::tie(oldest, longest) = std::pair(seen, wait);
     }
     return longest > far_off;

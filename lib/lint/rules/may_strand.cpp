@@ -17,6 +17,10 @@ std::string why_closed_at_end(Analysis& analysis, const Witness& witness, RoadId
   const Road& road = scene.roads[id];
   const Cell& target = scene.cells[road.to_cell];
   if (road.from_any && !road.self && road.to_cell == witness.end.cell) return "the bus is there";
+  if (road.from_phase != kNone && road.from_phase != witness.end.phase)
+    return "the bus is in " + phase_words(scene, witness.end.phase);
+  if (witness.end.fade.left > 0 && !(road.from_any && road.immediate))
+    return "the bus is in a fade";
   if (!cast_fits(witness.end, target)) {
     return fmt::format("{} requires {}", ticked(target.name),
                        required_words(scene, target.required));
@@ -42,6 +46,10 @@ std::string why_closed_at_end(Analysis& analysis, const Witness& witness, RoadId
 std::vector<RoadId> roads_out_of(const Scene& scene, const Cell& cell) {
   std::vector<RoadId> roads = cell.kind == CellKind::stage ? scene.from_any : std::vector<RoadId>();
   append(roads, cell.roads);
+  for (const PhaseId id : cell.phases) {
+    std::ranges::copy_if(scene.phases[id].roads, std::back_inserter(roads),
+                         [&](RoadId road) { return scene.roads[road].to_cell != kNone; });
+  }
   return roads;
 }
 
@@ -80,13 +88,13 @@ void report_strand(Analysis& analysis, const Witness& witness, const StateGraph&
 
 bool strands_itself(Analysis& analysis) {
   const auto strands_in = [&](CellId stage) { return analysis.strands_in(stage); };
-  return analysis.usage.by_scene.any() &&
+  return analysis.usage.focus == kBus && analysis.usage.by_scene.any() &&
          std::ranges::any_of(cells_of_kind(analysis.scene, CellKind::stage), strands_in);
 }
 
 void check_strands(Analysis& analysis, const Causes& causes, Findings& findings) {
   const Scene& scene = analysis.scene;
-  if (scene.origin->has_only_phases) return;
+  if (scene.origin->has_only_phases || analysis.usage.focus != kBus) return;
   std::vector<bool> settled(scene.cells.size());
   std::vector<bool> trapped;
   for (StateGraph& search : analysis.searches()) {

@@ -9,12 +9,15 @@
 namespace animbus {
 
 void check_missing_ignitions(const Scene& scene, const SceneGraph& graph, Findings& findings) {
-  const Components parts = graph.digraph().components();
+  // A way back through another cell starts the stage anew.
+  std::vector<Arc> arcs = graph.digraph().arcs();
+  std::erase_if(arcs, [&](const Arc& arc) { return graph.cell_at(arc.to) != kNone; });
+  const Components parts = Digraph(graph.digraph().size(), arcs).components();
   // A road of each stage that leads where none leads back. Every phase leads to its stage's hub,
   // so a `from_any` road is one if some phase is not in its target's component.
   std::vector<Arc> one_way(scene.cells.size(), {kNone, kNone});
   std::vector<bool> led_to(parts.size());
-  for (const Arc& arc : graph.digraph().arcs()) {
+  for (const Arc& arc : arcs) {
     const PhaseId from = graph.phase_at(arc.from);
     if (from == kNone || parts.of[arc.from] == parts.of[arc.to]) continue;
     const CellId stage = scene.phases[from].stage;
@@ -25,7 +28,7 @@ void check_missing_ignitions(const Scene& scene, const SceneGraph& graph, Findin
     if (one_way[stage].from == kNone) one_way[stage] = {from, to};
   }
 
-  for (const CellId id : cells_of_kind(scene, CellKind::stage)) {
+  for (CellId id = 0; id < std::ssize(scene.cells); ++id) {
     const Cell& stage = scene.cells[id];
     if (stage.own_ignitions || one_way[id].from == kNone) continue;
     const PhaseId opening = *std::ranges::find_if(

@@ -20,7 +20,8 @@ std::vector<CellId> cells_with_an_end(Analysis& analysis) {
   const Usage& usage = analysis.usage;
   const bool may_force_an_end = usage.variables[kIntegrity].written ||
                                 usage.variables[kInterrupted].written || usage.by_scene.leaves;
-  if (zones.empty() && may_force_an_end) append(cells, cells_of_kind(scene, CellKind::stage));
+  if ((zones.empty() && may_force_an_end) || usage.others_can_end)
+    append(cells, cells_of_kind(scene, CellKind::stage));
   return cells;
 }
 
@@ -29,10 +30,11 @@ std::vector<CellId> cells_with_an_end(Analysis& analysis) {
 std::vector<bool> cells_without_way_out(Analysis& analysis) {
   const Scene& scene = analysis.scene;
   std::vector<bool> trapped(scene.cells.size());
-  if (scene.endless) return trapped;
+  if (scene.endless || analysis.usage.focus != kBus) return trapped;
   trapped = analysis.graph.digraph().reversed().reachable_from(cells_with_an_end(analysis));
   trapped.resize(scene.cells.size());
   trapped.flip();
+  for (const CellId layer : scene.layers) trapped[layer] = false;
   return trapped;
 }
 
@@ -49,7 +51,9 @@ void check_ways_out(Analysis& analysis, Findings& findings) {
   std::vector<Arc> between_cells;
   for (const Arc& arc : graph.digraph().arcs()) {
     const bool to_hub = arc.to == graph.hub(kNone) && !scene.from_any.empty();
-    if (to_hub || graph.cell_at(arc.to) != kNone) between_cells.push_back(arc);
+    if (!to_hub && graph.cell_at(arc.to) == kNone) continue;
+    const PhaseId phase = graph.phase_at(arc.from);
+    between_cells.push_back({phase != kNone ? scene.phases[phase].stage : arc.from, arc.to});
   }
   const Components parts = Digraph(graph.digraph().size(), std::move(between_cells)).components();
   std::map<std::int32_t, std::vector<CellId>> dead_ends;

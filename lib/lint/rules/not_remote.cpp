@@ -14,7 +14,9 @@ std::vector<ExprId> suspect_reads(Analysis& analysis) {
   for (VarId id = 0; id < std::ssize(is_local); ++id) is_local[id] = analysis.usage.is_free(id);
   for (const VarId id : scene.remote) is_local[id] = false;
   std::vector<ExprId> reads;
-  for_each_expression(scene, [&](ExprId root, Whereabouts /*where*/) {
+  for_each_expression(scene, [&](ExprId root, Whereabouts where) {
+    if ((where.cell == kNone ? kBus : scene.cells[where.cell].machine) != analysis.usage.focus)
+      return;
     for_each_node(scene, root, [&](ExprId id) {
       const Expr& node = scene.exprs[id];
       if (node.op == Op::variable && is_local[node.value]) reads.push_back(id);

@@ -12,30 +12,60 @@ namespace {
 constexpr int kMostAttempts = 16;
 constexpr std::size_t kMostTurns = 64;
 
-/// Extends `legs` with trips from `from` that each take just `road`, and on which the world writes
-/// nothing after the first, until a state comes round again.
-bool retakes_for_ever(Explorer& explorer, RoadId road, Vertex from, std::vector<Vertex>& passed,
-                      std::vector<Leg>& legs, Budget& budget) {
-  constexpr Hold kFrozen = {.freezes = true};
-  constexpr Effort kLittle = {.skims = false, .most_others = 16};
-  if (contains(passed, from)) return true;
-  if (passed.size() == kMostTurns || budget.is_spent()) return false;
-  std::vector<std::pair<Vertex, Leg>> again;
-  explorer.expand(from, kFrozen, kLittle, [&](const Trip& trip) {
-    const std::vector<RoadId>& roads = trip.happened.roads;
-    if (trip.to != kNone && !trip.happened.finished_loop && roads.size() == 1 && roads[0] == road) {
-      again.push_back({trip.to, {trip.answers, kFrozen}});
-    }
-  });
-  passed.push_back(from);
-  for (const auto& [next, leg] : again) {
-    legs.push_back(leg);
-    if (retakes_for_ever(explorer, road, next, passed, legs, budget)) return true;
-    legs.pop_back();
+/// Looks for trips on which the world writes nothing after the first, and a machine takes one road
+/// again and again and finishes no loop outside its fade, until a state comes round again.
+class Retaking {
+ public:
+  Retaking(Explorer& explorer, RoadId road, Budget& budget)
+      : explorer_(explorer), road_(road), budget_(budget) {}
+
+  /// The machine has just taken the road.
+  bool goes_on_for_ever(Vertex from) {
+    if (contains(passed_, from)) return true;
+    passed_.push_back(from);
+    if (takes_it_again(from)) return true;
+    passed_.pop_back();
+    return false;
   }
-  passed.pop_back();
-  return false;
-}
+
+  std::vector<Leg> legs;
+
+ private:
+  struct Next {
+    Vertex to = kNone;
+    Leg leg;
+    bool takes_it = false;
+  };
+
+  bool takes_it_again(Vertex from) {
+    constexpr Hold kFrozen = {.freezes = true};
+    constexpr Effort kLittle = {.skims = false, .most_others = 16};
+    if (legs.size() == kMostTurns || budget_.is_spent()) return false;
+    const MachineState at = explorer_.state_at(from).position(explorer_.focus());
+    std::vector<Next> all;
+    explorer_.expand(from, kFrozen, kLittle, [&](const Trip& trip) {
+      const std::vector<RoadId>& roads = trip.happened.roads;
+      if (trip.to == kNone || (trip.happened.finished_loop && at.fade.left == 0)) return;
+      const MachineState& after = trip.state.position(explorer_.focus());
+      // Other stops come on the way, with no help from the world.
+      const bool waits = roads.empty() && trip.answers.empty() &&
+                         (after.fade.road == road_ || after.road == road_);
+      if (waits || (roads.size() == 1 && roads[0] == road_))
+        all.push_back({trip.to, {trip.answers, kFrozen}, !waits});
+    });
+    return std::ranges::any_of(all, [&](const Next& next) {
+      legs.push_back(next.leg);
+      if (next.takes_it ? goes_on_for_ever(next.to) : takes_it_again(next.to)) return true;
+      legs.pop_back();
+      return false;
+    });
+  }
+
+  Explorer& explorer_;
+  RoadId road_;
+  Budget& budget_;
+  std::vector<Vertex> passed_;
+};
 
 /// Whether the road clears a trigger that it cannot do without, and that no effect fires.
 bool closes_itself(Analysis& analysis, RoadId road) {
@@ -56,11 +86,12 @@ void report_retrigger(const Scene& scene, RoadId id, const Witness& witness, Fin
   const std::string values = final_values(scene, witness, holding_it_open);
   const std::string target =
       road.to_phase != kNone ? phase_words(scene, road.to_phase) : cell_words(scene, road.to_cell);
-  findings.add(kSelfRetrigger, road,
-               fmt::format("{}{} restarts {} again and again{}, so it never finishes a loop",
-                           road_words(scene, id), layer_suffix(scene), target,
-                           values.empty() ? "" : " while " + values),
-               std::string(scene.origin->to_stop_restarts));
+  findings.add(
+      kSelfRetrigger, road,
+      fmt::format("{}{} restarts {} again and again{}, so it never {}", road_words(scene, id),
+                  layer_suffix(scene), target, values.empty() ? "" : " while " + values,
+                  road.fades() ? "plays on past its fade" : "finishes a loop"),
+      std::string(scene.origin->to_stop_restarts));
 }
 
 }  // namespace
@@ -71,17 +102,16 @@ void check_self_retriggers(Analysis& analysis, Causes& causes, Findings& finding
   Budget& budget = analysis.renew_budget();
   for (StateGraph& search : analysis.searches()) {
     for (const Vertex vertex : search.nearest_first()) {
-      const RoadId road = search.stops()[vertex].road;
+      const RoadId road = std::max(search.stops()[vertex].road, search.stops()[vertex].new_fade);
       if (road == kNone || search.stops()[vertex].instant || !may_retrigger(scene, road) ||
           ++attempts[road] > kMostAttempts) {
         continue;
       }
       if (budget.is_spent()) return analysis.note_spent_budget(kSelfRetrigger);
-      std::vector<Vertex> passed;
-      std::vector<Leg> legs;
-      if (!retakes_for_ever(search.explorer(), road, vertex, passed, legs, budget)) continue;
+      Retaking retaking(search.explorer(), road, budget);
+      if (!retaking.goes_on_for_ever(vertex)) continue;
       Route route = search.route_to(vertex);
-      append(route.legs, legs);
+      append(route.legs, retaking.legs);
       const Witness witness = search.witness(route);
       if (!witness.holds) continue;
       attempts[road] = kMostAttempts;

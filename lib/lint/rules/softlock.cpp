@@ -71,10 +71,14 @@ void report_trap(Analysis& analysis, const Trap& trap, const Witness& witness, F
   const Cell& stage = scene.cells[trap.stage];
   const bool one_phase = scene.endless || (trap.phases.size() == 1 && stage.phases.size() > 1);
   const Phase& phase = scene.phases[trap.phases.front()];
-  const std::string message = fmt::format(
-      "a bus can get stuck in {}{}: it loops on, and no input {}",
-      one_phase ? phase_words(scene, trap.phases.front()) + " of " : "",
-      cell_words(scene, trap.stage), scene.endless ? "opens a road again" : "leads to a depot");
+  const std::string message =
+      stage.kind == CellKind::layer
+          ? fmt::format("{} can get stuck in {}: it loops on, and no input opens a road again",
+                        cell_words(scene, trap.stage), phase_words(scene, trap.phases.front()))
+          : fmt::format("a bus can get stuck in {}{}: it loops on, and no input {}",
+                        one_phase ? phase_words(scene, trap.phases.front()) + " of " : "",
+                        cell_words(scene, trap.stage),
+                        scene.endless ? "opens a road again" : "leads to a depot");
   const std::string help = "add a road that is open in that state, or undo what closes the others";
   Diagnostic& finding = one_phase ? findings.add(kSoftlock, phase, message, help)
                                   : findings.add(kSoftlock, stage, message, help);
@@ -106,8 +110,9 @@ void check_softlocks(Analysis& analysis, const Causes& causes, Findings& finding
   own_fault.flip();
   if (!causes.empty()) {
     const Scene rest_mended = mended(analysis, causes);
-    const Analysis retry(rest_mended,
-                         {.budget = analysis.question().budget, .kind = Question::Kind::traps});
+    const Analysis retry(rest_mended, {.budget = analysis.question().budget,
+                                       .kind = Question::Kind::traps,
+                                       .focus = analysis.usage.focus});
     std::vector<bool> still_trap(scene.cells.size());
     for (const Trap& trap : retry.traps()) still_trap[trap.stage] = own_fault[trap.stage];
     // Only what is known to go away was a consequence.

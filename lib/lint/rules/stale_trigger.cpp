@@ -18,7 +18,8 @@ class TriggerChase {
       : analysis_(analysis), scene_(analysis.scene), trigger_(trigger) {
     for (const Road& road : scene_.roads) {
       const std::vector<VarId> named = variables_in(scene_, road.when);
-      names_it_.push_back(contains(named, trigger));
+      names_it_.push_back(contains(named, trigger) &&
+                          scene_.machine_of(road) == analysis.usage.focus);
     }
   }
 
@@ -38,7 +39,7 @@ class TriggerChase {
       const Vertex from = pending.front();
       std::optional<std::pair<RoadId, Leg>> firing;
       search.explorer().expand(from, hold, {.most_others = 16}, [&](const Trip& trip) {
-        if (!firing && trip.happened.fired != kNone)
+        if (!firing && trip.happened.fired != kNone && names_it_[trip.happened.fired])
           firing = {trip.happened.fired, {trip.answers, hold}};
         if (trip.to == kNone || trip.happened.lowered) return;
         if (came_by_.insert({trip.to, {from, {trip.answers, hold}}}).second)

@@ -30,6 +30,7 @@ inline constexpr Rule kNoStage{"no-stage", Severity::warning};
 inline constexpr Rule kMissingIgnition{"missing-ignition", Severity::warning};
 inline constexpr Rule kMayStrand{"may-strand", Severity::warning};
 inline constexpr Rule kSelfRetrigger{"self-retrigger", Severity::warning};
+inline constexpr Rule kLostExitTime{"lost-exit-time", Severity::warning};
 inline constexpr Rule kClipCount{"clip-count", Severity::warning};
 inline constexpr Rule kImmediateChance{"immediate-chance", Severity::warning};
 inline constexpr Rule kUnusedVar{"unused-var", Severity::warning};

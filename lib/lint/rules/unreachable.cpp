@@ -9,9 +9,13 @@ namespace animbus {
 
 namespace {
 
-bool can_be_blamed(const Scene& scene, const SceneGraph& graph, Vertex vertex) {
+/// Only a machine that starts at all has any of its places reached.
+bool can_be_blamed(const Scene& scene, const SceneGraph& graph, const Reach& possible,
+                   Vertex vertex) {
   const PhaseId phase = graph.phase_at(vertex);
-  return graph.cell_at(vertex) != kNone || (phase != kNone && !is_junction(scene, phase));
+  const CellId cell = phase != kNone ? scene.phases[phase].stage : graph.cell_at(vertex);
+  if (cell == kNone || is_junction(scene, phase)) return false;
+  return possible.cells[scene.cells[cell].machine == kBus ? 0 : cell];
 }
 
 const Rule& unreachable_rule(const Cell& cell) {
@@ -58,6 +62,9 @@ void report_unreachable(const Scene& scene, const SceneGraph& graph, const Reach
                     : "look at the stage's `on_enter`";
   }
   std::string message = fmt::format("no bus ever gets to {}: {}", place, why);
+  if (phase != kNone && scene.cells[scene.phases[phase].stage].kind == CellKind::layer)
+    message = fmt::format("{} never gets to {}: {}", cell_words(scene, scene.phases[phase].stage),
+                          place, why);
   if (const Origin& origin = *scene.origin; origin.is_scripted) {
     message = fmt::format("no chain of {}s leads to {}{}", origin.road, place, layer_suffix(scene));
     help =
@@ -91,7 +98,8 @@ std::vector<Vertex> unreachable_roots(const Scene& scene, const SceneGraph& grap
   for (const Vertex vertex : behind_dead_roads) explained[parts.of[vertex]] = true;
   std::vector<Vertex> first(parts.size(), kNone);
   for (auto vertex = static_cast<Vertex>(reached.size()); vertex-- > 0;) {
-    if (!reached[vertex] && can_be_blamed(scene, graph, vertex)) first[parts.of[vertex]] = vertex;
+    if (!reached[vertex] && can_be_blamed(scene, graph, possible, vertex))
+      first[parts.of[vertex]] = vertex;
   }
 
   // Upstream components come first, and explain all that they lead to.
@@ -110,14 +118,20 @@ std::vector<Vertex> unreachable_roots(const Scene& scene, const SceneGraph& grap
   return roots;
 }
 
-void check_unreachable(const Scene& scene, const SceneGraph& graph, const Reach& possible,
-                       const std::vector<Vertex>& roots, Findings& findings) {
+void check_unreachable(const Analysis& analysis, const std::vector<Vertex>& roots,
+                       Findings& findings) {
+  const Scene& scene = analysis.scene;
+  const SceneGraph& graph = analysis.graph;
+  const Reach& possible = analysis.possible();
+  const MachineId focus = analysis.usage.focus;
   for (std::size_t id = 0; id < scene.cells.size(); ++id) {
     const Cell& cell = scene.cells[id];
-    if (!possible.cells[id]) findings.excuse(unreachable_rule(cell), cell.scope);
+    if (!possible.cells[id] && cell.machine == focus)
+      findings.excuse(unreachable_rule(cell), cell.scope);
   }
   for (std::size_t id = 0; id < scene.phases.size(); ++id) {
-    if (!possible.phases[id]) findings.excuse(kUnreachablePhase, scene.phases[id].scope);
+    if (!possible.phases[id] && scene.machine_of(scene.phases[id]) == focus)
+      findings.excuse(kUnreachablePhase, scene.phases[id].scope);
   }
   if (roots.empty()) return;
   const std::vector<WayIn> ways = ways_in(scene, graph, possible);

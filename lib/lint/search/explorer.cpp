@@ -7,8 +7,8 @@
 namespace animbus {
 namespace {
 
-/// A trip ends after this many steps in which no time passes, so that a circle of them shows as a
-/// cycle of states.
+/// A trip ends after this many steps of each machine in which no time passes, so that a circle of
+/// them shows as a cycle of states.
 constexpr int kInstantSteps = 3;
 /// What a replay costs before it has asked anything, and what a new state costs.
 constexpr std::int64_t kReplayCost = 12;
@@ -54,7 +54,8 @@ Explorer::Explorer(const Scene& scene, const Usage& usage, Scenario scenario,
            .every_instruction = options.as_remote_copy,
            .inputs = all_inputs(usage)})),
       packer_(program_, without_inputs(relevance_, usage)),
-      world_(program_, usage, relevance_, sightings, budget),
+      world_(program_, usage, relevance_, sightings, budget, options.timing),
+      has_other_clocks_(has_other_clocks(program_, relevance_)),
       scratch_(initial_state(program_, scene.cast)),
       origin_(scratch_),
       shown_(scratch_) {
@@ -73,6 +74,7 @@ State Explorer::begin(const Start& start) {
   world_.inputs.forget_all();
   if (options_.as_remote_copy) world_.inputs.of(state, kRcActive).written = point(kOne);
   world_.ticket = start.ticket;
+  if (world_.any_timing) world_.any_timing->reset();
   return state;
 }
 
@@ -82,14 +84,21 @@ Vertex Explorer::add_start(const Start& start) {
   return static_cast<Vertex>(store_.intern(key_).first);
 }
 
+Vertex Explorer::add_state(State state) {
+  begin({cast_of(state)});
+  pack(state, false);
+  return static_cast<Vertex>(store_.intern(key_).first);
+}
+
 // Also wipes from `state` what can no longer matter, so that more states are equal.
 void Explorer::pack(State& state, bool frozen) {
-  if (state.rest == Rest::transition && state.timeline.empty() && !program_.is_watched()) {
+  if (state.rest == Rest::transition && state.timeline.empty() && !program_.is_watched() &&
+      state.layers.empty()) {
     state.phase = kNone;
     if (program_.roads[state.road].to_cell != kNone) state.cell = kNone;
   }
   liveness_->forget(state);
-  const bool world_writes_next = state.left > 0 && !frozen;
+  const bool world_writes_next = state.is_at_rest() && !frozen;
   if (world_writes_next) world_.inputs.forget();
   for (std::int32_t actor = 0; actor < state.actor_count(); ++actor) {
     Fixed* words = state.actor(actor);
@@ -103,6 +112,7 @@ void Explorer::pack(State& state, bool frozen) {
   key_.clear();
   packer_.pack(state, key_);
   pack_word(key_, state.rest == Rest::start ? world_.ticket : frozen ? 1 : 0);
+  if (world_.any_timing) world_.any_timing->pack(state, key_);
   world_.inputs.pack(key_);
   budget_.spend(std::ssize(key_) / 4);
 }
@@ -121,29 +131,51 @@ const State& Explorer::state_at(Vertex vertex) {
 void Explorer::travel(std::size_t leg) {
   State& state = engine_->stepper.state;
   world_.begin_replay(state);
-  for (int steps = 0; steps < kInstantSteps; ++steps) {
+  for (int steps = 0; steps < kInstantSteps * state.machine_count(); ++steps) {
     if (world_.script != nullptr) world_.script->steps.push_back({.leg = leg});
     engine_->stepper.step();
-    if (state.ended() || state.left > 0) break;
+    if (state.ended() || state.is_at_rest()) break;
   }
   world_.end_replay();
 }
 
 // A stop that changes nothing leads nowhere new: each later moment is a trip of its own.
 bool Explorer::is_idle_stop(Vertex from) {
-  if (world_.happened.events != 0 || !origin_.timeline.empty()) return false;
+  const Happenings& happened = world_.happened;
+  if (happened.events != 0 || happened.movers != 0 || !origin_.timeline.empty()) return false;
   scratch_ = engine_->stepper.state;
-  scratch_.left = origin_.left;
+  for (MachineId id = 0; id < scratch_.machine_count(); ++id) {
+    MachineState& at = scratch_.position(id);
+    const MachineState& before = origin_.position(id);
+    if (at.length != before.length || at.stands || before.stands) return false;
+    at = before;
+    for (const VarId timer : {kPhaseTime, kProgress})
+      scratch_.own(id, timer) = origin_.own(id, timer);
+  }
   scratch_.slots[kTime] = origin_.slots[kTime];
   for (const VarId clock : program_.clocks) scratch_.slots[clock] = origin_.slots[clock];
   pack(scratch_, false);
   return key_ == store_.key(from);
 }
 
+std::optional<VarId> Explorer::timer_read_exactly() const {
+  for (const VarId timer : {kTime, kPhaseTime, kProgress}) {
+    if (usage_.variables[timer].read_exactly) return timer;
+  }
+  return std::nullopt;
+}
+
 // Whether a stop at another moment, which no condition tells apart, could have made another run.
 bool Explorer::moment_matters(const State& after) const {
-  if (after.ended() || after.slots[kTime] >= relevance_.variables[kTime].fold.cutoff())
-    return false;
+  if (after.ended()) return false;
+  if (has_other_clocks_) {
+    // A road sets all of a machine's clocks anew, but for that of a fade's source.
+    const bool starts_anew =
+        world_.happened.movers != 0 && after.fade.source_played == kNone && !program_.is_watched();
+    if (!starts_anew || !after.layers.empty()) return true;
+    if (!relevance_.variables[kTime].in_core) return false;
+  }
+  if (after.slots[kTime] >= relevance_.variables[kTime].fold.cutoff()) return false;
   const CellId next = after.road != kNone ? program_.roads[after.road].to_cell : kNone;
   return next == kNone || program_.cells[next].kind != CellKind::depot;
 }
@@ -152,7 +184,7 @@ Coverage Explorer::expand(Vertex from, Hold hold, Effort effort,
                           const std::function<void(const Trip&)>& visit) {
   std::string_view rest = load(from, origin_);
   const Fixed word = unpack_word(rest);
-  const std::string inputs(rest);
+  const std::string knowledge(rest);
   world_.ticket = static_cast<CellId>(word);
   world_.frozen = origin_.rest != Rest::start && word != 0;
   world_.raised = hold.raised;
@@ -166,13 +198,15 @@ Coverage Explorer::expand(Vertex from, Hold hold, Effort effort,
   Coverage coverage;
   do {
     state = origin_;
+    std::string_view inputs = knowledge;
+    if (world_.any_timing) world_.any_timing->unpack(inputs);
     world_.inputs.unpack(inputs);
     travel(0);
     budget_.spend(kReplayCost + (std::ssize(state.slots) + std::ssize(state.actors)) / 16 +
                   state.work / 8);
     if (state.ended() && state.ending == Ending::too_much_work) return coverage;
     if (happened.sampled) coverage.sampled = happened.sampled;
-    if (happened.picked_moment && usage_.variables[kTime].read_exactly) coverage.sampled = kTime;
+    if (happened.picked_moment && timer_read_exactly()) coverage.sampled = timer_read_exactly();
     if (happened.void_guess) continue;
     if (happened.picked_moment) {
       // A promise may be broken at any moment.
@@ -214,14 +248,19 @@ Script Explorer::script(const Start& start, std::span<const Leg> legs) {
 Place Explorer::place_at(Vertex vertex) {
   const State& state = state_at(vertex);
   std::string_view rest = shown_rest_;
-  if (state.rest == Rest::start)
-    return {Place::Kind::start, static_cast<CellId>(unpack_word(rest))};
-  return state.rest == Rest::loop ? Place{Place::Kind::loop, state.phase}
-                                  : Place{Place::Kind::road, state.road};
+  const MachineState& at = state.position(usage_.focus);
+  if (at.rest == Rest::start) {
+    const auto ticket = static_cast<CellId>(unpack_word(rest));
+    return {Place::Kind::start, usage_.focus == kBus ? ticket : scene().layers[usage_.focus - 1]};
+  }
+  if (at.rest != Rest::loop) return {Place::Kind::road, at.road};
+  return {Place::Kind::loop, at.phase, at.fade.road, at.fade.left > 0 ? kManyFadingLoops : 0};
 }
 
 Box Explorer::box_at(Vertex vertex, BoxSpace& space, bool all_that_it_stands_for) {
-  const State& state = state_at(vertex);
+  state_at(vertex);
+  const InTurn in_focus(shown_, usage_.focus);
+  const State& state = shown_;
   std::string_view rest = shown_rest_;
   unpack_word(rest);
   world_.inputs.unpack(rest);
@@ -229,7 +268,7 @@ Box Explorer::box_at(Vertex vertex, BoxSpace& space, bool all_that_it_stands_for
   for (VarId id = 0; id < std::ssize(state.slots); ++id) {
     const bool known =
         relevance_.variables[id].in_core || id == kCurrentCell || id == kCurrentPhase;
-    if (!known || usage_.variables[id].input || is_point(space.declared(id))) continue;
+    if (!known || usage_.variables[id].changes_outside() || is_point(space.declared(id))) continue;
     const Fixed value = state.slots[id];
     const Fold& fold = relevance_.variables[id].fold;
     // A value that has been folded decides as the true one does, but words must hold for both.
@@ -246,13 +285,13 @@ Box Explorer::box_at(Vertex vertex, BoxSpace& space, bool all_that_it_stands_for
     // A box holds the time at which its loop or transition began.
     const Fixed played = program_.length(*length, state.actor_count()) - state.left;
     space.pass_time(box, point(-std::max<Fixed>(played, 0)));
-    space.set(box, kTime, clamped(space.get(box, kTime), {0, kMaxFixed}));
+    if (program_.is_plain) space.set(box, kTime, clamped(space.get(box, kTime), {0, kMaxFixed}));
   }
   space.set(box, kRcActive, world_.inputs.of(state, kRcActive).values());
   for (std::int32_t i = 0; i < std::ssize(scene().actor_variables); ++i) {
     const auto id = static_cast<VarId>(state.slots.size()) + i;
     const VariableUse& use = relevance_.actor_variables[i];
-    if (!use.in_core || usage_.variables[id].input || space.slot_of(id) == kNone ||
+    if (!use.in_core || usage_.variables[id].changes_outside() || space.slot_of(id) == kNone ||
         is_point(space.declared(id)))
       continue;
     space.set(box, id, point(scene().actor_variables[i].start));

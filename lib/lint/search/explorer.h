@@ -59,6 +59,7 @@ struct ExplorerOptions {
   bool as_remote_copy = false;
   /// Whether any decision tells two types of actor apart.
   bool types_matter = true;
+  Timing timing = Timing::sampled;
 };
 
 /// The states of a scene in the open world, numbered as they are met, and the trips between them.
@@ -73,6 +74,8 @@ class Explorer {
   ~Explorer();
 
   Vertex add_start(const Start& start);
+  /// One of another explorer of the same scene and scenario, in which time is about to pass.
+  Vertex add_state(State state);
   Coverage expand(Vertex from, Hold hold, Effort effort,
                   const std::function<void(const Trip&)>& visit);
   /// The choices of a run, found by making its trips again.
@@ -87,6 +90,8 @@ class Explorer {
   /// Where the bus is in such a box.
   Place place_at(Vertex vertex);
   const Scene& scene() const { return *program_.scene; }
+  const Program& program() const { return program_; }
+  MachineId focus() const { return usage_.focus; }
   const Scenario& scenario() const { return scenario_; }
   const Relevance& relevance() const { return relevance_; }
   const Liveness& liveness() const { return *liveness_; }
@@ -96,11 +101,12 @@ class Explorer {
  private:
   struct Engine;
 
-  /// Returns the rest of the key: its inputs.
+  /// Returns the rest of the key: its ticket or whether it is frozen, any zone, and its inputs.
   std::string_view load(Vertex vertex, State& state);
   void travel(std::size_t leg);
   State begin(const Start& start);
   bool is_idle_stop(Vertex from);
+  std::optional<VarId> timer_read_exactly() const;
   bool moment_matters(const State& after) const;
   void pack(State& state, bool frozen);
 
@@ -113,6 +119,7 @@ class Explorer {
   std::optional<Liveness> liveness_;
   StatePacker packer_;
   OpenWorld world_;
+  bool has_other_clocks_;
   std::unique_ptr<Engine> engine_;
   StateStore store_;
   std::string key_;

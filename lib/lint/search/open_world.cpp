@@ -4,6 +4,8 @@
 
 // How an `OpenWorld` answers the stepper. What it does with inputs is in open_world_inputs.cpp.
 
+#include "engine/timing.h"
+
 namespace animbus {
 namespace {
 
@@ -17,8 +19,19 @@ constexpr std::int32_t kDrawSteps = 20;
 
 }  // namespace
 
+bool has_other_clocks(const Program& program, const Relevance& relevance) {
+  if (program.is_plain) return false;
+  const Scene& scene = *program.scene;
+  const bool fades = std::ranges::any_of(scene.roads, &Road::fades);
+  for (PhaseId id = 0; id < std::ssize(scene.phases); ++id) {
+    if (has_source_clock(program, id) || (fades && scene.phases[id].is_live())) return true;
+  }
+  return !scene.layers.empty() || relevance.variables[kPhaseTime].in_core ||
+         relevance.variables[kProgress].in_core;
+}
+
 OpenWorld::OpenWorld(const Program& program, const Usage& usage, const Relevance& relevance,
-                     Sightings& sightings, Budget& budget)
+                     Sightings& sightings, Budget& budget, Timing timing)
     : inputs(*program.scene),
       program_(program),
       usage_(usage),
@@ -46,7 +59,13 @@ OpenWorld::OpenWorld(const Program& program, const Usage& usage, const Relevance
   if (relevance.variables[kTime].in_core) time_cutoff_ = relevance.variables[kTime].fold.cutoff();
   if (!scene.promises.empty()) promise_ = &scene.promises.front();
   if (promise_ != nullptr && promise_->age != kNone) time_cutoff_ = kNever;
+  if (has_other_clocks(program, relevance)) time_cutoff_ = kNever;
   find_bearings();
+  if (timing == Timing::sampled) return;
+  any_timing.emplace(program, timing, [this](std::int32_t question, std::int32_t options) {
+    append(happened.readings, std::array{question, choose_freely({}, options)});
+    return happened.readings.back();
+  });
 }
 
 void OpenWorld::find_bearings() {
@@ -66,7 +85,7 @@ void OpenWorld::find_bearings() {
             test.variable != kNone ? &usage_.variables[test.variable] : nullptr;
         const bool reads_alone = role != nullptr && role->reads == 1 && !role->written &&
                                  test.variable != kRcActive && !road.immediate &&
-                                 program_.timeline.steps.empty();
+                                 program_.is_plain && program_.timeline.steps.empty();
         bearings_[test.expr] = {candidate.road,
                                 at,
                                 reads_alone,
@@ -180,40 +199,6 @@ std::int64_t OpenWorld::range(std::int64_t n, Site site) {
   return noted(site, static_cast<std::int64_t>(Int128{n - 1} * step / kDrawSteps));
 }
 
-Fixed OpenWorld::next_stop(const Program& program, const State& state, Fixed most) {
-  most = ScenarioWorld::next_stop(program, state, most);
-  // A stop on the way matters only if the bus looks at something there.
-  const bool looks =
-      state.rest == Rest::loop && !program.flow[program.phases[state.phase].at_stop].is_last();
-  if ((!looks && promise_ == nullptr) || choose_freely({Matter::Kind::stop}, 2) == 0) return most;
-  const Fixed now = state.slots[kTime];
-  const Fixed seconds = now < time_cutoff_ ? pick_moment(now, most) : 0;
-  if (script != nullptr) script->steps.back().stop = seconds;
-  return seconds;
-}
-
-// One moment from each span of time that the conditions tell apart. Moments on a grid keep the
-// number of states finite.
-Fixed OpenWorld::pick_moment(Fixed now, Fixed most) {
-  constexpr Fixed kGrid = kOne / 4;
-  constexpr Fixed kMoment = kOne / 1000;
-  const std::vector<Fixed>& thresholds = usage_.variables[kTime].thresholds;
-  std::vector<Fixed> moments;
-  Fixed after = now;
-  for (auto next = std::upper_bound(thresholds.begin(), thresholds.end(), now);; ++next) {
-    const Fixed before = next != thresholds.end() ? std::min(*next, now + most) : now + most;
-    const Fixed on_grid = after - modulo(after, kGrid) + kGrid;
-    if (before - after > 1) moments.push_back(on_grid < before ? on_grid : (after + before) / 2);
-    if (before == now + most) break;
-    moments.push_back(after = before);
-  }
-  // The longest waits begin just after a loop does, and end just before one would.
-  if (!program_.clocks.empty() && most > 2 * kMoment)
-    append(moments, std::array{now + kMoment, now + most - kMoment});
-  happened.picked_moment = true;
-  return moments.empty() ? 0 : moments[choose_freely({}, moments.size())] - now;
-}
-
 Group OpenWorld::candidates(Group group) {
   if (group.size() < kWidePriority) return group;
   const std::int32_t answer = choices.choose({}, group.size() + 1, [&](std::int32_t number) {
@@ -238,11 +223,13 @@ void OpenWorld::judged(const State& /*state*/, RoadId road, Verdict verdict, Fix
   if (guess_ != Guess::nothing && --guessed_ == 0) guess_ = Guess::nothing;
 }
 
-void OpenWorld::took(const State& /*state*/, RoadId road) {
+void OpenWorld::took(const State& state, RoadId road) {
+  if (script != nullptr) script->steps.back().road = road;
+  happened.movers |= 1U << std::min(state.machine, 31);
+  if (state.machine != usage_.focus) return;
   sightings_.mark(sightings_.reach.roads, road);
   happened.roads.push_back(road);
   happened.events |= kRoadTaken;
-  if (script != nullptr) script->steps.back().road = road;
 }
 
 }  // namespace animbus

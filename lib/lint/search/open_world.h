@@ -9,6 +9,7 @@
 #include "analysis/events.h"
 #include "analysis/relevance.h"
 #include "engine/scenario_world.h"
+#include "lint/search/any_timing.h"
 #include "lint/search/choices.h"
 #include "lint/search/comparisons.h"
 #include "lint/search/open_inputs.h"
@@ -32,8 +33,17 @@ struct Happenings {
   RoadId fired = kNone;
   /// What it tried only some values of: a variable, or with `kNone` a random number.
   std::optional<VarId> sampled;
+  /// Those of the machine in focus.
   std::vector<RoadId> roads;
+  /// As bits: the machines that took a road; and with `AnyTiming`, those that brought the stop.
+  std::uint32_t movers = 0;
+  std::uint32_t stoppers = 0;
+  /// What `AnyTiming` has asked about the clocks, each followed by its answer.
+  std::vector<std::int32_t> readings;
 };
+
+/// Whether more than `time` and a promise's clock can tell one moment of a loop from another.
+bool has_other_clocks(const Program& program, const Relevance& relevance);
 
 /// The stepper's three policies for a search: every input may take any value, and every draw may
 /// go any way. An input stays a range of values that a test divides only if it has to, and each
@@ -41,7 +51,9 @@ struct Happenings {
 class OpenWorld : public ScenarioWorld, public Unobserved {
  public:
   OpenWorld(const Program& program, const Usage& usage, const Relevance& relevance,
-            Sightings& sightings, Budget& budget);
+            Sightings& sightings, Budget& budget, Timing timing);
+  OpenWorld(const OpenWorld&) = delete;
+  OpenWorld& operator=(const OpenWorld&) = delete;
 
   /// Before each replay. `state` is the stepper's.
   void begin_replay(State& state);
@@ -57,6 +69,8 @@ class OpenWorld : public ScenarioWorld, public Unobserved {
   Choices choices;
   OpenInputs inputs;
   Happenings happened;
+  /// Unless moments are sampled.
+  std::optional<AnyTiming> any_timing;
   CellId ticket = kNone;
   /// The world writes nothing.
   bool frozen = false;
@@ -84,6 +98,12 @@ class OpenWorld : public ScenarioWorld, public Unobserved {
     return ScenarioWorld::start(bus);
   }
   Fixed next_stop(const Program& program, const State& state, Fixed most);
+  Fixed seconds_for(MachineId machine, Fixed seconds) {
+    return any_timing ? any_timing->seconds_for(machine) : seconds;
+  }
+  Fixed offset(const State& state, RoadId road, Fixed part) {
+    return any_timing ? any_timing->offset(state, road, part) : part;
+  }
   template <class Bus>
   bool stop(Bus& bus, Fixed seconds) {
     take_turn(is_read_before_next_turn(bus.state));
@@ -101,9 +121,17 @@ class OpenWorld : public ScenarioWorld, public Unobserved {
   static constexpr bool kGuessesCandidates = true;
 
   // Observer.
-  void entered_cell(const State& state) { sightings_.mark(sightings_.reach.cells, state.cell); }
-  void entered_phase(const State& state) { sightings_.mark(sightings_.reach.phases, state.phase); }
-  void finished_loop(const State& /*state*/) { happened.finished_loop = true; }
+  void entered_cell(const State& state) { sight(state, sightings_.reach.cells, state.cell); }
+  void entered_phase(const State& state) { sight(state, sightings_.reach.phases, state.phase); }
+  void began_loop(const State& state) {
+    if (any_timing) any_timing->began_loop(state);
+  }
+  void began_transition(const State& state) {
+    if (any_timing) any_timing->began_transition(state);
+  }
+  void finished_loop(const State& state) {
+    happened.finished_loop |= state.machine == usage_.focus;
+  }
   void judged(const State& state, RoadId road, Verdict verdict, Fixed number);
   void took(const State& state, RoadId road);
   void wrote(const State& state, VarId variable, Fixed before, const Effect* cause);
@@ -127,7 +155,12 @@ class OpenWorld : public ScenarioWorld, public Unobserved {
     std::array<bool, 2> opens{};
   };
 
+  void sight(const State& state, std::vector<bool>& set, std::int32_t id) {
+    if (state.machine == usage_.focus) sightings_.mark(set, id);
+  }
   void find_bearings();
+  bool is_stop_seen(const State& state) const;
+  std::vector<Fixed> telling_moments(const State& state, Fixed most) const;
   Prospect promise_of(std::size_t mark, RoadId road);
   Prospect promise_of_guess(std::int32_t candidate);
   std::optional<bool> foregone_answer(TestId at, int& steps_left) const;
@@ -137,6 +170,9 @@ class OpenWorld : public ScenarioWorld, public Unobserved {
                              const std::function<bool(std::int32_t)>& is_usual);
   void note_write_to_integrity(const Instruction& write, Fixed operand);
   std::int32_t choose_at(ExprId expr, std::size_t options);
+  bool is_plain_test(const Test& test) const {
+    return test.variable != kNone && !(any_timing && any_timing->keeps(test.variable));
+  }
   bool is_bound_to_fail(const State& state, TestId at, int& steps_left) const;
   bool split_input(State& state, VarId variable, Interval within, ExprId expr);
   bool split_for_comparison(State& state, VarId variable, ExprId read);
@@ -144,7 +180,7 @@ class OpenWorld : public ScenarioWorld, public Unobserved {
   bool is_read_before_next_turn(const State& state) const;
   void take_turn(bool actors_too);
   void write_actor_inputs();
-  Fixed pick_moment(Fixed now, Fixed most);
+  Fixed pick_moment(const State& state, Fixed most);
   std::int64_t noted(Site site, std::int64_t answer);
 
   const Program& program_;
@@ -162,7 +198,7 @@ class OpenWorld : public ScenarioWorld, public Unobserved {
     bool stand_for_all = false;
   };
   std::vector<ActorInput> actor_inputs_;
-  /// From here on, `time` decides nothing.
+  /// From this `time` on, the moment of a stop decides nothing.
   Fixed time_cutoff_ = 0;
   std::vector<Bearing> bearings_;
   Comparisons comparisons_;

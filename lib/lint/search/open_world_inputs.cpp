@@ -13,7 +13,9 @@ bool OpenWorld::test(State& state, VarId variable, Interval within, ExprId expr)
     return bearings_[expr].closes[1];
   }
   const bool inside = is_open_[variable] != 0 ? split_input(state, variable, within, expr)
-                                              : within.contains(state.slots[variable]);
+                      : any_timing && any_timing->keeps(variable)
+                          ? any_timing->test(state, variable, within, expr)
+                          : within.contains(state.slots[variable]);
   if (expr != kNone) {
     const bool truth = inside != program_.nodes[expr].inverted;
     sightings_.truths[expr] |= truth ? Sightings::kSeenTrue : Sightings::kSeenFalse;
@@ -25,7 +27,7 @@ bool OpenWorld::test(State& state, VarId variable, Interval within, ExprId expr)
 bool OpenWorld::is_bound_to_fail(const State& state, TestId at, int& steps_left) const {
   if (at < 0) return at == kFails;
   const Test& test = program_.tests[at];
-  if (--steps_left < 0 || test.variable == kNone) return false;
+  if (--steps_left < 0 || !is_plain_test(test)) return false;
   if (is_open_[test.variable] == 0) {
     const bool inside = test.within.contains(state.slots[test.variable]);
     return is_bound_to_fail(state, inside ? test.yes : test.no, steps_left);
@@ -38,7 +40,7 @@ bool OpenWorld::is_bound_to_fail(const State& state, TestId at, int& steps_left)
 std::optional<bool> OpenWorld::foregone_answer(TestId at, int& steps_left) const {
   if (at < 0) return at == kHolds;
   const Test& test = program_.tests[at];
-  if (--steps_left < 0 || test.variable == kNone) return std::nullopt;
+  if (--steps_left < 0 || !is_plain_test(test)) return std::nullopt;
   Interval values = point(state_->slots[test.variable]);
   if (is_open_[test.variable] != 0) {
     const OpenInputs::Knowledge* known = inputs.find(test.variable);
@@ -84,6 +86,8 @@ bool OpenWorld::split_input(State& state, VarId variable, Interval within, ExprI
 // Returns whether all the values that are left give the comparison around the read one answer.
 bool OpenWorld::split_for_comparison(State& state, VarId variable, ExprId read) {
   const auto lookup = [&](VarId other) {
+    if (program_.scene->variables[other].trigger && state.has_used(other))
+      return std::optional<Fixed>(0);
     const Interval values =
         is_open_[other] != 0 ? inputs.of(state, other).values() : point(state.slots[other]);
     return is_point(values) ? std::optional(values.low) : std::nullopt;
@@ -100,6 +104,8 @@ Fixed OpenWorld::read(State& state, VarId variable, ExprId expr) {
   constexpr Fixed kFewValues = 16 * kOne;
   budget_.spend(1);
   if (expr != kNone) sightings_.truths[expr] = Sightings::kSeenTrue | Sightings::kSeenFalse;
+  if (any_timing && any_timing->keeps(variable) && !any_timing->can_read(state, variable, expr))
+    happened.sampled = variable;
   if (is_open_[variable] == 0) return state.slots[variable];
   OpenInputs::Knowledge& it = inputs.of(state, variable);
   if (expr == kNone) {
@@ -177,13 +183,14 @@ void OpenWorld::shift_input(VarId variable, Fixed amount) {
 void OpenWorld::wrote(const State& state, VarId variable, Fixed /*before*/, const Effect* cause) {
   if (promise_ != nullptr && variable == promise_->active && state.slots[variable] == 0)
     happened.events |= kPayment;
+  if (any_timing && promise_ != nullptr && variable == promise_->age) any_timing->restart_debt();
   if (is_open_[variable] == 0) return;
   OpenInputs::Knowledge& it = inputs.of(state, variable);
   it.pinned = true;
   it.offset = state.slots[variable];
   if (variable != raised || it.offset != 0 || happened.lowered) return;
   happened.lowered = true;
-  if (cause == nullptr) happened.fired = happened.roads.back();
+  if (cause == nullptr && !happened.roads.empty()) happened.fired = happened.roads.back();
 }
 
 void OpenWorld::emptied_queues(const State& state, Fixed /*integrity_before*/) {
@@ -194,7 +201,7 @@ void OpenWorld::emptied_queues(const State& state, Fixed /*integrity_before*/) {
 }
 
 bool OpenWorld::is_read_before_next_turn(const State& state) const {
-  if (state.rest != Rest::loop || state.left > 0) return true;
+  if (state.rest != Rest::loop || state.left > 0 || !program_.is_plain) return true;
   // What follows the counting of the loop.
   return program_.flow[program_.phases[state.phase].at_loop_end + 1].code !=
          FlowOp::Code::let_world_act;

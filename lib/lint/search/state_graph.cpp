@@ -62,11 +62,13 @@ const StateGraph::Paths& StateGraph::paths() {
 void StateGraph::list_new_stops(std::int32_t depth) {
   while (stops_.size() < explorer_->size()) {
     const State& state = explorer_->state_at(static_cast<Vertex>(stops_.size()));
+    const MachineState& at = state.position(explorer_->focus());
     stops_.push_back({.rest = state.rest,
-                      .instant = state.left == 0 && state.rest != Rest::start,
+                      .instant = !state.is_at_rest() && state.rest != Rest::start,
                       .depth = depth,
-                      .phase = state.rest == Rest::loop ? state.phase : kNone,
-                      .road = state.road});
+                      .phase = at.rest == Rest::loop ? at.phase : kNone,
+                      .road = at.road,
+                      .new_fade = at.fade.is_new ? at.fade.road : kNone});
   }
 }
 
@@ -87,7 +89,7 @@ void StateGraph::add(Vertex from, const Trip& trip) {
       incidents_.push_back({event, from, trip.state.cell, trip.answers});
   }
   if (trip.to == kNone) return;
-  const bool may_circle = stops_[from].instant && trip.state.left == 0 && !trip.happened.drew;
+  const bool may_circle = stops_[from].instant && !trip.state.is_at_rest() && !trip.happened.drew;
   last_source_.resize(4 * explorer_->size(), kNone);
   Vertex& source =
       last_source_[4 * trip.to + (trip.happened.finished_loop ? 1 : 0) + (may_circle ? 2 : 0)];

@@ -42,9 +42,11 @@ class StateGraph {
     std::int32_t depth = 0;
     /// What happens on its trips.
     Events events = 0;
-    /// The phase that it loops in, or the road that it is on.
+    /// The phase that the machine in focus loops in, or the road that it is on.
     PhaseId phase = kNone;
     RoadId road = kNone;
+    /// The road whose fade it has just begun.
+    RoadId new_fade = kNone;
   };
 
   /// A trip on which a bus is stranded, breaks an `always` or raises a flag.

@@ -40,6 +40,9 @@ bool Wanderer::note_new_states() {
                        search_.stops()[noted_].depth};
     key_.assign(1, static_cast<char>(place.kind));
     pack_count(key_, place.id);
+    const State& state = explorer.state_at(noted_);
+    for (MachineId id = 0; id < state.machine_count() && !state.layers.empty(); ++id)
+      pack_word(key_, state.position(id).phase);
     const std::size_t of_place = key_.size();
     pack_count(key_, 0);
     broad_.pack(box, key_);

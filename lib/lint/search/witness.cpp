@@ -78,7 +78,12 @@ class ScriptPlayer : public ScenarioWorld, public Unobserved {
   void judged(const State& /*state*/, RoadId road, Verdict verdict, Fixed /*number*/) {
     if (verdict == Verdict::open) open_.push_back(road);
   }
-  void took(const State& /*state*/, RoadId road) { note({Kind::road, road}); }
+  void took(const State& /*state*/, RoadId road) {
+    note({Kind::road, road});
+    if (road == step_.road) step_.road = kNone;
+  }
+  /// Whether the step at hand has taken the road that it was to.
+  bool has_kept_to_script() const { return step_.road == kNone; }
   void running(const State& /*state*/, Hook /*hook*/) { drew_ = false; }
   void wrote(const State& state, VarId variable, Fixed before, const Effect* cause) {
     if (cause == nullptr || state.slots[variable] == before) return;
@@ -146,8 +151,13 @@ class ScriptPlayer : public ScenarioWorld, public Unobserved {
 };
 
 bool same_place(const State& a, const State& b) {
-  return a.rest == b.rest && a.cell == b.cell && a.phase == b.phase && a.road == b.road &&
-         a.actor_count() == b.actor_count() && (!a.ended() || a.ending == b.ending);
+  const auto place = [](const MachineState& at) {
+    return std::tuple(at.rest, at.cell, at.phase, at.road);
+  };
+  for (MachineId id = 0; id < a.machine_count(); ++id) {
+    if (place(a.position(id)) != place(b.position(id))) return false;
+  }
+  return a.actor_count() == b.actor_count() && (!a.ended() || a.ending == b.ending);
 }
 
 }  // namespace
@@ -162,8 +172,7 @@ Witness replay_script(const Program& program, const Script& script, Afterwards a
     if (state.ended()) return {};
     player.begin_step(step);
     stepper.step();
-    const bool on_road = state.ended() || state.road == step.road || step.road == kNone;
-    if (!on_road) return {};
+    if (!state.ended() && !player.has_kept_to_script()) return {};
   }
   if (!same_place(state, script.end)) return {};
   witness.end = state;
@@ -175,7 +184,7 @@ Witness replay_script(const Program& program, const Script& script, Afterwards a
   if (afterwards == Afterwards::spin) {
     player.go_off_script();
     std::int64_t moves = 0;
-    for (; moves <= Limits{}.max_instant_moves && !state.ended() && state.left == 0; ++moves) {
+    for (; moves <= Limits{}.max_instant_moves && !state.ended() && !state.is_at_rest(); ++moves) {
       stepper.step();
     }
     witness.spins = moves > Limits{}.max_instant_moves;
