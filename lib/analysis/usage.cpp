@@ -115,6 +115,24 @@ void mark_scenario_writes(const Scene& scene, const Scenario& scenario,
   });
 }
 
+bool minds_the_cast(const Scene& scene, CellId layer) {
+  bool minds = false;
+  for_each_expression(scene, [&](ExprId root, Whereabouts where) {
+    minds |= (where.cell == layer || contains(scene.always, root)) && depends_on_cast(scene, root);
+  });
+  for_each_list(scene, [&](const Effects& list, Whereabouts where) {
+    for_each_effect(list, [&](const Effect& effect) {
+      minds |= where.cell == layer &&
+               (effect.kind == Effect::Kind::each_actor || can_end_a_run(scene, effect) ||
+                depends_on_cast(scene, effect.target));
+    });
+  });
+  for (const Phase& phase : scene.phases) minds |= phase.stage == layer && phase.play.per_actor;
+  for (const Road& road : scene.roads)
+    minds |= road.from_cell == layer && road.transition.per_actor;
+  return minds;
+}
+
 class ReadMarker {
  public:
   ReadMarker(const Scene& scene, Usage& usage) : scene_(scene), usage_(usage) {}
@@ -251,7 +269,7 @@ void Usage::note_other_machines(const Scene& scene) {
   if (focus == kBus) return;
   variables[kTotalLoops].foreign = true;
   others_can_end |= !cells_of_kind(scene, CellKind::depot).empty();
-  others_recast |= cast_changes();
+  others_recast = cast_changes() && minds_the_cast(scene, scene.layers[focus - 1]);
 }
 
 std::vector<CellId> first_cells(const Scene& scene, const Usage& usage) {

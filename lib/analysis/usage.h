@@ -56,7 +56,8 @@ struct Usage {
   /// The machine that questions are about.
   MachineId focus;
   std::vector<VariableRole> variables;
-  /// Whether another machine's effects can end the run, and whether another can change the cast.
+  /// Whether another machine's effects can end the run, and whether another can change a cast
+  /// that matters to this one.
   bool others_can_end = false;
   bool others_recast = false;
   CastChanges by_scene;

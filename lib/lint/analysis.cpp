@@ -229,6 +229,7 @@ void Analysis::search_all_casts() {
     return;
   }
   if (!scene.layers.empty() && proved && search_proves()) rule_out_by_all_timings(starts);
+  if (usage.focus != kBus && !has_seen_enough()) watch_the_bus_go_everywhere();
   if (can_look_closer()) refine_reach();
   if (!has_seen_enough()) note_unseen(gap);
 }
@@ -251,6 +252,22 @@ void Analysis::rule_out_by_all_timings(const std::vector<Start>& starts) {
     possible_count_ = count_of(possible_);
     if (has_seen_enough()) return;
   }
+}
+
+// Long runs are steered by the ranges of the machine in focus, and a layer's know nothing of how
+// the bus gets to where the layer waits for it.
+void Analysis::watch_the_bus_go_everywhere() {
+  Question question = question_.on_roads({});
+  question.focus = kBus;
+  for (RoadId id = 0; id < std::ssize(scene.roads); ++id) {
+    if (scene.machine_of(scene.roads[id]) == kBus) question.roads.push_back(id);
+  }
+  const Analysis of_bus(scene, std::move(question));
+  count_work(of_bus.work());
+  Reach found = of_bus.seen().of_others;
+  found.keep_only(possible_);
+  seen_.reach.add(found);
+  seen_.count = count_of(seen_.reach);
 }
 
 void Analysis::refine_reach() {

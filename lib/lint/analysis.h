@@ -112,6 +112,9 @@ class Analysis {
   /// Empty if all was analysed.
   const std::vector<Doubt>& doubts() const { return doubts_; }
   void note_doubt(const Rule& rule, Place place, std::string cause);
+  void drop_doubts_if(const std::function<bool(const Doubt&)>& is_answered) {
+    std::erase_if(doubts_, is_answered);
+  }
   /// Of a rule that had to stop looking.
   void note_spent_budget(const Rule& rule);
 
@@ -122,6 +125,7 @@ class Analysis {
   void search_declared_runs(bool every_state);
   void search_all_casts();
   void refine_reach();
+  void watch_the_bus_go_everywhere();
   void rule_out_by_all_timings(const std::vector<Start>& starts);
   void keep_within(const std::shared_ptr<Ranges>& proof);
   void note_unseen(const std::string& cause);

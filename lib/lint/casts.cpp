@@ -67,15 +67,21 @@ void survey_effects(const Scene& scene, const Usage& usage, CastSurvey& survey) 
   }
 }
 
+/// Whether a decision can depend on more than that a loop or a transition takes some time.
+bool lengths_matter(const Scene& scene, const Usage& usage) {
+  return usage.variables[kTime].read || usage.variables[kPhaseTime].read || !scene.layers.empty() ||
+         std::ranges::any_of(scene.roads, &Road::fades);
+}
+
 std::size_t longest_telling_list(const Scene& scene, const Usage& usage) {
   const bool some_clip_is_empty =
       std::ranges::any_of(scene.clips, [](const Clip& clip) { return clip.length == 0; });
+  const bool any_length_tells = lengths_matter(scene, usage);
   std::size_t longest = 1;
   const auto note = [&](const Playback& list) {
     const Playback::Entry& first = list.entries.front();
     const bool may_be_empty = first.clip != kNone ? some_clip_is_empty : first.seconds == 0;
-    if (may_be_empty || usage.variables[kTime].read)
-      longest = std::max(longest, list.entries.size());
+    if (may_be_empty || any_length_tells) longest = std::max(longest, list.entries.size());
   };
   for (const Phase& phase : scene.phases) note(phase.play);
   for (const Road& road : scene.roads) note(road.transition);
@@ -144,7 +150,7 @@ std::vector<Fixed> telling_lengths(const Scene& scene, const Usage& usage,
   std::vector<Fixed> lengths;
   for (const Clip& clip : scene.clips) lengths.push_back(clip.length);
   for (const Override& change : overrides) lengths[change.from] = scene.clips[change.to].length;
-  if (usage.variables[kTime].read) return lengths;
+  if (lengths_matter(scene, usage)) return lengths;
   for (Fixed& length : lengths) length = std::min<Fixed>(length, 1);
   return lengths;
 }

@@ -119,6 +119,27 @@ bool has_missed_writes(const Analysis& analysis) {
 
 }  // namespace
 
+void PlacesNeverReached::add(const Analysis& analysis) {
+  const Scene& scene = analysis.scene;
+  for (CellId id = 0; id < std::ssize(scene.cells); ++id) {
+    const Cell& cell = scene.cells[id];
+    if (cell.machine != analysis.usage.focus) continue;
+    if (!analysis.possible().cells[id]) places_.emplace(cell.symbol, kEmptyText);
+    for (const PhaseId phase : cell.phases) {
+      if (!analysis.possible().phases[phase])
+        places_.emplace(cell.symbol, scene.phases[phase].symbol);
+    }
+  }
+}
+
+bool PlacesNeverReached::explain(const Scene& scene, RoadId road) const {
+  return std::ranges::any_of(conjuncts(scene, scene.roads[road].when), [&](ExprId part) {
+    const Expr& node = scene.exprs[part];
+    return node.op == Op::at_other &&
+           places_.contains({node.value, node.a != kNone ? scene.exprs[node.a].value : kEmptyText});
+  });
+}
+
 std::vector<RoadId> dead_roads(const Analysis& analysis) {
   const std::vector<bool> reached = reached_vertices(analysis.graph, analysis.possible());
   std::vector<RoadId> dead;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "lint/analysis.h"
@@ -22,6 +23,18 @@ struct Causes {
     return roads.empty() && places.empty() && circling_roads.empty() && circling_phases.empty() &&
            !strands;
   }
+};
+
+/// Where the machines that have been judged so far never get. A road of another that waits for that
+/// is dead by no fault of its own.
+class PlacesNeverReached {
+ public:
+  void add(const Analysis& analysis);
+  bool explain(const Scene& scene, RoadId road) const;
+
+ private:
+  /// The symbols of a cell, and of its phase or `kEmptyText`.
+  std::set<std::pair<Fixed, Fixed>> places_;
 };
 
 std::vector<RoadId> dead_roads(const Analysis& analysis);

@@ -28,7 +28,7 @@ bool has_runs_to_judge(const Scene& scene) {
   });
 }
 
-void check_runs(Analysis& analysis, Findings& findings) {
+void check_runs(Analysis& analysis, const PlacesNeverReached& elsewhere, Findings& findings) {
   const Scene& scene = analysis.scene;
   const SceneGraph& graph = analysis.graph;
   Causes causes = {.roads = dead_roads(analysis)};
@@ -45,6 +45,10 @@ void check_runs(Analysis& analysis, Findings& findings) {
   check_softlocks(analysis, causes, findings);
   causes.strands = strands_itself(analysis);
   keep_root_causes(analysis, causes);
+  std::erase_if(causes.roads, [&](RoadId id) { return elsewhere.explain(scene, id); });
+  analysis.drop_doubts_if([&](const Doubt& it) {
+    return it.rule == &kDeadRoad && elsewhere.explain(scene, it.place.id);
+  });
   check_strands(analysis, causes, findings);
   check_dead_roads(analysis, causes, findings);
   check_lost_exit_times(analysis, findings);
@@ -65,11 +69,13 @@ void check_runs(Analysis& analysis, Findings& findings) {
 std::vector<std::string> check_machines(const Scene& scene, std::uint64_t budget,
                                         Findings& findings) {
   std::vector<std::string> causes;
+  PlacesNeverReached never_reached;
   const auto judge = [&](const Scene& part, MachineId focus) {
     Analysis analysis(
         part, {.budget = budget, .every_state = findings.is_on(kStaleTrigger), .focus = focus});
     if (&part == &scene) check_declarations(scene, analysis.graph, analysis.usage, findings);
-    check_runs(analysis, findings);
+    check_runs(analysis, never_reached, findings);
+    if (&part != &scene) never_reached.add(analysis);
     for (const Doubt& doubt : analysis.doubts()) causes.push_back(doubt.cause);
   };
   if (scene.layers.empty()) {

@@ -55,7 +55,9 @@ std::string machine_words(const Scene& scene, CellId cell) {
   return is_layer ? cell_words(scene, cell) : "the bus";
 }
 
-std::string layer_suffix(const Scene& scene) {
+std::string layer_suffix(const Scene& scene, CellId cell) {
+  if (cell != kNone && scene.cells[cell].kind == CellKind::layer)
+    return " in " + cell_words(scene, cell);
   return scene.origin->has_only_phases
              ? fmt::format(" in {} {}", scene.origin->stage, ticked(scene.name))
              : "";

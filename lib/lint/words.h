@@ -29,7 +29,7 @@ std::string road_words(const Scene& scene, RoadId road);
 /// "`mild`": the name of where it leads.
 std::string target_words(const Scene& scene, RoadId road);
 /// " in layer `Base Layer`" for a controller, whose layers share a file; otherwise empty.
-std::string layer_suffix(const Scene& scene);
+std::string layer_suffix(const Scene& scene, CellId cell = kNone);
 /// "[player, any]".
 std::string required_words(const Scene& scene, const std::vector<ActorSlot>& slots);
 /// "[player, npc]".

@@ -42,6 +42,12 @@ struct Promise {
   /// By `Occasion`: branches, and assignments of constants to those three.
   std::array<Effects, kOccasions.size()> tests;
 
+  Conditions conditions() const {
+    Conditions all = target;
+    append(all, after);
+    append(all, until);
+    return all;
+  }
   /// No single run can break a `possible`.
   bool is_judged_by_runs() const { return kind != Kind::possible; }
   /// By the run whose variables have these values.

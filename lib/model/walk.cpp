@@ -100,6 +100,17 @@ void for_each_expression(const Scene& scene,
   });
 }
 
+bool depends_on_cast(const Scene& scene, ExprId expr) {
+  constexpr std::array<VarId, 5> kOfCast = {kActorCount, kIntegrity, kIntegrityMax, kJoinQueue,
+                                            kExitQueue};
+  bool depends = false;
+  for_each_node(scene, expr, [&](ExprId id) {
+    const Expr& node = scene.exprs[id];
+    depends |= reads_actors(node.op) || contains(kOfCast, variable_named(scene, node));
+  });
+  return depends;
+}
+
 bool can_end_a_run(const Scene& scene, const Effect& effect) {
   if (effect.kind == Effect::Kind::join || effect.kind == Effect::Kind::leave) return true;
   if (effect.target == kNone) return false;

@@ -36,6 +36,7 @@ void for_each_list(const Scene& scene,
 /// Visits each whole expression that the scene itself evaluates; an effect's target is not one.
 void for_each_expression(const Scene& scene, const std::function<void(ExprId, Whereabouts)>& visit);
 
+bool depends_on_cast(const Scene& scene, ExprId expr);
 /// Without a fault: it writes `integrity` or `interrupted`, or changes the cast.
 bool can_end_a_run(const Scene& scene, const Effect& effect);
 

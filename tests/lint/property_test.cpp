@@ -240,10 +240,16 @@ TEST(LintProperty, NoRunComesToHarmInASceneThatIsPassed) {
     const Scene& scene = document.scene;
     const Program program = compile(scene, scene.scenarios.front());
     Reach used(scene);
+    const Usage usage(scene);
     for (std::uint64_t run = 0; run < 24; ++run) {
-      const State end =
-          test::run_wild(program, Usage(scene), initial_state(program), run, 100, used);
-      EXPECT_LE(end.ended() && end.ending == Ending::always_broken, has("always-broken"));
+      State end = test::run_wild(program, usage, initial_state(program), run, 100, used);
+      if (end.instant_moves > 20) end = test::run_wild(program, usage, end, run, 3000, used);
+      if (!end.ended()) continue;
+      EXPECT_LE(end.ending == Ending::always_broken, has("always-broken"));
+      EXPECT_LE(end.ending == Ending::spin, has("instant-cycle"));
+      // These stand for a stranding that they bring on.
+      EXPECT_LE(end.outcome() == Outcome::stranded,
+                has("may-strand") || has("dead-road") || has("cast-mismatch") || has("no-way-out"));
     }
   }
   EXPECT_GT(passed, 0);

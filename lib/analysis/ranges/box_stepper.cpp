@@ -17,21 +17,6 @@ Boxes just(Box box) {
   return boxes;
 }
 
-bool depends_on_cast(const Scene& scene, const Promise& promise) {
-  bool depends = false;
-  const auto look_at = [&](ExprId id) {
-    const Expr& node = scene.exprs[id];
-    const bool is_amount =
-        node.op == Op::variable &&
-        (node.value == kActorCount || node.value == kIntegrity || node.value == kIntegrityMax);
-    depends |= is_amount || reads_actors(node.op);
-  };
-  for (const Conditions* conditions : {&promise.after, &promise.until, &promise.target}) {
-    for (const ExprId condition : *conditions) for_each_node(scene, condition, look_at);
-  }
-  return depends;
-}
-
 }  // namespace
 
 CellId cell_of(const Scene& scene, Place place) {
@@ -155,8 +140,12 @@ void BoxStepper::play(Place place, Box box) {
   const bool loops = place.kind == Place::Kind::loop;
   if (!loops) seconds.low = std::max<Fixed>(seconds.low, 1);
   const bool looks = loops && !program_.flow[program_.phases[place.id].at_stop].is_last();
-  if (seconds.high > 0 && (looks || promise_ != nullptr))
-    add_leads(place, stop_inside(place, box), *leads_);
+  if (seconds.high > 0 && (looks || promise_ != nullptr)) {
+    Boxes staying = stop_inside(place, box);
+    const std::size_t first = leads_->size();
+    add_leads(place, std::move(staying), *leads_);
+    for (Lead& lead : std::span(*leads_).subspan(first)) lead.stays = true;
+  }
   finish(place, after_time(place, std::move(box), seconds));
 }
 
@@ -472,7 +461,9 @@ void BoxStepper::watch(Occasion occasion, Boxes& boxes) {
 void BoxStepper::watch_ends() {
   for (BoxEvaluator::End& end : std::exchange(evaluator_.ends, {})) {
     // Only a real run can tell what such a promise makes of an empty bus.
-    if (end.is_deserted && depends_on_cast(scene_, *promise_)) evaluator_.events |= kFlagRaised;
+    const auto minds = [&](ExprId part) { return depends_on_cast(scene_, part); };
+    if (end.is_deserted && std::ranges::any_of(promise_->conditions(), minds))
+      evaluator_.events |= kFlagRaised;
     Boxes boxes = just(std::move(end.box));
     watch(end.how == kArrival ? Occasion::arrival : Occasion::end, boxes);
     if (promise_->kind != Promise::Kind::eventually || (end.how & kEndsByTheScene) == 0) continue;

@@ -76,6 +76,8 @@ class BoxStepper {
   struct Lead {
     Place place;
     Box box;
+    /// It has only stopped on the way, which takes time.
+    bool stays = false;
   };
 
   /// The program's scenario plays no part.

@@ -46,8 +46,15 @@ bool Ranges::follow(Events unwanted) {
     if (precision_.is_fine()) zones_[from].roads = stepper_.roads_taken();
     std::vector<Vertex> next;
     next.reserve(leads.size());
-    for (BoxStepper::Lead& lead : leads) next.push_back(flow(std::move(lead)));
+    const bool may_be_instant = stepper_.may_be_instant(zones_[from].place, zones_[from].box);
+    std::vector<Vertex> at_once;
+    for (BoxStepper::Lead& lead : leads) {
+      const bool takes_time = lead.stays || !may_be_instant;
+      next.push_back(flow(std::move(lead)));
+      if (!takes_time) at_once.push_back(next.back());
+    }
     sort_unique(next);
+    zones_[from].at_once = std::move(at_once);
     zones_[from].next = std::move(next);
   }
   const bool is_whole = !budget_.is_spent() && (events_ & unwanted) == 0;
@@ -145,8 +152,7 @@ Digraph Ranges::digraph() const {
 std::vector<Vertex> Ranges::circling_zones() const {
   std::vector<Arc> instant;
   for (Vertex from = 0; from < std::ssize(zones_); ++from) {
-    if (!stepper_.may_be_instant(zones_[from].place, zones_[from].box)) continue;
-    for (const Vertex to : zones_[from].next) instant.push_back({from, to});
+    for (const Vertex to : zones_[from].at_once) instant.push_back({from, to});
   }
   const Components parts = Digraph(zones_.size(), std::move(instant)).components();
   std::vector<Vertex> found;

@@ -23,6 +23,8 @@ class Ranges {
     /// Only if the precision is fine.
     std::vector<RoadId> roads;
     std::vector<Vertex> next;
+    /// Those of them that it may get to in no time.
+    std::vector<Vertex> at_once;
     std::int32_t growths = 0;
     bool queued = false;
   };

@@ -14,16 +14,12 @@ namespace {
 
 /// And with only the machines that bear on it.
 Scene with_only(const Scene& scene, const Promise& promise) {
-  Conditions named = promise.target;
-  append(named, promise.after);
-  append(named, promise.until);
   const auto is_input = [](const VariableRole& role) { return role.input; };
-  Scene copy =
-      scene.layers.empty()
-          ? scene
-          : Slice(scene,
-                  Influences(scene, transformed(Usage(scene).variables, is_input)).around(named))
-                .scene;
+  Scene copy = scene.layers.empty()
+                   ? scene
+                   : Slice(scene, Influences(scene, transformed(Usage(scene).variables, is_input))
+                                      .around(promise.conditions()))
+                         .scene;
   copy.promises = {promise};
   return copy;
 }
@@ -116,11 +112,8 @@ class PromiseJudge {
 
   void report(std::string_view why, std::string help, const Analysis& analysis,
               const Witness& witness, const StateGraph& search) {
-    Conditions named = promise_.target;
-    append(named, promise_.after);
-    append(named, promise_.until);
-    findings_.add(kBrokenPromise, promise_, broken(why), std::move(help)).notes =
-        tell(analysis.scene, analysis.usage, witness, way_in_heading(search), named);
+    findings_.add(kBrokenPromise, promise_, broken(why), std::move(help)).notes = tell(
+        analysis.scene, analysis.usage, witness, way_in_heading(search), promise_.conditions());
   }
 
   void report_raised(const Analysis& analysis, const Witness& witness, const StateGraph& search) {

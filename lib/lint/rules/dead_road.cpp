@@ -50,8 +50,8 @@ void check_dead_roads(Analysis& analysis, const Causes& causes, Findings& findin
     DeadRoadReason reason = why_dead(analysis, id, box);
     findings
         .add(kDeadRoad, road,
-             fmt::format("{}{} is never taken: {}", road_words(scene, id), layer_suffix(scene),
-                         reason.clause),
+             fmt::format("{}{} is never taken: {}", road_words(scene, id),
+                         layer_suffix(scene, road.from_cell), reason.clause),
              reason.help)
         .notes = std::move(reason.notes);
   }

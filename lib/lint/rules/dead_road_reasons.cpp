@@ -37,7 +37,7 @@ class ReasonFinder {
     if (const auto closure = find_closure(scene_, ranges_, looks_, id_))
       return closed_here(*closure);
     if (leads_only_to_itself()) {
-      return {"the bus is always there already when it looks", advice(&Origin::to_restart)};
+      return {looker_ + " is always there already when it looks", advice(&Origin::to_restart)};
     }
     const Box open = ranges_.evaluator().split(looks_, road_.when).yes;
     if (const std::vector<RoadId> winners = rivals_->winners(open); !winners.empty())
@@ -159,7 +159,7 @@ class ReasonFinder {
     if (!counts || ranges_.evaluator().split(later, parts).yes.empty()) return;
     for (const RoadId id : rivals_->early_leavers(own)) {
       if (reason.notes.size() == kMostRivalNotes) break;
-      reason.notes.push_back(pointing_at(id, "takes the bus away first"));
+      reason.notes.push_back(pointing_at(id, "takes " + looker_ + " away first"));
       reason.help =
           "let this road open sooner, or give the other a `chance` or a stricter condition";
     }
@@ -176,7 +176,7 @@ class ReasonFinder {
   DeadRoadReason never_looked_at() {
     const std::vector<RoadId> immediate = rivals_->immediate();
     if (!immediate.empty()) return beaten_by(immediate);
-    return {"the run always ends before the bus looks at it",
+    return {"the run always ends before " + looker_ + " looks at it",
             "look at the effects that run here and at `always`, or delete the road"};
   }
 
@@ -209,13 +209,13 @@ class ReasonFinder {
 
   /// Where the proof shows no single reason.
   DeadRoadReason in_general(const std::vector<RoadId>& earlier) const {
-    return {"wherever the bus looks at it, it is closed or another comes first",
+    return {"wherever " + looker_ + " looks at it, it is closed or another comes first",
             "correct its conditions, or delete it", pointing_at_rivals(earlier)};
   }
 
   DeadRoadReason always_false() const {
-    return {fmt::format("{} is false whenever the bus looks at it",
-                        condition_words(scene_, road_.when)),
+    return {fmt::format("{} is false whenever {} looks at it", condition_words(scene_, road_.when),
+                        looker_),
             advice(&Origin::to_correct)};
   }
 
@@ -261,6 +261,7 @@ class ReasonFinder {
   RoadId id_;
   const Road& road_;
   const Box& looks_;
+  const std::string looker_ = machine_words(scene_, road_.from_cell);
   std::optional<Rivals> rivals_;
 };
 

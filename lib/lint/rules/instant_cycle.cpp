@@ -38,7 +38,11 @@ Circle circle_in(const Witness& witness, std::size_t first_leg) {
 std::string circle_words(const Scene& scene, const Circle& circle) {
   constexpr std::size_t kMostNames = 8;
   std::vector<std::string> names;
-  for (const RoadId id : circle.roads) names.push_back(target_words(scene, id));
+  for (const RoadId id : circle.roads) {
+    const PhaseId to = scene.roads[id].to_phase;
+    names.push_back(to != kNone && !scene.layers.empty() ? ticked(scene.phases[to].key)
+                                                         : target_words(scene, id));
+  }
   names.insert(names.begin(), names.back());
   if (names.size() > kMostNames) {
     names.erase(names.begin() + kMostNames - 1, names.end() - 1);
@@ -86,8 +90,9 @@ void report_circle(const Analysis& analysis, const Witness& witness, std::size_t
     append(conditions, road.when);
     if (notes.size() >= most_notes) continue;
     const std::string open = road.when.empty() ? "is always open" : "is open each time";
-    notes.push_back(
-        {fmt::format("{} {} and takes no time", road_words(scene, id), open), road.span});
+    notes.push_back({fmt::format("{}{} {} and takes no time", road_words(scene, id),
+                                 layer_suffix(scene, road.from_cell), open),
+                     road.span});
   }
   for (const PhaseId id : circle.phases) {
     if (notes.size() >= most_notes) break;

@@ -81,8 +81,8 @@ void check_lost_exit_times(const Analysis& analysis, Findings& findings) {
       findings
           .add(kLostExitTime, waiting,
                fmt::format("{}{} is due {} s into {}, which is then still fading in, so {}",
-                           road_words(scene, id), layer_suffix(scene), format_fixed(miss->due),
-                           phase_words(scene, fading.to_phase),
+                           road_words(scene, id), layer_suffix(scene, waiting.from_cell),
+                           format_fixed(miss->due), phase_words(scene, fading.to_phase),
                            waiting.exit_time > kOne ? "it is missed for good"
                                                     : "it has to wait for a later loop"),
                fmt::format("shorten the fade to {} s, or let this {} be due later",

@@ -86,12 +86,12 @@ void report_retrigger(const Scene& scene, RoadId id, const Witness& witness, Fin
   const std::string values = final_values(scene, witness, holding_it_open);
   const std::string target =
       road.to_phase != kNone ? phase_words(scene, road.to_phase) : cell_words(scene, road.to_cell);
-  findings.add(
-      kSelfRetrigger, road,
-      fmt::format("{}{} restarts {} again and again{}, so it never {}", road_words(scene, id),
-                  layer_suffix(scene), target, values.empty() ? "" : " while " + values,
-                  road.fades() ? "plays on past its fade" : "finishes a loop"),
-      std::string(scene.origin->to_stop_restarts));
+  findings.add(kSelfRetrigger, road,
+               fmt::format("{}{} restarts {} again and again{}, so it never {}",
+                           road_words(scene, id), layer_suffix(scene, road.from_cell), target,
+                           values.empty() ? "" : " while " + values,
+                           road.fades() ? "plays on past its fade" : "finishes a loop"),
+               std::string(scene.origin->to_stop_restarts));
 }
 
 }  // namespace

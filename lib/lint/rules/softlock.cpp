@@ -31,8 +31,8 @@ std::string why_closed_in_trap(Analysis& analysis, const Trap& trap,
         trap.phases, [&](PhaseId phase) { return scene.phases[phase].stage == road.to_cell; });
     if (inside) return "leads only back into the trap";
     if (road.when.empty()) return "is never taken: another road always comes first";
-    return fmt::format("stays closed: {} is false whenever the bus looks at it",
-                       condition_words(scene, road.when));
+    return fmt::format("stays closed: {} is false whenever {} looks at it",
+                       condition_words(scene, road.when), machine_words(scene, road.from_cell));
   }
   const std::string values = describe_values(scene, analysis.ranges(), box, closure->culprit);
   const std::string need = closure->kind == Closure::Kind::weight ? "a `weight`"

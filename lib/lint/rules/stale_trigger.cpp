@@ -78,7 +78,8 @@ class TriggerChase {
         .add(kStaleTrigger, scene_.roads[road],
              fmt::format("trigger {} can be set during {}{}, which ignores it, and fire {} later",
                          ticked(name), phase_words(scene_, search.stops()[at].phase),
-                         layer_suffix(scene_), road_words(scene_, road)),
+                         layer_suffix(scene_, scene_.roads[road].from_cell),
+                         road_words(scene_, road)),
              replace_all(scene_.origin->to_clear_a_trigger, "NAME", name))
         .notes = tell(scene_, analysis_.usage, witness, "for example");
     return true;

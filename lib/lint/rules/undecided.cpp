@@ -40,7 +40,9 @@ Subject subject_of(const Scene& scene, const Doubt& doubt) {
     const Road& road = scene.roads[place.id];
     const char* what =
         doubt.rule == &kDeadRoad ? " is ever taken" : " can restart its target again and again";
-    return {road_words(scene, place.id) + what, road.span, road.scope};
+    const std::string layer =
+        scene.origin->has_only_phases ? "" : layer_suffix(scene, road.from_cell);
+    return {road_words(scene, place.id) + layer + what, road.span, road.scope};
   }
   const CellId id = cell_of(scene, place);
   return {fmt::format("{} in {}", harm_of(*doubt.rule), cell_words(scene, id)),

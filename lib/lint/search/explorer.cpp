@@ -254,7 +254,12 @@ Place Explorer::place_at(Vertex vertex) {
     return {Place::Kind::start, usage_.focus == kBus ? ticket : scene().layers[usage_.focus - 1]};
   }
   if (at.rest != Rest::loop) return {Place::Kind::road, at.road};
-  return {Place::Kind::loop, at.phase, at.fade.road, at.fade.left > 0 ? kManyFadingLoops : 0};
+  if (at.fade.left == 0) return {Place::Kind::loop, at.phase};
+  const Road& road = scene().roads[at.fade.road];
+  const bool is_first_loop = road.fade_share == 0 && road.offset == kNone &&
+                             !scene().phases[at.phase].is_live() &&
+                             road.fade - at.fade.left <= at.length - at.left;
+  return {Place::Kind::loop, at.phase, at.fade.road, is_first_loop ? 0 : kManyFadingLoops};
 }
 
 Box Explorer::box_at(Vertex vertex, BoxSpace& space, bool all_that_it_stands_for) {

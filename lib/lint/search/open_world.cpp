@@ -226,8 +226,8 @@ void OpenWorld::judged(const State& /*state*/, RoadId road, Verdict verdict, Fix
 void OpenWorld::took(const State& state, RoadId road) {
   if (script != nullptr) script->steps.back().road = road;
   happened.movers |= 1U << std::min(state.machine, 31);
+  sight(state, &Reach::roads, road);
   if (state.machine != usage_.focus) return;
-  sightings_.mark(sightings_.reach.roads, road);
   happened.roads.push_back(road);
   happened.events |= kRoadTaken;
 }

@@ -121,8 +121,8 @@ class OpenWorld : public ScenarioWorld, public Unobserved {
   static constexpr bool kGuessesCandidates = true;
 
   // Observer.
-  void entered_cell(const State& state) { sight(state, sightings_.reach.cells, state.cell); }
-  void entered_phase(const State& state) { sight(state, sightings_.reach.phases, state.phase); }
+  void entered_cell(const State& state) { sight(state, &Reach::cells, state.cell); }
+  void entered_phase(const State& state) { sight(state, &Reach::phases, state.phase); }
   void began_loop(const State& state) {
     if (any_timing) any_timing->began_loop(state);
   }
@@ -155,8 +155,8 @@ class OpenWorld : public ScenarioWorld, public Unobserved {
     std::array<bool, 2> opens{};
   };
 
-  void sight(const State& state, std::vector<bool>& set, std::int32_t id) {
-    if (state.machine == usage_.focus) sightings_.mark(set, id);
+  void sight(const State& state, std::vector<bool> Reach::*list, std::int32_t id) {
+    sightings_.mark(list, id, state.machine == usage_.focus);
   }
   void find_bearings();
   bool is_stop_seen(const State& state) const;
