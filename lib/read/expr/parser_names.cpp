@@ -88,8 +88,12 @@ VarId use_variable(ExprContext& context, const std::string& name, Span span) {
     context.variables[id].used = true;
     return id;
   }
-  Diagnostic* error = context.complaints.unknown_name(
-      span, name, "variable", context.variable_names.names(), "declare it under `vars`");
+  const std::array<std::string_view, 2> clocks = {context.variables[kPhaseTime].name,
+                                                  context.variables[kProgress].name};
+  std::span<const std::string_view> names = context.variable_names.names();
+  if (!closest_name(name, clocks).empty() && closest_name(name, names).empty()) names = clocks;
+  Diagnostic* error =
+      context.complaints.unknown_name(span, name, "variable", names, "declare it under `vars`");
   if (error != nullptr && context.actor_variable_names.has(name)) {
     error->help =
         "each actor has its own, which expressions reach through `actor.` or `actors[N].`";

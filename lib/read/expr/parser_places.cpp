@@ -78,7 +78,8 @@ std::int32_t Parser::place_named(const Token& key) {
   const PhaseId phase = context_.phase_names.find(key.value);
   if (phase == kNone) return kNone;
   const std::string& meant = context_.phases[phase].key;
-  error->message = fmt::format("the phase {} is named without its stage", ticked(key.value));
+  error->message = fmt::format("the phase {} is named without its {}", ticked(key.value),
+                               name_of(context_.cells[context_.phases[phase].stage].kind));
   error->help = fmt::format("did you mean {}?", ticked(meant));
   error->edit.reset();
   const auto is_namesake = [&](const Phase& other) { return other.name == key.value; };

@@ -30,7 +30,15 @@ void read_entrance(Reader& reader, const Fields& fields, Road& road) {
     return reader.number(fields[key], ticked(key), Sign::not_negative, unit).value_or(0);
   };
   road.offset = reader.expression(fields["offset"], Type::number, "an offset", Unit::percent);
-  road.fade = amount("fade", Unit::seconds);
+  if (fields["fade"].is_scalar() && fields["fade"].text().ends_with('%')) {
+    const Span key = fields.entry("fade")->key.span;
+    reader
+        .bad_value(key, "`fade` takes seconds, not a percentage",
+                   "for a part of the source's loop, write `fade_share`")
+        .edit = replacing(key, "fade_share");
+  } else {
+    road.fade = amount("fade", Unit::seconds);
+  }
   road.fade_share = amount("fade_share", Unit::percent);
   road.interrupted_by = read_interruption(reader, fields["interrupted_by"]);
   road.ordered = reader.flag(fields["ordered"], "`ordered`");

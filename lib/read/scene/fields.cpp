@@ -24,16 +24,16 @@ struct Synonym {
 };
 
 /// What other tools call the same things.
-constexpr std::array<Synonym, 25> kSynonyms = {{
+constexpr std::array<Synonym, 27> kSynonyms = {{
     {"if", "when"},         {"condition", "when"},  {"conditions", "when"},
     {"target", "to"},       {"next", "roads"},      {"transitions", "roads"},
     {"then", "do"},         {"effects", "do"},      {"probability", "chance"},
     {"variables", "vars"},  {"parameters", "vars"}, {"states", "phases"},
     {"states", "stages"},   {"duration", "play"},   {"duration", "over"},
-    {"duration", "length"}, {"length", "play"},     {"clip", "play"},
-    {"name", "scene"},      {"version", "format"},  {"default", "start"},
-    {"initial", "start"},   {"when", "after"},      {"if", "after"},
-    {"timeout", "within"},
+    {"duration", "length"}, {"clip", "play"},       {"name", "scene"},
+    {"version", "format"},  {"default", "start"},   {"initial", "start"},
+    {"when", "after"},      {"if", "after"},        {"timeout", "within"},
+    {"crossfade", "fade"},  {"blend", "fade"},      {"machines", "layers"},
 }};
 
 std::string_view synonym_in(const Shape& shape, std::string_view written) {
@@ -81,7 +81,8 @@ bool report_length_operator(Reader& reader, const YamlEntry& entry) {
 
 bool takes_expression(std::string_view key) {
   return key == "when" || key == "weight" || key == "chance" || key == "always" || key == "wait" ||
-         key == "over" || (key != "within" && contains(kPromiseKeys, key));
+         key == "over" || key == "offset" || key == "speed" || key == "length" ||
+         (key != "within" && contains(kPromiseKeys, key));
 }
 
 }  // namespace
@@ -156,8 +157,8 @@ void Fields::report_unknown(Reader& reader, const YamlEntry& entry) {
                   shape_->noun),
       "its keys are " + listed(shape_->keys, "and"));
   // It may be a cell or a phase that is indented wrongly.
-  if (shape_ == &kSceneShape || shape_ == &kStageShape || shape_ == &kPhaseShape ||
-      (!entry.value.is_scalar() && shape_ != &kRoadShape)) {
+  if (shape_ == &kSceneShape || shape_ == &kStageShape || shape_ == &kLayerShape ||
+      shape_ == &kPhaseShape || (!entry.value.is_scalar() && shape_ != &kRoadShape)) {
     reader.excuse_all(key);
   }
   const std::size_t sign = text.find_first_of(":=");
@@ -174,6 +175,9 @@ void Fields::report_unknown(Reader& reader, const YamlEntry& entry) {
   } else if (!meant.empty()) {
     error.help_without_mend = std::exchange(error.help, fmt::format("did you mean `{}`?", meant));
     if (key.style == YamlNode::Style::plain) error.edit = replacing(key.span, meant);
+  } else if (shape_ == &kLayerShape && text == "roads") {
+    error.help =
+        "a layer is never left; give the road to one of its phases, or put it in `from_any`";
   } else if (!homes.empty()) {
     error.help =
         fmt::format("it belongs in {}; here the keys are {}", homes, listed(shape_->keys, "and"));

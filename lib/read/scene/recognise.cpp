@@ -37,6 +37,13 @@ bool has_a_cell(const YamlNode& table) {
   return false;
 }
 
+/// Other tools have `layers` too, and those of maps even have `roads`.
+bool has_a_layer(const YamlNode& table) {
+  const auto entries = table.entries();
+  return std::ranges::any_of(entries,
+                             [](const YamlEntry& layer) { return layer.value["phases"].is_map(); });
+}
+
 bool has_only_names(const YamlNode& table) {
   const auto entries = table.entries();
   return std::ranges::all_of(entries, [](const YamlEntry& entry) { return entry.value.size == 0; });
@@ -94,7 +101,7 @@ bool looks_like_scene(const YamlNode& root) {
   for (const auto& [key, value] : root.entries()) {
     const std::string_view known = near_key(key.text(), kSceneShape.keys);
     const bool is_table = contains(kCellTables, known);
-    if (is_table && has_a_cell(value)) return true;
+    if ((is_table && has_a_cell(value)) || (known == "layers" && has_a_layer(value))) return true;
     const bool is_name = known == "scene" && value.is_scalar();
     if (is_table || is_name || known == "endless" || known == "integrity_per_actor") ++signs;
     has_bare_sign |=
@@ -114,6 +121,7 @@ bool looks_like_scene(std::string_view text) {
                                  [&](std::string_view word) { return has_key(lower, word); });
   };
   const auto tables = count(kCellTables);
+  if (has_key(lower, "layers") && has_key(lower, "phases") && has_key(lower, "roads")) return true;
   return tables >= 2 || (tables == 1 && (count(kTellingKeys) > 0 || has_key(lower, "scene")));
 }
 

@@ -11,6 +11,28 @@ std::span<const std::string_view> target_names(const Reader& reader) {
   return all.first(all.size() - reader.scene.layers.size()).subspan(reader.ticket_count());
 }
 
+constexpr const char* kHowToMoveALayer =
+    "a layer runs by itself from the start; to move it, give it a road that waits for a variable "
+    "or for `at('STAGE/PHASE')`";
+
+/// Whether `name` is the name or the key of another machine's phase.
+bool is_of_another_machine(const Reader& reader, const std::string& name) {
+  const Scene& scene = reader.scene;
+  if (scene.layers.empty()) return false;
+  PhaseId phase = reader.context.phase_names.find(name.substr(name.find('/') + 1));
+  if (phase != kNone && name != scene.phases[phase].name && name != scene.phases[phase].key)
+    phase = kNone;
+  return phase != kNone && scene.machine_of(scene.phases[phase]) != reader.context.machine;
+}
+
+void explain_other_machine(const Reader& reader, const std::string& name, Diagnostic* error) {
+  if (error == nullptr || !is_of_another_machine(reader, name)) return;
+  error->help =
+      "it is a phase of another machine, which only its own roads can move; give that one a road "
+      "that waits for a variable or for `at(...)`";
+  error->edit.reset();
+}
+
 PhaseId target_phase(Reader& reader, const std::string& name, Span span, const RoadOrigin& origin) {
   const PhaseId phase = origin.phases->find(name);
   if (phase != kNone) return phase;
@@ -29,6 +51,7 @@ PhaseId target_phase(Reader& reader, const std::string& name, Span span, const R
                         "the stage's `roads`";
     error->edit.reset();
   }
+  explain_other_machine(reader, name, error);
   if (error != nullptr && error->edit) error->edit->is_safe = true;
   return kNone;
 }
@@ -39,10 +62,11 @@ CellId target_cell(Reader& reader, const std::string& name, Span span, const Roa
   if (cell != kNone && cells[cell].kind != CellKind::ticket && cells[cell].machine == kBus)
     return cell;
   if (cell != kNone && !reader.complaints.is_excused(name)) {
-    reader.bad_value(span,
-                     fmt::format("{} is a {}, and no road can lead to one", ticked(name),
-                                 name_of(cells[cell].kind)),
-                     "lead it to a stage or a depot");
+    reader.bad_value(
+        span,
+        fmt::format("{} is a {}, and no road can lead to one", ticked(name),
+                    name_of(cells[cell].kind)),
+        cells[cell].kind == CellKind::layer ? kHowToMoveALayer : "lead it to a stage or a depot");
     return kNone;
   }
   Diagnostic* error = reader.complaints.unknown_name(
@@ -54,6 +78,7 @@ CellId target_cell(Reader& reader, const std::string& name, Span span, const Roa
             : "it is a phase; lead the road to its stage, and name it in `ignitions`";
     error->edit.reset();
   }
+  explain_other_machine(reader, name, error);
   if (error != nullptr && error->edit) error->edit->is_safe = true;
   return kNone;
 }

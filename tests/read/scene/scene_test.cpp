@@ -84,7 +84,7 @@ stages:
         roads: {to: p, chance: 15%, weight: -3, exit_time: 0.5, transition_share: 25%}
 )");
   const Road& road = scene.roads.at(0);
-  EXPECT_EQ(scene.exprs.size(), 2);
+  EXPECT_EQ(scene.exprs.size(), 3);
   EXPECT_EQ(scene.exprs[road.chance].value, 150'000);
   EXPECT_EQ(scene.exprs[road.weight].value, -3 * kOne);
   EXPECT_EQ(road.exit_time, kOne / 2);
