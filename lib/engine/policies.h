@@ -107,6 +107,9 @@ struct Unobserved {
   void time_passed(const State& /*state*/, Fixed /*seconds*/) {}
   /// `number` is the weight of an open road, or the chance that failed.
   void judged(const State& /*state*/, RoadId /*road*/, Verdict /*verdict*/, Fixed /*number*/) {}
+  /// A look in a fade has taken no road. `passed_over` are the ops that it would have gone on with.
+  void stayed_in_fade(const State& /*state*/, std::span<const FlowOp> /*passed_over*/,
+                      bool /*on_time*/) {}
   /// Before its triggers are cleared.
   void took(const State& /*state*/, RoadId /*road*/) {}
   void began_transition(const State& /*state*/) {}

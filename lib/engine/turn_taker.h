@@ -185,7 +185,9 @@ class TurnTaker : public Chooser<Chance, World, Observer> {
         return op;
       }
     }
+    const FlowOp* const first = op + 1;
     while (!op[1].is_last()) ++op;
+    observer.stayed_in_fade(state, std::span(first, op + 1), on_time);
     return op;
   }
 

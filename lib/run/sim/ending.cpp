@@ -6,6 +6,20 @@
 #include "model/print.h"
 
 namespace animbus {
+namespace {
+
+/// A layer may be what is at fault.
+std::string places_of_layers(const Scene& scene, const State& end) {
+  constexpr std::size_t kMostLayers = 4;
+  std::vector<std::string> places;
+  for (MachineId id = kBus + 1; id < end.machine_count(); ++id) {
+    const PhaseId phase = end.position(id).phase;
+    if (phase != kNone) places.push_back(scene.phases[phase].key);
+  }
+  return places.empty() ? "" : ", beside " + join_some(places, kMostLayers);
+}
+
+}  // namespace
 
 void refuse_too_much_work(const Program& program, const State& end, std::uint64_t run) {
   if (end.ending != Ending::too_much_work) return;
@@ -27,7 +41,8 @@ std::string ending_story(const Scene& scene, const State& end) {
       end.phase != kNone ? scene.phases[end.phase].key : scene.cells[end.cell].key;
   const std::string loops = counted(end.slots[kTotalLoops] / kOne, "loop");
   if (end.ending == Ending::depot) return fmt::format("it reached {} after {}", place, loops);
-  return fmt::format("{}, in {} after {}", story, place, loops);
+  return fmt::format("{}, in {} after {}{}", story, place, loops,
+                     end.outcome() == Outcome::fault ? places_of_layers(scene, end) : "");
 }
 
 }  // namespace animbus

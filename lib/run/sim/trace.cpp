@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <unordered_map>
 
 #include "engine/scenario_world.h"
 #include "engine/stepper.h"
 #include "model/print.h"
 #include "run/figures/result.h"
 #include "run/sim/ending.h"
+#include "run/sim/fade_story.h"
 #include "run/sim/seeded_chance.h"
 #include "run/sim/why_false.h"
 
@@ -23,7 +25,10 @@ class Narrator : public Unobserved {
   using Kind = TraceEvent::Kind;
 
   Narrator(const Program& program, const std::function<void(const TraceEvent&)>& listen)
-      : program_(program), scene_(*program.scene), listen_(listen) {}
+      : program_(program),
+        scene_(*program.scene),
+        listen_(listen),
+        machines_(scene_.machine_count()) {}
 
   void entered_cell(const State& state) {
     const Cell& cell = scene_.cells[state.cell];
@@ -33,12 +38,55 @@ class Narrator : public Unobserved {
 
   void entered_phase(const State& state) {
     const std::string& key = scene_.phases[state.phase].key;
-    tell(state, Kind::phase, key, "", {{"phase", key}});
+    Json::Object fields = {{"phase", key}};
+    if (state.fade.left > 0) fields.emplace_back("fade", value_json(Type::number, state.fade.left));
+    if (state.offset > 0) fields.emplace_back("offset", value_json(Type::number, state.offset));
+    machines_[state.machine] = {.fade = state.fade.left};
+    tell(state, Kind::phase, key, entrance_story(scene_, state), std::move(fields));
+  }
+
+  void time_passed(const State& state, Fixed /*seconds*/) {
+    tried_.clear();
+    for (MachineId id = 0; id < state.machine_count(); ++id) {
+      const MachineState& at = state.position(id);
+      if (machines_[id].fade == 0 || at.fade.left > 0) continue;
+      const std::string& key = scene_.phases[at.phase].key;
+      TraceEvent faded = event_of(id, state, Kind::faded, key, "", {{"phase", key}});
+      faded.is_made_up = std::exchange(machines_[id].fade, 0) <= scene_.frame;
+      listen_(faded);
+    }
+  }
+
+  /// Tells of each live phase whose loop has a new length.
+  void rested(const State& state) {
+    for (MachineId id = 0; id < state.machine_count(); ++id) {
+      const MachineState& at = state.position(id);
+      if (at.rest != Rest::loop || !scene_.phases[at.phase].is_live()) continue;
+      const Fixed length = at.stands ? kNever : at.length;
+      if (std::exchange(machines_[id].length, length) == length) continue;
+      const std::string& key = scene_.phases[at.phase].key;
+      listen_(event_of(
+          id, state, Kind::pace, key,
+          at.stands ? "stands still" : fmt::format("plays a loop in {} s", format_fixed(length)),
+          {{"phase", key}, {"length", at.stands ? Json() : value_json(Type::number, length)}}));
+    }
+  }
+
+  void stayed_in_fade(const State& state, std::span<const FlowOp> passed_over, bool on_time) {
+    for (const RoadId id : ready_roads(program_, state, passed_over, on_time)) {
+      if (contains(tried_, id)) continue;
+      const std::string why = fade_excuse(scene_, state);
+      tell_look(
+          state, id, "not tried: " + why,
+          {{"road", scene_.roads[id].key}, {"open", false}, {"closed_by", "fade"}, {"why", why}});
+    }
+    tried_.clear();
   }
 
   void finished_loop(const State& state) {
     const std::string& key = scene_.phases[state.phase].key;
     const Fixed loops = state.slots[kPhaseLoops] / kOne;
+    machines_[state.machine].looks.clear();
     tell(state, Kind::loop, key, std::to_string(loops),
          {{"phase", key},
           {"phase_loops", loops},
@@ -48,6 +96,7 @@ class Narrator : public Unobserved {
 
   void judged(const State& state, RoadId id, Verdict verdict, Fixed number) {
     if (verdict == Verdict::not_due) return;
+    if (state.fade.left > 0) tried_.push_back(id);
     const Road& road = scene_.roads[id];
     std::vector<FalsePart> parts;
     if (verdict == Verdict::condition_false) {
@@ -70,15 +119,22 @@ class Narrator : public Unobserved {
       }
     }
     if (!values.empty()) fields.emplace_back("values", std::move(values));
-    tell(state, Kind::look, road.key, verdict == Verdict::open ? why : "closed: " + why,
-         std::move(fields));
+    // Each roll of a chance is news.
+    if (verdict == Verdict::chance_failed) machines_[state.machine].looks.erase(id);
+    tell_look(state, id, verdict == Verdict::open ? why : "closed: " + why, std::move(fields));
   }
 
   void took(const State& state, RoadId id) {
     const std::string& key = scene_.roads[id].key;
     const bool cuts = state.rest == Rest::loop && state.left > 0;
-    tell(state, Kind::road, key, cuts ? "cutting the loop short" : "",
-         {{"road", key}, {"cuts_loop", cuts}});
+    const bool cuts_fade = state.fade.left > 0;
+    Json::Object fields = {{"road", key}, {"cuts_loop", cuts}};
+    if (cuts_fade) fields.emplace_back("cuts_fade", true);
+    const std::string_view cut = !cuts_fade ? "loop" : cuts ? "loop and the fade" : "fade";
+    tell(state, Kind::road, key, cuts || cuts_fade ? fmt::format("cutting the {} short", cut) : "",
+         std::move(fields));
+    machines_[state.machine] = {};
+    tried_.clear();
     source_ = "road";
   }
 
@@ -95,6 +151,8 @@ class Narrator : public Unobserved {
       if (!of.is_clock && state.slots[variable] != before) tell_of_promise(state, variable);
       return;
     }
+    // Beside layers, the triggers that roads have used are cleared later, at the rest.
+    if (of.trigger && cause == nullptr && state.slots[variable] == 0) source_ = "road";
     tells_of_made_up_ = of.is_made_up;
     tell_write(state, of.name, of.type, before, state.slots[variable], cause);
     tells_of_made_up_ = false;
@@ -138,20 +196,38 @@ class Narrator : public Unobserved {
       const Variable& of = scene_.variables[id];
       variables.emplace_back(of.name, value_json(of.type, state.slots[id]));
     }
-    tell(state, Kind::end, std::string(name_of(state.outcome())), story,
-         {{"outcome", name_of(state.outcome())},
-          {"why", story},
-          {"cell", state.cell == kNone ? Json() : Json(scene_.cells[state.cell].name)},
-          {"phase", state.phase == kNone ? Json() : Json(scene_.phases[state.phase].name)},
-          {"loops", state.slots[kTotalLoops] / kOne},
-          {"vars", std::move(variables)}});
+    Json::Object fields = {
+        {"outcome", name_of(state.outcome())},
+        {"why", story},
+        {"cell", state.cell == kNone ? Json() : Json(scene_.cells[state.cell].name)},
+        {"phase", state.phase == kNone ? Json() : Json(scene_.phases[state.phase].name)},
+        {"loops", state.slots[kTotalLoops] / kOne},
+        {"vars", std::move(variables)}};
+    Json::Object layers;
+    for (const CellId layer : scene_.layers) {
+      const PhaseId phase = state.position(scene_.cells[layer].machine).phase;
+      layers.emplace_back(scene_.cells[layer].key,
+                          phase == kNone ? Json() : Json(scene_.phases[phase].name));
+    }
+    if (!layers.empty()) fields.emplace_back("layers", std::move(layers));
+    tell(state, Kind::end, std::string(name_of(state.outcome())), story, std::move(fields));
   }
 
  private:
+  /// What has been told of a machine since it entered its phase.
+  struct Told {
+    /// The length of a fade that has not been told to end.
+    Fixed fade = 0;
+    Fixed length = kNone;
+    /// What the last look at each road found, in the present loop.
+    std::unordered_map<RoadId, std::string> looks;
+  };
+
   std::string reason(const State& state, const Road& road, Verdict verdict, Fixed number) const {
     switch (verdict) {
       case Verdict::open: return number == kOne ? "open" : "open, weight " + format_fixed(number);
-      case Verdict::already_there: return "the bus is already there";
+      case Verdict::already_there:
+        return state.machine == kBus ? "the bus is already there" : "the layer is already there";
       case Verdict::no_weight: return "its weight was 0";
       case Verdict::chance_failed:
         return fmt::format("its chance of {} failed", format_fixed(number));
@@ -186,15 +262,37 @@ class Narrator : public Unobserved {
           {"effect", effect.empty() ? Json() : Json(effect)}});
   }
 
+  void tell_look(const State& state, RoadId id, const std::string& found, Json::Object fields) {
+    TraceEvent look =
+        event_of(state.machine, state, Kind::look, scene_.roads[id].key, found, std::move(fields));
+    if (!scene_.layers.empty())
+      look.is_repeat = std::exchange(machines_[state.machine].looks[id], found) == found;
+    listen_(look);
+  }
+
   void tell(const State& state, Kind kind, std::string subject, std::string detail,
             Json::Object fields) {
-    listen_({kind, state.slots[kTime], std::move(subject), std::move(detail), std::move(fields),
-             tells_of_made_up_});
+    listen_(event_of(state.machine, state, kind, std::move(subject), std::move(detail),
+                     std::move(fields)));
+  }
+
+  TraceEvent event_of(MachineId machine, const State& state, Kind kind, std::string subject,
+                      std::string detail, Json::Object fields) const {
+    return {kind,
+            state.slots[kTime],
+            std::move(subject),
+            std::move(detail),
+            std::move(fields),
+            tells_of_made_up_,
+            machine == kBus ? "" : scene_.cells[scene_.layers[machine - 1]].key};
   }
 
   const Program& program_;
   const Scene& scene_;
   const std::function<void(const TraceEvent&)>& listen_;
+  std::vector<Told> machines_;
+  /// The roads that the look at hand has tried in a fade.
+  std::vector<RoadId> tried_;
   bool tells_of_made_up_ = false;
   /// Whose writes are at hand.
   std::string_view source_;
@@ -203,8 +301,9 @@ class Narrator : public Unobserved {
 }  // namespace
 
 std::string_view name_of(TraceEvent::Kind kind) {
-  constexpr std::array<std::string_view, 11> kNames = {
-      "cell", "phase", "loop", "look", "road", "write", "join", "leave", "cast", "promise", "end"};
+  constexpr std::array<std::string_view, 13> kNames = {"cell",  "phase", "loop",  "look", "road",
+                                                       "write", "join",  "leave", "cast", "promise",
+                                                       "end",   "faded", "pace"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
@@ -212,7 +311,10 @@ State trace_run(const Program& program, std::uint64_t seed, std::uint64_t run,
                 const std::function<void(const TraceEvent&)>& listen) {
   Stepper<SeededChance, ScenarioWorld, Narrator> bus(
       program, initial_state(program), SeededChance(seed, run), {}, Narrator(program, listen));
-  bus.finish();
+  while (!bus.state.ended()) {
+    bus.step();
+    if (!bus.state.ended() && bus.state.is_at_rest()) bus.observer.rested(bus.state);
+  }
   refuse_too_much_work(program, bus.state, run);
   bus.observer.ended(bus.state);
   return std::move(bus.state);

@@ -11,7 +11,21 @@ namespace animbus {
 
 /// One thing that happened in a run.
 struct TraceEvent {
-  enum class Kind { cell, phase, loop, look, road, write, join, leave, cast, promise, end };
+  enum class Kind {
+    cell,
+    phase,
+    loop,
+    look,
+    road,
+    write,
+    join,
+    leave,
+    cast,
+    promise,
+    end,
+    faded,
+    pace
+  };
 
   Kind kind = Kind::cell;
   Fixed time = 0;
@@ -24,6 +38,10 @@ struct TraceEvent {
   Json::Object fields;
   /// It is about what a reader has made up, so people are not shown it.
   bool is_made_up = false;
+  /// The key of the layer that acts, if one does.
+  std::string layer;
+  /// In a scene with layers: a look that found what the last look at that road did, in one loop.
+  bool is_repeat = false;
 };
 
 std::string_view name_of(TraceEvent::Kind kind);

@@ -45,6 +45,9 @@ class Explainer {
       result.excuse =
           wanted ? "it has a fault, which `animbus lint` shows" : "the bus is between two phases";
     }
+    if (wanted && expr.op == Op::variable &&
+        machine_.state.has_used(static_cast<VarId>(expr.value)))
+      result.excuse = fmt::format("this machine has used `{}` already", result.condition);
     if (!wanted)
       result.condition = compares ? "not (" + result.condition + ")" : "not " + result.condition;
     if (!compares) return result;
