@@ -39,6 +39,15 @@ Json entries_json(const SyncResult& result) {
   return out;
 }
 
+Json agreements_json(const SyncResult& result) {
+  Json::Object layers;
+  for (const CellId id : result.scene().layers) {
+    const Cell& layer = result.scene().cells[id];
+    layers.emplace_back(layer.key, result.agreement(layer.machine));
+  }
+  return Json::Object{{"bus", result.agreement(kBus)}, {"layers", std::move(layers)}};
+}
+
 Json endings_json(const SyncResult& result) {
   Json::Object out;
   for (std::size_t i = 0; i < kOutcomeCount; ++i) {
@@ -78,6 +87,7 @@ Json to_json(const SyncResult& result) {
                          {"lost_pulses", variables_json(result, tally.lost_pulses, "per_run")},
                          {"not_sent", variables_json(result, tally.unsent, "rate")},
                          {"expect", std::move(checks)}});
+  if (!result.scene().layers.empty()) out.emplace_back("agreement_of", agreements_json(result));
   return out;
 }
 

@@ -27,9 +27,9 @@ Row ways_header(Row start, Ways ways) {
                     [](const SyncResult& way) { return std::string(name_of(way.link.send)); });
 }
 
-std::vector<Row> figure_rows(Ways ways) {
+std::vector<Row> figure_rows(Ways ways, Escape escape) {
   using Way = const SyncResult&;
-  return {
+  std::vector<Row> rows = {
       ways_header({"Sending"}, ways),
       row_across({"agreement"}, ways, [](Way way) { return percent_text(way.agreement()); }),
       row_across({"missed"}, ways, [](Way way) { return percent_text(way.missed()); }),
@@ -40,6 +40,16 @@ std::vector<Row> figure_rows(Ways ways) {
       row_across({"parted for good"}, ways,
                  [](Way way) { return percent_text(way.per_run(way.tally.parted.count)); }),
   };
+  const Scene& scene = ways.front().scene();
+  std::vector<Row> machines;
+  for (MachineId id = 0; id < scene.machine_count() && !scene.layers.empty(); ++id) {
+    const std::string name =
+        id == kBus ? "the bus" : "layer " + escape(scene.cells[scene.layers[id - 1]].key);
+    machines.push_back(row_across({"  of " + name}, ways,
+                                  [&](Way way) { return percent_text(way.agreement(id)); }));
+  }
+  rows.insert(rows.begin() + 2, machines.begin(), machines.end());
+  return rows;
 }
 
 /// The phases that some way misses; of many, those that are missed most. Empty if none is.
@@ -115,7 +125,7 @@ std::string sync_text(Ways ways, Style style) {
   const SyncResult& first = ways.front();
   std::string out = heading_text(
       first.study, {settings_text(first.study), runs_text(first), link_text(first.link)}, style);
-  out += titled_table(figure_rows(ways), style);
+  out += titled_table(figure_rows(ways, printable), style);
   out += titled_table(missed_rows(ways, printable), style);
   out += remarks_text(first, style) + checks_text(first, style);
   if (lacks_remote(ways)) out += fmt::format("\n  note: {}\n", kNoRemoteNote);
@@ -130,7 +140,8 @@ std::string sync_markdown(Ways ways) {
                   markdown_text(first.study.scenario->name), markdown_code(first.scene().file),
                   runs_text(first), link_text(first.link),
                   settings.empty() ? "" : ", with " + markdown_code(settings));
-  for (const std::vector<Row>& rows : {figure_rows(ways), missed_rows(ways, markdown_code)}) {
+  for (const std::vector<Row>& rows :
+       {figure_rows(ways, markdown_code), missed_rows(ways, markdown_code)}) {
     if (!rows.empty()) out += "\n" + markdown_table(rows, right_aligned(rows));
   }
   std::string list;

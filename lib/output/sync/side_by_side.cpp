@@ -48,6 +48,17 @@ Json phase_json(const Scene& scene, PhaseId phase) {
   return phase == kNone ? Json() : Json(scene.phases[phase].key);
 }
 
+Json layers_shown_json(const Scene& scene, const SyncEvent& event) {
+  Json::Object layers;
+  for (const CellId id : scene.layers) {
+    const Cell& layer = scene.cells[id];
+    layers.emplace_back(
+        layer.key, Json::Object{{"bus", phase_json(scene, event.bus_phases[layer.machine])},
+                                {"copy", phase_json(scene, event.copy_phases[layer.machine])}});
+  }
+  return layers;
+}
+
 }  // namespace
 
 SideBySide::SideBySide(const Study& study, const Link& link, std::uint64_t seed, std::uint64_t run,
@@ -114,7 +125,7 @@ void SideBySide::print_moment() {
   if (rows == 0) return;
   bus_.resize(rows);
   copy_.resize(rows);
-  const std::string sign = last_.bus_phase == last_.copy_phase ? "=" : style_.red("≠");
+  const std::string sign = last_.bus_phases == last_.copy_phases ? "=" : style_.red("≠");
   std::string text = std::exchange(heading_, "");
   for (std::size_t i = 0; i < rows; ++i) {
     text += line(i == 0 ? format_fixed(last_.time) : "", bus_[i], sign, copy_[i]) + "\n";
@@ -128,8 +139,12 @@ Json to_json(const Scene& scene, const SyncEvent& event) {
   Json::Object out = {{"time", to_double(event.time)},
                       {"side", event.side == SyncEvent::Side::bus ? "bus" : "copy"},
                       {"event", kSyncEventNames[static_cast<std::size_t>(event.kind)]},
-                      {"bus", phase_json(scene, event.bus_phase)},
-                      {"copy", phase_json(scene, event.copy_phase)}};
+                      {"bus", phase_json(scene, event.bus_phases[kBus])},
+                      {"copy", phase_json(scene, event.copy_phases[kBus])}};
+  if (!scene.layers.empty()) {
+    out.emplace_back("layers", layers_shown_json(scene, event));
+    if (event.kind == EventKind::phase) out.emplace_back("phase", phase_json(scene, event.id));
+  }
   if (event.kind == EventKind::write) {
     const Variable& variable = scene.variables[event.id];
     out.insert(out.end(),

@@ -67,7 +67,8 @@ class Reporter : public ScenarioWorld, public Unobserved {
   }
   void entered_cell(const State& state) { entered_phase(state); }
   void entered_phase(const State& state) {
-    if (topics_.phases) note({.kind = BusEvent::Kind::phase, .id = state.phase});
+    if (topics_.phases)
+      note({.kind = BusEvent::Kind::phase, .id = state.phase, .machine = state.machine});
   }
   void judged(const State& /*state*/, RoadId road, Verdict verdict, Fixed /*number*/) {
     if (verdict == Verdict::open) open_roads_.push_back(road);

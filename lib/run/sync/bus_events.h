@@ -11,7 +11,7 @@ namespace animbus {
 /// Something that happened on the bus.
 struct BusEvent {
   enum class Kind : std::uint8_t {
-    phase,        ///< It entered the phase `id`, or with `kNone` a cell.
+    phase,        ///< `machine` entered the phase `id`, or with `kNone` a cell.
     write,        ///< The variable `id` changed to `value`.
     actor_write,  ///< The variable `id` of `actor` did.
     join,         ///< The scenario queued an actor of the type `id`.
@@ -25,6 +25,7 @@ struct BusEvent {
   /// Of a write: it is a step of a timeline's `to` or `by`.
   bool gradual = false;
   std::int32_t id = kNone;
+  MachineId machine = kBus;
   /// Counted from 0.
   std::int32_t actor = kNone;
   Site site;

@@ -29,7 +29,7 @@ class Copy {
 /// A copy that runs the scene itself, on the variables and picks that it is sent.
 std::unique_ptr<Copy> running_copy(const CopySetup& setup);
 
-/// A copy that shows the position in the last packet, and takes no road.
+/// A copy that shows every machine's position in the last packet, and takes no road.
 std::unique_ptr<Copy> puppet_copy(const CopySetup& setup);
 
 Fate fate_of(const State& state);

@@ -12,12 +12,14 @@ class PuppetCopy : public Copy {
     bus_.begin(plan.run);
     const bool ends = plan.fate.outcome != Outcome::timeout;
     const Packet last = ends ? setup_.packets.carrying(plan.end) : Packet{};
-    PhaseId shown = kNone;
+    std::vector<PhaseId> shown(setup_.program.scene->machine_count(), kNone);
+    std::vector<PhaseId> sent = shown;
     for (Packet packet = next_change(); packet.sent < last.sent; packet = next_change()) {
-      PhaseId phase = shown;
-      while (const BusEvent* event = bus_.next(packet.sent)) phase = event->id;
-      if (phase != shown) setup_.screens.copy_enters(packet.arrival, phase);
-      shown = phase;
+      while (const BusEvent* event = bus_.next(packet.sent)) sent[event->machine] = event->id;
+      for (MachineId id = 0; id < std::ssize(sent); ++id) {
+        if (sent[id] != shown[id]) setup_.screens.copy_enters(packet.arrival, id, sent[id]);
+      }
+      shown = sent;
     }
     if (!last.arrives()) return {};
     setup_.screens.copy_ends(last.arrival, plan.fate);

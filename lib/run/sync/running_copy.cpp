@@ -70,7 +70,7 @@ class Follower : public StillWorld, public Unobserved {
     return within.contains(read(state, variable, expr));
   }
   Fixed read(State& state, VarId variable, ExprId /*expr*/) {
-    if (variable == kTime) idle_ = false;
+    if (variable == kTime || variable == kPhaseTime || variable == kProgress) idle_ = false;
     if (now_ < first_arrival_ && setup_.layout.holds[variable]) wait_until(first_arrival_);
     note_need(variable);
     return state.slots[variable];
@@ -86,7 +86,7 @@ class Follower : public StillWorld, public Unobserved {
   void entered_cell(const State& state) { entered_phase(state); }
   void entered_phase(const State& state) {
     idle_ = false;
-    setup_.screens.copy_enters(shown_at(), state.phase);
+    setup_.screens.copy_enters(shown_at(), state.machine, state.phase);
   }
   void judged(const State& /*state*/, RoadId road, Verdict verdict, Fixed /*number*/) {
     if (verdict == Verdict::open) open_roads_.push_back(road);

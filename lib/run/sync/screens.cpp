@@ -28,6 +28,8 @@ Screens::Screens(const Program& program, std::uint64_t seed, const Link& link,
   for (const RoadCode& road : program.roads) {
     longest_transition_ = std::max(longest_transition_, road.transition.seconds);
   }
+  for (const Road& road : program.scene->roads)
+    longest_transition_ = std::max(longest_transition_, road.fade);
 }
 
 void Screens::begin(const RunPlan& plan) {
@@ -36,29 +38,31 @@ void Screens::begin(const RunPlan& plan) {
   traffic_.begin(plan.end);
   joined_ = link_.join_at == 0;
   bus_ended_ = false;
-  bus_phase_ = copy_phase_ = last_shown_ = kNone;
-  compared_ = last_agreement_ = link_.join_at;
+  machines_.assign(program_.scene->machine_count(), {.last_agreement = link_.join_at});
+  compared_ = link_.join_at;
   agreed_ = 0;
   std::fill(entries_.begin(), entries_.end(), Entries{});
   if (joined_) return;
   // A late player should see the phase that the bus is in, and none before it.
   tell(link_.join_at, SyncEvent::Kind::start);
   play_bus(link_.join_at);
-  if (bus_phase_ != kNone) ++entries_[bus_phase_].bus;
+  for (const Pair& pair : machines_) {
+    if (pair.bus != kNone) ++entries_[pair.bus].bus;
+  }
   joined_ = true;
 }
 
-void Screens::copy_enters(Fixed time, PhaseId phase) {
+void Screens::copy_enters(Fixed time, MachineId machine, PhaseId phase) {
   if (time > plan_.horizon) return;
   play_bus(time);
-  copy_phase_ = phase;
+  machines_[machine].copy = phase;
   if (phase == kNone) return;
   ++(time <= plan_.last_news ? entries_[phase].copy : entries_[phase].late);
   tell(time, SyncEvent::Kind::phase, phase);
 }
 
 void Screens::copy_ends(Fixed time, Fate fate) {
-  copy_enters(time, kNone);
+  for (MachineId id = 0; id < std::ssize(machines_); ++id) copy_enters(time, id, kNone);
   if (listener_) tell_of_copy(time, {.kind = SyncEvent::Kind::end, .fate = fate});
 }
 
@@ -68,6 +72,8 @@ void Screens::finish(Fate copys_fate, SyncTally& tally) {
   ++tally.joined_runs;
   tally.time += plan_.end - link_.join_at;
   tally.time_agreed += agreed_;
+  for (std::size_t id = 0; id < machines_.size(); ++id)
+    tally.machines_agreed[id] += machines_[id].agreed;
   tally.bytes += traffic_.bytes();
   tally.picks += traffic_.picks();
   ++tally.bus_outcomes[index_of(plan_.fate.outcome)];
@@ -81,14 +87,23 @@ void Screens::finish(Fate copys_fate, SyncTally& tally) {
     tally.phases[id].missed += of.bus - std::min(of.bus, copy);
   }
   if (!same_end) tally.ended_differently.add(plan_.run, plan_.end);
-  if (!same_end || stays_apart()) tally.parted.add(plan_.run, last_agreement_);
+  if (const Fixed time = parting(same_end); time != kNever) tally.parted.add(plan_.run, time);
+}
+
+/// When the first machine was lost for good, or `kNever`.
+Fixed Screens::parting(bool same_end) {
+  Fixed first = kNever;
+  for (const Pair& pair : machines_) {
+    if (!same_end || stays_apart(pair)) first = std::min(first, pair.last_agreement);
+  }
+  return first;
 }
 
 /// Whether a run that was cut off leaves the copy lost, and not just on its way.
-bool Screens::stays_apart() {
-  if (plan_.fate.outcome != Outcome::timeout || last_agreement_ == plan_.end) return false;
-  const Packet news = packets_.carrying(last_agreement_ + 1);
-  const Fixed loop = last_shown_ == kNone ? 0 : program_.phases[last_shown_].play.seconds;
+bool Screens::stays_apart(const Pair& pair) {
+  if (plan_.fate.outcome != Outcome::timeout || pair.last_agreement == plan_.end) return false;
+  const Packet news = packets_.carrying(pair.last_agreement + 1);
+  const Fixed loop = pair.last_shown == kNone ? 0 : program_.phases[pair.last_shown].play.seconds;
   // Two that flash out of step can miss each other for a few short loops.
   const Fixed patience = std::max(loop + longest_transition_, kOne);
   return !news.arrives() || plan_.end - news.arrival > patience;
@@ -100,14 +115,16 @@ void Screens::play_bus(Fixed time) {
   compare_until(std::min(time, plan_.end));
   if (time < plan_.end) return;
   bus_ended_ = true;
-  if (plan_.fate.outcome != Outcome::timeout) bus_phase_ = kNone;
+  if (plan_.fate.outcome != Outcome::timeout) {
+    for (Pair& pair : machines_) pair.bus = kNone;
+  }
   if (listener_) publish(plan_.end, {.kind = SyncEvent::Kind::end, .fate = plan_.fate});
 }
 
 void Screens::hear(const BusEvent& news) {
   if (news.kind == BusEvent::Kind::phase) {
     compare_until(news.time);
-    bus_phase_ = news.id;
+    machines_[news.machine].bus = news.id;
     if (joined_ && news.id != kNone) ++entries_[news.id].bus;
   } else {
     traffic_.add(news);
@@ -117,11 +134,15 @@ void Screens::hear(const BusEvent& news) {
 
 void Screens::compare_until(Fixed time) {
   if (time <= compared_) return;
-  if (bus_phase_ == copy_phase_) {
-    agreed_ += time - compared_;
-    last_agreement_ = time;
+  bool all_agree = true;
+  for (Pair& pair : machines_) {
+    pair.last_shown = pair.copy;
+    all_agree &= pair.bus == pair.copy;
+    if (pair.bus != pair.copy) continue;
+    pair.agreed += time - compared_;
+    pair.last_agreement = time;
   }
-  last_shown_ = copy_phase_;
+  if (all_agree) agreed_ += time - compared_;
   compared_ = time;
 }
 
@@ -151,8 +172,8 @@ void Screens::tell_of_bus(const BusEvent& news) {
 
 void Screens::publish(Fixed time, SyncEvent event) {
   event.time = time;
-  event.bus_phase = bus_phase_;
-  event.copy_phase = copy_phase_;
+  event.bus_phases = transformed(machines_, [](const Pair& pair) { return pair.bus; });
+  event.copy_phases = transformed(machines_, [](const Pair& pair) { return pair.copy; });
   listener_(event);
 }
 

@@ -29,7 +29,7 @@ class Screens {
 
   void begin(const RunPlan& plan);
   /// `phase` may be `kNone`.
-  void copy_enters(Fixed time, PhaseId phase);
+  void copy_enters(Fixed time, MachineId machine, PhaseId phase);
   void copy_ends(Fixed time, Fate fate);
   /// Adds an event of the copy to the story, if one is told.
   void tell(Fixed time, SyncEvent::Kind kind, std::int32_t id = kNone, Fixed value = 0) {
@@ -46,10 +46,21 @@ class Screens {
     std::uint64_t late = 0;
   };
 
+  /// One machine, on both screens.
+  struct Pair {
+    PhaseId bus = kNone;
+    PhaseId copy = kNone;
+    Fixed agreed = 0;
+    Fixed last_agreement = 0;
+    /// What the copy showed at `compared_`.
+    PhaseId last_shown = kNone;
+  };
+
   void play_bus(Fixed time);
   void hear(const BusEvent& news);
   void compare_until(Fixed time);
-  bool stays_apart();
+  bool stays_apart(const Pair& pair);
+  Fixed parting(bool same_end);
   void tell_of_copy(Fixed time, SyncEvent event);
   void tell_of_bus(const BusEvent& news);
   void publish(Fixed time, SyncEvent event);
@@ -61,19 +72,18 @@ class Screens {
   SyncListener listener_;
   BusEvents bus_;
   Traffic traffic_;
+  /// Or fade.
   Fixed longest_transition_ = 0;
 
   RunPlan plan_;
   bool joined_ = false;
   bool bus_ended_ = false;
-  PhaseId bus_phase_ = kNone;
-  PhaseId copy_phase_ = kNone;
+  /// By `MachineId`.
+  std::vector<Pair> machines_;
   /// The two are compared up to here.
   Fixed compared_ = 0;
+  /// In all machines at once.
   Fixed agreed_ = 0;
-  Fixed last_agreement_ = 0;
-  /// What the copy showed at `compared_`.
-  PhaseId last_shown_ = kNone;
   std::vector<Entries> entries_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <vector>
 
 #include "engine/outcome.h"
 #include "model/scene.h"
@@ -22,7 +23,7 @@ struct SyncEvent {
   enum class Side : std::uint8_t { bus, copy };
   enum class Kind : std::uint8_t {
     start,  ///< A late copy joins.
-    phase,  ///< It enters the phase `id`.
+    phase,  ///< One of its machines enters the phase `id`.
     write,  ///< The variable `id` becomes `value`; on the copy, by a packet.
     join,   ///< An actor of the type `id` is queued.
     leave,  ///< The actor `id`, counted from 0, is queued to leave.
@@ -37,9 +38,9 @@ struct SyncEvent {
   Fixed value = 0;
   Fate fate;
   Fixed time = 0;
-  /// What each shows afterwards.
-  PhaseId bus_phase = kNone;
-  PhaseId copy_phase = kNone;
+  /// By `MachineId`: what each shows afterwards.
+  std::vector<PhaseId> bus_phases;
+  std::vector<PhaseId> copy_phases;
 };
 
 /// Hears the events of a run in order of time.

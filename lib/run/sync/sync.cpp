@@ -129,6 +129,10 @@ Program without_promises(const Study& study) {
 
 double SyncResult::agreement() const { return part_of(tally.time_agreed, tally.time, 1); }
 
+double SyncResult::agreement(MachineId machine) const {
+  return part_of(tally.machines_agreed[machine], tally.time, 1);
+}
+
 double SyncResult::missed() const {
   Int128 short_by = 0;
   Int128 entries = 0;

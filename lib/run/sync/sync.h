@@ -22,8 +22,9 @@ struct SyncResult {
   std::string fault_story;
 
   const Scene& scene() const { return *study.scene; }
-  /// The part of the time in which both show the same phase.
+  /// The part of the time in which both show the same phase in every machine, or in one.
   double agreement() const;
+  double agreement(MachineId machine) const;
   /// The entries that the copy falls short by, as a part of the bus's.
   double missed() const;
   double missed(PhaseId phase) const;

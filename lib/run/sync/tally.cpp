@@ -10,7 +10,8 @@ void Occurrences::add(const Occurrences& other) {
 }
 
 SyncTally::SyncTally(const Scene& scene)
-    : phases(scene.phases.size()),
+    : machines_agreed(scene.machine_count()),
+      phases(scene.phases.size()),
       lost_pulses(scene.variables.size()),
       unsent(scene.variables.size()) {}
 
@@ -19,6 +20,8 @@ void SyncTally::add(const SyncTally& other) {
   joined_runs += other.joined_runs;
   time += other.time;
   time_agreed += other.time_agreed;
+  for (std::size_t id = 0; id < machines_agreed.size(); ++id)
+    machines_agreed[id] += other.machines_agreed[id];
   bytes += other.bytes;
   for (std::size_t id = 0; id < phases.size(); ++id) {
     phases[id].bus += other.phases[id].bus;

@@ -38,7 +38,9 @@ struct SyncTally {
   Occurrences faults;
   std::uint64_t joined_runs = 0;
   Int128 time = 0;
+  /// In all machines at once, and by `MachineId`.
   Int128 time_agreed = 0;
+  std::vector<Int128> machines_agreed;
   Int128 bytes = 0;
   /// By `PhaseId`.
   std::vector<Entries> phases;

@@ -8,6 +8,7 @@ namespace {
 // The layout that docs/sync.md describes.
 constexpr std::int64_t kHeaderBytes = 3;
 constexpr std::int64_t kPositionBytes = 4;
+constexpr std::int64_t kLayerBytes = 2;
 constexpr std::int64_t kNumberBits = 32;
 constexpr std::int64_t kTriggerBits = 8;
 constexpr std::int64_t kChoiceBytes = 6;
@@ -43,7 +44,8 @@ PacketLayout::PacketLayout(const Scene& scene, Send send)
     variables.push_back(id);
     bits += bits_of(scene.variables[id]);
   }
-  fixed_bytes = kHeaderBytes + (send == Send::position ? kPositionBytes : whole_bytes(bits));
+  const std::int64_t positions = kPositionBytes + kLayerBytes * std::ssize(scene.layers);
+  fixed_bytes = kHeaderBytes + (send == Send::position ? positions : whole_bytes(bits));
   if (!holds_actors) return;
   std::int64_t actor_bits = 0;
   for (const Variable& variable : scene.actor_variables) actor_bits += bits_of(variable);

@@ -6,11 +6,14 @@
 namespace animbus::test {
 namespace {
 
-constexpr std::uint64_t kRandomScenes = 60;
+constexpr std::uint64_t kRandomScenes = 120;
 constexpr std::uint64_t kRunsOfEach = 12;
 
+/// The second half have fades, layers or both.
 Study random_study(std::uint64_t seed) {
-  return first_study(random_scene(seed) + "remote: [lever, ping, current_speed]\n");
+  const bool is_mixed = seed >= kRandomScenes / 2;
+  const SceneMix mix = {.fades = is_mixed && seed % 4 != 0, .layers = is_mixed && seed % 4 != 1};
+  return first_study(random_scene(seed, mix) + "remote: [lever, ping, current_speed]\n");
 }
 
 Link random_link(std::uint64_t seed) {
@@ -57,7 +60,7 @@ TEST(RandomScenes, APuppetOnAPerfectLinkIsTheBus) {
 
 TEST(RandomScenes, ACopyNeedsOnlyThePicksOfASceneWithoutInputs) {
   int tried = 0;
-  for (std::uint64_t seed = 0; seed < 8 * kRandomScenes; ++seed) {
+  for (std::uint64_t seed = 0; seed < 4 * kRandomScenes; ++seed) {
     std::string scene = random_scene(seed);
     scene.erase(scene.find("scenarios:"));
     // A copy differs by design in what it reads of itself, and in how often it looks.
