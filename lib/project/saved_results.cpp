@@ -108,6 +108,11 @@ Snapshot snapshot_of(const Json& result) {
       throw Failure(fmt::format("runs: expected 1 to 1e15, found {}", snapshot.runs));
     }
   }
+  if (const Json* layers = result.find("layers")) {
+    snapshot.layers = read_within("layers", [&] {
+      return transformed(layers->as_array(), [](const Json& key) { return key.as_string(); });
+    });
+  }
   snapshot.outcomes = column_at(result, "outcomes", "rate");
   snapshot.depots = column_at(result, "depots", "rate");
   snapshot.shares = column_at(result, "phases", "share");

@@ -36,17 +36,28 @@ std::string markdown_outcomes(const Result& result) {
                                                                     time_text(result.time));
 }
 
+/// A table for each machine.
 std::string markdown_phases(const Result& result) {
-  if (result.phases.empty()) return "";
-  std::vector<Row> rows = {{"Phase", "Share of loops", "Loops", "Seconds", "Reached"}};
+  const Scene& scene = result.scene();
+  std::vector<std::vector<Row>> tables(scene.machine_count());
   for (std::size_t id = 0; id < result.phases.size(); ++id) {
-    if (result.scene().phases[id].is_made_up) continue;
+    if (scene.phases[id].is_made_up) continue;
+    const Cell& cell = scene.cells[scene.phases[id].stage];
+    std::vector<Row>& rows = tables[cell.machine];
+    if (rows.empty()) {
+      rows.push_back({cell.machine == kBus ? "Phase" : "Layer " + markdown_code(cell.key),
+                      "Share of loops", "Loops", "Seconds", "Reached"});
+    }
     const PhaseFigures& phase = result.phases[id];
-    rows.push_back({markdown_code(result.scene().phases[id].key), percent_text(phase.share),
+    rows.push_back({markdown_code(scene.phases[id].key), percent_text(phase.share),
                     number_text(phase.loops), number_text(phase.seconds),
                     percent_text(phase.reached)});
   }
-  return markdown_table(rows, "lrrrr") + "\n";
+  std::string out;
+  for (const std::vector<Row>& rows : tables) {
+    if (!rows.empty()) out += markdown_table(rows, "lrrrr") + "\n";
+  }
+  return out;
 }
 
 std::string markdown_checks(const char* title, std::span<const CheckResult> checks) {

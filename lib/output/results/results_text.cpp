@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "model/print.h"
 #include "output/results/results.h"
@@ -152,10 +154,19 @@ class TextReport {
     std::vector<PhaseId> ids(scene_.phases.size());
     std::iota(ids.begin(), ids.end(), 0);
     std::erase_if(ids, [&](std::size_t id) { return scene_.phases[id].is_made_up; });
+    // A layer that loops quickly must not crowd out the other machines.
+    const auto weight = [&](std::size_t of) {
+      const PhaseFigures& phase = result_.phases[of];
+      return scene_.layers.empty() ? phase.loops : std::fmax(phase.share, 0);
+    };
     std::vector<Row> rows = {{style_.bold("Phases"), style_.dim("share of loops"), "",
                               style_.dim("loops"), style_.dim("seconds"), style_.dim("reached")}};
-    for (const std::size_t id :
-         heaviest(ids, [&](std::size_t of) { return result_.phases[of].loops; })) {
+    MachineId machine = kBus;
+    for (const std::size_t id : heaviest(ids, weight)) {
+      const Cell& cell = scene_.cells[scene_.phases[id].stage];
+      if (std::exchange(machine, cell.machine) != cell.machine)
+        rows.push_back(
+            {style_.bold("Layer " + printable(cell.key)), style_.dim("share of its loops")});
       const PhaseFigures& phase = result_.phases[id];
       rows.push_back({"  " + printable(scene_.phases[id].key),
                       style_.cyan(bar_text(phase.share, kBarWidth)), percent_text(phase.share),

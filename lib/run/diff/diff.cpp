@@ -115,8 +115,10 @@ class PairJudge {
     if (kind == FigureKind::loops || kind == FigureKind::time) {
       return mean_p_value(by_spread(kind, before_, after_), by_spread(kind, after_, before_));
     }
-    const double worth =
-        kind == FigureKind::share ? worth_of_a_run((old.value + now.value) / 2) : kUnknown;
+    const double worth = kind == FigureKind::share ? worth_of_a_run((old.value + now.value) / 2) /
+                                                         std::max(unevenness(before_, now.key),
+                                                                  unevenness(after_, now.key))
+                                                   : kUnknown;
     const auto sampled = [&](const Snapshot& of, double rate) -> SampledRate {
       const auto runs = static_cast<double>(of.runs);
       if (kind != FigureKind::share || of.exact()) return {rate, runs};
@@ -134,6 +136,20 @@ class PairJudge {
              static_cast<double>(of.exact() ? other.runs : of.runs);
     };
     return std::fmin(worth(before_, after_), worth(after_, before_));
+  }
+
+  /// The histogram counts the bus's loops, and a layer's may be heaped in far fewer runs. This is
+  /// by how much that lowers a run's worth, if the loops of each of its phases are exponential
+  /// among the runs that reach it. It is 1 for a phase of the bus.
+  static double unevenness(const Snapshot& of, std::string_view phase) {
+    const std::string_view layer = of.layer_of(phase);
+    double sum = 0;
+    for (std::size_t i = 0; i < of.shares.size() && !layer.empty(); ++i) {
+      const Figure& share = of.shares[i];
+      if (share.value > 0 && of.reached[i].value > 0 && of.layer_of(share.key) == layer)
+        sum += 2 * share.value / of.reached[i].value;
+    }
+    return std::max(sum, 1.0);
   }
 
   /// `deviation` is the wider of the two sides': with skewed figures, a sample that lacks the long

@@ -46,6 +46,7 @@ double likely_time_deviation(const Snapshot& of) {
   };
   double in_transitions = of.time.mean;
   for (std::size_t i = 0; i < of.seconds.size(); ++i) {
+    if (!of.layer_of(of.seconds[i].key).empty()) continue;
     add(of.seconds[i].value, of.reached[i].value);
     in_transitions -= of.seconds[i].value;
   }
@@ -69,6 +70,13 @@ std::string canonical_settings(const Json& set) {
 
 }  // namespace
 
+std::string_view Snapshot::layer_of(std::string_view phase) const {
+  for (const std::string& layer : layers) {
+    if (phase.starts_with(layer) && phase.substr(layer.size()).starts_with('/')) return layer;
+  }
+  return {};
+}
+
 void Snapshot::complete() {
   settings = canonical_settings(set);
   if (exact() && std::isnan(time.sd) && std::isnan(time.max))
@@ -90,6 +98,7 @@ Snapshot snapshot_of(const Result& result) {
                               .sd = finite(result.loops.sd),
                               .histogram = result.loops.histogram},
                     .time = {finite(time.mean), time.min, finite(time.max), finite(time.sd)}};
+  for (const CellId id : scene.layers) snapshot.layers.push_back(scene.cells[id].key);
   for (std::size_t i = 0; i < kOutcomeCount; ++i)
     snapshot.outcomes.push_back({std::string(kOutcomeNames[i]), result.outcomes[i].rate});
   for (const CellId id : cells_of_kind(scene, CellKind::depot))
@@ -110,7 +119,8 @@ Snapshot snapshot_of(const Result& result) {
 Snapshot take_snapshot(const Study& study, const Batch& batch) {
   const Program program = study.compile();
   const std::uint64_t batches = batch.end >= Snapshot::kBatches ? Snapshot::kBatches : 1;
-  Tally sum(*study.scene);
+  const Scene& scene = *study.scene;
+  Tally sum(scene);
   std::vector<RatioSpread> shares(sum.phases.size());
   RatioSpread time;
   for (std::uint64_t i = 0; i < batches; ++i) {
@@ -118,10 +128,12 @@ Snapshot take_snapshot(const Study& study, const Batch& batch) {
                                           .first = batch.end * i / batches,
                                           .end = batch.end * (i + 1) / batches,
                                           .jobs = batch.jobs});
-    double loops = 0;
-    for (const Tally::PhaseSum& phase : part.phases) loops += static_cast<double>(phase.loops);
+    std::vector<double> loops(scene.machine_count());
+    for (std::size_t id = 0; id < shares.size(); ++id)
+      loops[scene.machine_of(scene.phases[id])] += static_cast<double>(part.phases[id].loops);
     for (std::size_t id = 0; id < shares.size(); ++id) {
-      shares[id].add(static_cast<double>(part.phases[id].loops), loops);
+      shares[id].add(static_cast<double>(part.phases[id].loops),
+                     loops[scene.machine_of(scene.phases[id])]);
     }
     time.add(static_cast<double>(part.time) / kOne, static_cast<double>(part.runs()));
     sum.add(part);

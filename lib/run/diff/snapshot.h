@@ -29,6 +29,8 @@ struct Snapshot {
   /// 0 for an exact result.
   std::uint64_t runs = 0;
 
+  /// Their keys.
+  std::vector<std::string> layers;
   std::vector<Figure> outcomes;
   std::vector<Figure> depots;
   std::vector<Figure> shares;
@@ -44,6 +46,8 @@ struct Snapshot {
   std::string settings;
 
   bool exact() const { return runs == 0; }
+  /// The key of the layer that has the phase with this key; empty for one of the bus.
+  std::string_view layer_of(std::string_view phase) const;
   /// Works out what follows from the rest: `settings`, and a spread for a time that lacks one.
   void complete();
 };

@@ -22,6 +22,9 @@ class ResultWriter {
     out.emplace_back("depots", depots());
     out.emplace_back("loops", loops());
     out.emplace_back("time", time());
+    const auto key_of_layer = [&](CellId layer) { return Json(scene_.cells[layer].key); };
+    if (!scene_.layers.empty())
+      out.emplace_back("layers", transformed(scene_.layers, key_of_layer));
     out.emplace_back("phases", phases());
     out.emplace_back("roads", roads());
     out.emplace_back("vars", variables());

@@ -47,7 +47,9 @@ class UndrivenFinder {
   std::vector<UndrivenInput> find() {
     std::vector<bool> visited(scene_.cells.size());
     for (std::size_t id = 0; id < scene_.phases.size(); ++id) {
-      if (result_.phases[id].entries > 0) visited[scene_.phases[id].stage] = true;
+      const PhaseFigures& figures = result_.phases[id];
+      if (figures.entries > 0) visited[scene_.phases[id].stage] = true;
+      if (figures.entries > 0 && figures.loops == 0) blame_standstill(scene_.phases[id]);
     }
     for (std::size_t id = 0; id < scene_.roads.size(); ++id) {
       const Road& road = scene_.roads[id];
@@ -67,6 +69,16 @@ class UndrivenFinder {
   }
 
  private:
+  /// A bus that stands finishes no loop, so `--each-loop` would not get it going.
+  void blame_standstill(const Phase& phase) {
+    if (phase.live_speed == kNone) return;
+    const Node& speed = program_.nodes[phase.live_speed];
+    if (speed.op == Op::variable && scene_.variables[speed.value].start > 0) return;
+    stands_ = true;
+    blame(phase.live_speed, true);
+    stands_ = false;
+  }
+
   /// Looks for inputs that keep `expr` from being `wanted`.
   void blame(ExprId expr, bool wanted) {
     if (expr == kNone) return;
@@ -83,6 +95,7 @@ class UndrivenFinder {
     }
     if (node.op == Op::variable) {
       const Variable& variable = scene_.variables[node.value];
+      if (variable.trigger && !wanted) return;
       return suggest(static_cast<VarId>(node.value),
                      round_value_in({.low = variable.start + 1}, variable));
     }
@@ -101,7 +114,8 @@ class UndrivenFinder {
     std::string flag = "--set " + shell_quoted(setting_text(scene_, {id, value}));
     if (variable.trigger)
       flag = "--each-loop " + shell_quoted("fire " + identifier_text(variable.name));
-    if (id == kCurrentSpeed) flag = "--each-loop " + shell_quoted("current_speed += 0.1");
+    if (id == kCurrentSpeed && !stands_)
+      flag = "--each-loop " + shell_quoted("current_speed += 0.1");
     found_.push_back({variable.name, flag});
   }
 
@@ -115,6 +129,7 @@ class UndrivenFinder {
   /// Written variables that a road waits for, which may themselves wait for an input.
   std::vector<VarId> pending_;
   std::vector<UndrivenInput> found_;
+  bool stands_ = false;
 };
 
 }  // namespace
