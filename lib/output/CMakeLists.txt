@@ -22,7 +22,8 @@ embed_page(report page.css graph.css report.css
   dom.js axes.js viewer.js graph.js table.js histogram.js figures.js sweep.js result.js
   verdict.js overview.js report.js)
 embed_page(replay page.css graph.css replay.css
-  dom.js axes.js viewer.js graph.js moments.js bus.js boxes.js plots.js log.js replay.js)
+  dom.js axes.js viewer.js graph.js moments.js bus.js machines.js boxes.js plots.js log.js
+  replay.js)
 
 # `explain` prints the manual's own page of rules.
 set(rules_page ${PROJECT_SOURCE_DIR}/docs/rules.md)

@@ -55,6 +55,7 @@ Json::Array stages_json(const Diagram& diagram, const Layout& layout) {
   for (std::size_t id = 0; id < layout.stages.size(); ++id) {
     stages.emplace_back(Json::Object{{"name", diagram.stages[id].name},
                                      {"detail", diagram.stages[id].detail},
+                                     {"isLayer", diagram.stages[id].is_layer},
                                      {"box", box_json(layout.stages[id])}});
   }
   return stages;
@@ -93,6 +94,8 @@ void write_page(std::string_view assets, std::string_view title, const Json& dat
 Json graph_json(const Scene& scene, const Diagram& diagram, const Layout& layout) {
   const auto key = [](const auto& thing) { return thing.key; };
   const auto description = [](const Diagram::Edge& edge) { return edge.description; };
+  const auto layer_key = [&](CellId layer) { return scene.cells[layer].key; };
+  const auto machine = [&](const Phase& phase) { return scene.machine_of(phase); };
   Json::Array cells;
   for (std::size_t id = 0; id < scene.cells.size(); ++id) {
     const Diagram::End at = diagram.cells[id];
@@ -101,6 +104,8 @@ Json graph_json(const Scene& scene, const Diagram& diagram, const Layout& layout
   }
   return Json::Object{{"cells", std::move(cells)},
                       {"phases", json_array(scene.phases, key)},
+                      {"layers", json_array(scene.layers, layer_key)},
+                      {"machineOf", json_array(scene.phases, machine)},
                       {"roads", json_array(scene.roads, key)},
                       {"conditions", json_array(diagram.edges, description)},
                       {"missing", layout.missing},

@@ -16,13 +16,23 @@ Json fixed_json(Fixed value) { return value_json(Type::number, value); }
 Json event_entry(const TraceEvent& event) {
   constexpr std::size_t kMostColumns = 300;
   return Json::Array{fixed_json(event.time), name_of(event.kind),
-                     clipped(event.subject, kMostColumns), clipped(event.detail, kMostColumns)};
+                     clipped(event.subject, kMostColumns), clipped(event.detail, kMostColumns),
+                     clipped(event.layer, kMostColumns)};
 }
 
 Json visit_entry(const Recording::Visit& visit) {
   constexpr std::array<std::string_view, 3> kKinds = {"cell", "phase", "road"};
-  return Json::Array{fixed_json(visit.time), kKinds.at(static_cast<std::size_t>(visit.kind)),
-                     visit.id, fixed_json(visit.length), visit.loops};
+  return Json::Array{fixed_json(visit.time),
+                     kKinds.at(static_cast<std::size_t>(visit.kind)),
+                     visit.id,
+                     fixed_json(visit.length),
+                     visit.loops,
+                     fixed_json(visit.part),
+                     fixed_json(visit.fade)};
+}
+
+Json visit_list(const std::vector<Recording::Visit>& visits) {
+  return json_array(visits, visit_entry);
 }
 
 Json series_entry(const Recording::Series& series) {
@@ -80,7 +90,7 @@ Omissions write_replay_page(const Study& study, std::uint64_t seed, std::uint64_
                                  {"graph", graph_json(scene, diagram, layout)},
                                  {"clips", json_array(scene.clips, clip)},
                                  {"events", json_array(recording.events, event_entry)},
-                                 {"visits", json_array(recording.visits, visit_entry)},
+                                 {"visits", json_array(recording.visits, visit_list)},
                                  {"series", json_array(recording.series, series_entry)},
                                  {"tracks", json_array(recording.tracks, track)}};
   write_page(replay_assets(), fmt::format("{}, run {} · animbus replay", scene.name, run), data,

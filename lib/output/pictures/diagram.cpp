@@ -1,6 +1,7 @@
 #include "output/pictures/diagram.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.h"
 #include "model/print.h"
@@ -22,7 +23,20 @@ std::string playback_words(const Scene& scene, const Playback& playback) {
   return plays ? join(parts, ", ") : "";
 }
 
+std::string phase_words(const Scene& scene, const Phase& phase) {
+  std::string words = playback_words(scene, phase.play);
+  if (words.empty()) words = "0 s";
+  if (phase.live_length != kNone) {
+    const bool names_clip = std::ranges::any_of(
+        phase.play.entries, [](const Playback::Entry& entry) { return entry.clip != kNone; });
+    words = (names_clip ? words + ", length " : "length ") + expr_text(scene, phase.live_length);
+  }
+  return phase.live_speed == kNone ? words
+                                   : words + " at speed " + expr_text(scene, phase.live_speed);
+}
+
 std::string requirement_words(const Scene& scene, const Cell& stage) {
+  if (stage.kind == CellKind::layer) return "layer";
   std::vector<std::string> slots;
   for (const ActorSlot& types : stage.required) {
     std::vector<std::string> names;
@@ -34,10 +48,27 @@ std::string requirement_words(const Scene& scene, const Cell& stage) {
   return "for " + (takes_any ? counted(slots.size(), "actor") : join(slots, ", "));
 }
 
-std::string chance_words(const Scene& scene, ExprId chance) {
-  const Expr& expr = scene.exprs[chance];
+/// A constant as a percentage.
+std::string part_words(const Scene& scene, ExprId part) {
+  const Expr& expr = scene.exprs[part];
   const bool is_plain = expr.op == Op::constant && expr.value >= 0 && expr.value <= kOne;
-  return "chance " + (is_plain ? format_fixed(expr.value * 100) + "%" : expr_text(scene, chance));
+  return is_plain ? format_fixed(expr.value * 100) + "%" : expr_text(scene, part);
+}
+
+void add_fade_words(const Scene& scene, const Road& road, std::vector<std::string>& parts) {
+  constexpr std::array<std::string_view, 5> kCutters = {
+      "", "source", "target", "source, then target", "target, then source"};
+  std::vector<std::string> lengths;
+  if (road.fade > scene.frame) lengths.push_back(format_fixed(road.fade) + " s");
+  if (road.fade_share > 0) lengths.push_back(format_fixed(road.fade_share) + " of a loop");
+  if (!lengths.empty()) parts.push_back("fade " + join(lengths, " or "));
+  if (road.interrupted_by != Interruption::none) {
+    parts.push_back("interrupted by " +
+                    std::string(kCutters.at(static_cast<std::size_t>(road.interrupted_by))) +
+                    (road.ordered ? ", in order" : ""));
+  } else if (road.ordered && road.from_any) {
+    parts.emplace_back("interrupted in order");
+  }
 }
 
 bool restarts_stage(const Road& road) {
@@ -48,13 +79,15 @@ std::vector<std::string> road_paragraphs(const Scene& scene, const Road& road) {
   std::vector<std::string> parts;
   if (std::string when = conditions_for_people(scene, road.when); !when.empty())
     parts.push_back(std::move(when));
-  if (road.chance != kNone) parts.push_back(chance_words(scene, road.chance));
+  if (road.chance != kNone) parts.push_back("chance " + part_words(scene, road.chance));
   if (road.weight != kNone) parts.push_back("weight " + expr_text(scene, road.weight));
   if (road.priority != 0) parts.push_back("priority " + std::to_string(road.priority));
   if (road.exit_time) parts.push_back("exit time " + format_fixed(*road.exit_time));
   if (restarts_stage(road)) parts.emplace_back("restarts the stage");
   const std::string transition = playback_words(scene, road.transition);
   if (!transition.empty()) parts.push_back("via " + transition);
+  add_fade_words(scene, road, parts);
+  if (road.offset != kNone) parts.push_back("offset " + part_words(scene, road.offset));
   return parts;
 }
 
@@ -64,14 +97,12 @@ class DiagramMaker {
 
   Diagram make() {
     diagram_.name = clipped(scene_.name, room_.name_width);
-    for (const Phase& phase : scene_.phases) {
-      const std::string plays = playback_words(scene_, phase.play);
-      add_node(Kind::phase, phase.name, plays.empty() ? "0 s" : plays);
-    }
+    for (const Phase& phase : scene_.phases)
+      add_node(Kind::phase, phase.name, phase_words(scene_, phase));
     for (const Cell& cell : scene_.cells) {
       const Kind kind = cell.kind == CellKind::ticket ? Kind::ticket : Kind::depot;
-      diagram_.cells.push_back(cell.kind == CellKind::stage ? add_stage(cell)
-                                                            : End{add_node(kind, cell.name)});
+      diagram_.cells.push_back(cell.has_phases() ? add_stage(cell)
+                                                 : End{add_node(kind, cell.name)});
     }
     for (const Road& road : scene_.roads) add_edge(road);
     return std::move(diagram_);
@@ -91,7 +122,9 @@ class DiagramMaker {
     const auto stage = static_cast<std::int32_t>(diagram_.stages.size());
     diagram_.stages.push_back({clipped(cell.name, room_.name_width),
                                clipped(requirement_words(scene_, cell), room_.name_width),
-                               cell.phases});
+                               cell.phases,
+                               {},
+                               cell.kind == CellKind::layer});
     for (const PhaseId phase : cell.phases) diagram_.nodes[phase].stage = stage;
     for (const PhaseId phase : cell.ignitions) diagram_.nodes[phase].kind = Kind::ignition;
     hubs_.push_back(kNone);
@@ -109,6 +142,7 @@ class DiagramMaker {
     std::vector<PhaseId> found;
     std::vector<bool> seen(stage.phases.size());
     const auto find = [&](PhaseId phase) {
+      if (phase == kNone) return;
       if (!seen[phase - stage.phases.front()]) found.push_back(phase);
       seen[phase - stage.phases.front()] = true;
     };

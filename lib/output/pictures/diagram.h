@@ -27,19 +27,21 @@ struct Diagram {
 
     Kind kind = Kind::phase;
     std::string name;
-    /// What a phase plays.
+    /// What a phase plays, and a speed that may change.
     std::string detail;
     /// The index of the stage that holds it, if any.
     std::int32_t stage = kNone;
     Marks marks;
   };
 
+  /// Or a layer.
   struct Stage {
     std::string name;
-    /// The cast that it requires.
+    /// The cast that it requires, or that it is a layer.
     std::string detail;
     std::vector<std::int32_t> nodes;
     Marks marks;
+    bool is_layer = false;
   };
 
   /// Where a road starts or ends. At a `stage` it stops at the border, aiming for the node.

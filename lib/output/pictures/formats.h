@@ -20,6 +20,7 @@ struct Paint {
 inline constexpr std::string_view kInk = "#1b2230";
 inline constexpr Paint kTicketPaint = {"#fff3d1", "#9a7410"};
 inline constexpr Paint kStagePaint = {"#f3f5f9", "#a9b2c2"};
+inline constexpr Paint kLayerPaint = {"#f4effc", "#8f72c9"};
 inline constexpr Paint kPhasePaint = {"#ffffff", "#5b667a"};
 inline constexpr Paint kIgnitionPaint = {"#e1ecff", "#2a5fd0"};
 inline constexpr Paint kDepotPaint = {"#dcf4e6", "#1c7a4b"};
@@ -32,7 +33,8 @@ inline Paint paint_of(const Diagram::Marks& marks) {
 }
 
 inline Paint paint_of(const Diagram::Stage& stage) {
-  return stage.marks.empty() ? kStagePaint : paint_of(stage.marks);
+  if (!stage.marks.empty()) return paint_of(stage.marks);
+  return stage.is_layer ? kLayerPaint : kStagePaint;
 }
 
 inline Paint paint_of(const Diagram::Node& node) {

@@ -20,7 +20,8 @@ class MarkPlaces {
       const Owner owner{&diagram.nodes[id].marks, scene.cells[phase.stage].name, phase.name};
       add(phase.span, owner);
       add(phase.play.span, owner);
-      add_expr(phase.weight, owner);
+      for (const ExprId number : {phase.weight, phase.live_speed, phase.live_length})
+        add_expr(number, owner);
     }
     for (std::size_t id = 0; id < scene.cells.size(); ++id) {
       const Diagram::End at = diagram.cells[id];
@@ -69,7 +70,7 @@ class MarkPlaces {
     if (road.from_phase != kNone) owner.phase = scene_.phases[road.from_phase].name;
     for (const Span& span : {road.span, road.chance_span, road.transition.span}) add(span, owner);
     for (const ExprId part : road.when) add_expr(part, owner);
-    for (const ExprId number : {road.chance, road.weight}) add_expr(number, owner);
+    for (const ExprId number : {road.chance, road.weight, road.offset}) add_expr(number, owner);
   }
 
   const Scene& scene_;

@@ -116,7 +116,7 @@ class MermaidWriter {
     text_ += fmt::format("  subgraph s{}[{}]\n    direction LR\n", id, mermaid_string({title}));
     for (const std::int32_t node : stage.nodes) add_node(node, "    ");
     text_ += "  end\n";
-    paint(fmt::format("s{}", id), "stage", stage.marks, paint_of(stage));
+    paint(fmt::format("s{}", id), stage.is_layer ? "layer" : "stage", stage.marks, paint_of(stage));
   }
 
   void add_edge(std::size_t id) {

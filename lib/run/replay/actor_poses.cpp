@@ -74,32 +74,70 @@ ActorPoses::~ActorPoses() = default;
 
 void ActorPoses::board(Symbol type) { puppets_.push_back({boarded_++, type}); }
 
-void ActorPoses::play(const Playback& playback, Fixed speed, Fixed now) {
+void ActorPoses::play(const Playback& playback, const ClipPace& pace, Fixed now) {
   spend(std::ssize(puppets_));
+  for (Puppet& puppet : puppets_) puppet.pose = pose_at(puppet, now);
+  change_pace(pace, now);
   for (std::size_t i = 0; i < puppets_.size(); ++i) {
     Puppet& puppet = puppets_[i];
-    puppet.pose = pose_at(puppet, now);
     const std::size_t entry = playback.per_actor ? i : 0;
     const ClipId named = entry < playback.entries.size() ? playback.entries[entry].clip : kNone;
     puppet.clip = named == kNone ? kNone : stand_ins_[named];
     puppet.played = 0;
     puppet.moving = puppet.clip != kNone && !actions_[puppet.clip].strands.empty();
     if (!puppet.moving) continue;
-    puppet.memory.assign(actions_[puppet.clip].memory_size, 0);
-    ClipHost host(*this, puppet.clip, puppet.pose);
-    TimelinePlayer(actions_[puppet.clip], puppet.memory.data(), host).start();
+    if (pace.played > 0) puppet.pose = start_that_leads_to(puppet);
+    start_action(puppet);
   }
+}
+
+void ActorPoses::change_pace(const ClipPace& pace, Fixed now) {
   began_ = now;
-  speed_ = speed;
+  pace_ = pace;
+}
+
+void ActorPoses::start_action(Puppet& puppet) {
+  puppet.memory.assign(actions_[puppet.clip].memory_size, 0);
+  ClipHost host(*this, puppet.clip, puppet.pose);
+  TimelinePlayer(actions_[puppet.clip], puppet.memory.data(), host).start();
+}
+
+/// The pose from which the skipped part of the action would lead to the one that the puppet has.
+/// Each channel of the result is linear in that of the start, so two trials find it. Where the
+/// start makes next to no difference, a `to` is over, and the puppet has to jump.
+Pose ActorPoses::start_that_leads_to(const Puppet& puppet) {
+  constexpr Fixed kShift = 1000 * kOne;
+  const auto result_from = [&](Fixed shift) {
+    Puppet trial = puppet;
+    for (Fixed& channel : trial.pose) channel += shift;
+    start_action(trial);
+    return pose_at(trial, began_);
+  };
+  const Pose plain = result_from(0);
+  const Pose shifted = result_from(kShift);
+  Pose start = puppet.pose;
+  for (std::size_t i = 0; i < start.size(); ++i) {
+    const Int128 effect = shifted[i] - plain[i];
+    if (effect < kShift / 10'000) continue;
+    const Int128 wanted = start[i] + divide_rounded(Int128{start[i] - plain[i]} * kShift, effect);
+    if (in_bounds(wanted)) start[i] = static_cast<Fixed>(wanted);
+  }
+  return start;
 }
 
 Pose ActorPoses::pose_at(Puppet& puppet, Fixed now) {
   if (!puppet.moving) return puppet.pose;
   const Timeline& action = actions_[puppet.clip];
   const Fixed length = program_.scene->clips[puppet.clip].length;
-  const bool is_over = now - began_ >= divide(length, speed_);
-  const Fixed target =
-      is_over ? length : std::min(length, static_cast<Fixed>(multiply(now - began_, speed_)));
+  const Int128 passed = Int128{pace_.played} + (pace_.stands ? 0 : now - began_);
+  const bool is_over =
+      passed >= divide_rounded(Int128{length} * pace_.seconds, Int128{pace_.clip_seconds});
+  // A change of pace may round the part played down.
+  const Fixed target = is_over
+                           ? length
+                           : static_cast<Fixed>(std::clamp<Int128>(
+                                 divide_rounded(passed * pace_.clip_seconds, Int128{pace_.seconds}),
+                                 puppet.played, length));
   const auto advance = [&](Puppet& which, Fixed seconds) {
     ClipHost host(*this, which.clip, which.pose);
     TimelinePlayer(action, which.memory.data(), host).advance(seconds);
@@ -142,7 +180,8 @@ std::vector<PosedActor> ActorPoses::at(Fixed now) {
 }
 
 bool ActorPoses::is_moving() const {
-  return std::ranges::any_of(puppets_, [](const Puppet& puppet) { return puppet.moving; });
+  return !pace_.stands &&
+         std::ranges::any_of(puppets_, [](const Puppet& puppet) { return puppet.moving; });
 }
 
 std::int32_t ActorPoses::id_of(std::int32_t actor) const { return puppets_[actor].id; }

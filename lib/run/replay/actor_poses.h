@@ -22,11 +22,22 @@ struct PosedActor {
   Pose pose = kRestPose;
 };
 
+/// How far a loop or a transition has come, and how fast its clips play.
+struct ClipPace {
+  /// The seconds of it that count as played already.
+  Fixed played = 0;
+  /// Clips play `clip_seconds` in so many `seconds`. Both are above 0.
+  Fixed clip_seconds = kOne;
+  Fixed seconds = kOne;
+  bool stands = false;
+};
+
 /// The actors aboard, as their clips' actions move them.
 ///
 /// A pose is never reset. Each loop or transition starts its clip's action afresh from the pose
-/// that the actor has, and the pose stays as it is when the action ends or is cut short. It does
-/// not depend on when or how often it is looked at.
+/// that the actor has, and the pose stays as it is when the action ends or is cut short. One that
+/// starts at an offset does only the rest of its action. A pose does not depend on when or how
+/// often it is looked at.
 ///
 /// Times never go back from call to call. Any call may throw `Failure` for an action that spins,
 /// overflows or takes more than the program's limit of work.
@@ -36,7 +47,9 @@ class ActorPoses {
   ~ActorPoses();
 
   /// A loop or a transition begins.
-  void play(const Playback& playback, Fixed speed, Fixed now);
+  void play(const Playback& playback, const ClipPace& pace, Fixed now);
+  /// From now on, what is playing has another pace.
+  void change_pace(const ClipPace& pace, Fixed now);
   void note_leaving(std::int32_t actor);
   /// After the queues are emptied.
   void change_cast(const State& state);
@@ -53,6 +66,8 @@ class ActorPoses {
   class ClipHost;
 
   void board(Symbol type);
+  void start_action(Puppet& puppet);
+  Pose start_that_leads_to(const Puppet& puppet);
   Pose pose_at(Puppet& puppet, Fixed now);
 
   const Program& program_;
@@ -62,7 +77,7 @@ class ActorPoses {
   std::vector<Puppet> puppets_;
   std::int32_t boarded_ = 0;
   Fixed began_ = 0;
-  Fixed speed_ = kOne;
+  ClipPace pace_;
   Int128 work_ = 0;
 };
 

@@ -11,19 +11,20 @@ namespace {
 
 class Camera : public PoseFollower {
  public:
-  Camera(const Program& program, Fixed fps, const std::function<void(const Frame&)>& watch)
-      : PoseFollower(program), clock_(fps), watch_(watch) {}
+  Camera(const Program& code, Fixed fps, const std::function<void(const Frame&)>& watch)
+      : PoseFollower(code), clock_(fps), watch_(watch) {}
 
-  void time_passed(const State& state, Fixed /*seconds*/) {
+  void time_passed(const State& state, Fixed seconds) {
+    PoseFollower::time_passed(state, seconds);
     constexpr Int128 kWorkPerPose = 50;
     const std::int64_t end = clock_.first_from(state.slots[kTime]);
-    poses.spend(kWorkPerPose * (end - next_) * state.actor_count());
+    poses.spend(kWorkPerPose * (end - next_) * (state.actor_count() + std::ssize(state.layers)));
     for (; next_ < end; ++next_) shoot(state, static_cast<Fixed>(clock_.time_of(next_)));
   }
 
   void shoot(const State& state, Fixed time) {
-    watch_(
-        {time, state.cell, state.road == kNone ? state.phase : kNone, state.road, poses.at(time)});
+    watch_({time, state.cell, state.road == kNone ? state.phase : kNone, state.road, poses.at(time),
+            transformed(state.layers, [](const Parked& layer) { return layer.position; })});
   }
 
  private:
@@ -70,12 +71,22 @@ Json to_json(const Scene& scene, const Frame& frame) {
     }
     actors.emplace_back(std::move(fields));
   }
-  return Json::Object{{"time", value_json(Type::number, frame.time)},
+  Json::Object layers;
+  for (std::size_t i = 0; i < frame.layers.size(); ++i) {
+    const MachineState& at = frame.layers[i];
+    layers.emplace_back(
+        scene.cells[scene.layers[i]].key,
+        Json::Object{{"phase", key_json(scene.phases, at.road == kNone ? at.phase : kNone)},
+                     {"road", key_json(scene.roads, at.road)}});
+  }
+  Json::Object out = {{"time", value_json(Type::number, frame.time)},
                       {"event", "frame"},
                       {"cell", key_json(scene.cells, frame.cell)},
                       {"phase", key_json(scene.phases, frame.phase)},
                       {"road", key_json(scene.roads, frame.road)},
                       {"actors", std::move(actors)}};
+  if (!layers.empty()) out.emplace_back("layers", std::move(layers));
+  return out;
 }
 
 }  // namespace animbus

@@ -17,6 +17,8 @@ struct Frame {
   PhaseId phase = kNone;
   RoadId road = kNone;
   std::vector<PosedActor> actors;
+  /// Beside `Scene::layers`.
+  std::vector<MachineState> layers;
 };
 
 /// Like `trace_run`, with frames among the events, in the order of time: `fps` (in millionths) a

@@ -15,8 +15,9 @@ class Recorder : public PoseFollower {
  public:
   using Kind = Recording::Visit::Kind;
 
-  Recorder(const Program& program, Fixed fps, std::size_t samples, Recording& recording)
-      : PoseFollower(program), clock_(fps), samples_left_(samples), recording_(recording) {
+  Recorder(const Program& code, Fixed fps, std::size_t samples, Recording& recording)
+      : PoseFollower(code), clock_(fps), samples_left_(samples), recording_(recording) {
+    recording.visits.resize(scene.machine_count());
     take_poses(0);
   }
 
@@ -26,7 +27,10 @@ class Recorder : public PoseFollower {
   void began_loop(const State& state) {
     PoseFollower::began_loop(state);
     if (state.slots[kPhaseLoops] > 0) visit(state, Kind::phase, state.phase);
-    if (!is_past(state.slots[kTime])) recording_.visits.back().length = state.left;
+    if (is_past(state.slots[kTime])) return;
+    Recording::Visit& loop = recording_.visits[state.machine].back();
+    loop.length = state.left;
+    if (!program.is_plain) set_pace(loop, state, state.length - state.left);
   }
 
   void began_transition(const State& state) {
@@ -36,6 +40,9 @@ class Recorder : public PoseFollower {
 
   void time_passed(const State& state, Fixed seconds) {
     const Fixed now = state.slots[kTime];
+    PoseFollower::time_passed(state, seconds);
+    for (MachineId id = 0; id < state.machine_count() && !is_past(now - seconds); ++id)
+      follow_pace(recording_.visits[id], state.position(id), now, seconds);
     take_poses(now - seconds);
     for (std::int64_t frame = clock_.first_from(now - seconds + 1);
          poses.is_moving() && clock_.time_of(frame) < now; ++frame) {
@@ -90,10 +97,28 @@ class Recorder : public PoseFollower {
     recording_.until = time;
   }
 
+  static void set_pace(Recording::Visit& loop, const MachineState& at, Fixed played) {
+    loop.length = at.stands ? 0 : at.length;
+    loop.part = at.length > 0 ? static_cast<Fixed>(divide(played, at.length)) : 0;
+  }
+
+  /// Notes a pace that a machine took up before the last `seconds`.
+  void follow_pace(std::vector<Recording::Visit>& visits, const MachineState& at, Fixed now,
+                   Fixed seconds) {
+    if (at.rest != Rest::loop || !scene.phases[at.phase].is_live()) return;
+    Recording::Visit loop = visits.back();
+    if (loop.length == (at.stands ? 0 : at.length)) return;
+    loop.fade = std::max<Fixed>(loop.time + loop.fade - (now - seconds), 0);
+    loop.time = now - seconds;
+    set_pace(loop, at, played_before(at, seconds));
+    visits.push_back(loop);
+  }
+
   void visit(const State& state, Kind kind, std::int32_t id, Fixed length = 0) {
     const Fixed now = state.slots[kTime];
     if (is_past(now)) return;
-    recording_.visits.push_back({now, kind, id, length, state.slots[kTotalLoops] / kOne});
+    recording_.visits[state.machine].push_back(
+        {now, kind, id, length, state.slots[kTotalLoops] / kOne, 0, state.fade.left});
   }
 
   void change(const State& state, std::int32_t actor, const Variable& variable, Fixed before,
@@ -123,11 +148,12 @@ Recording record_run(const Program& program, std::uint64_t seed, std::uint64_t r
   Recording recording;
   recording.end = trace_run(program, seed, run, [&](const TraceEvent& event) {
     if (event.kind == TraceEvent::Kind::end) recording.story = event.detail;
-    if (recording.is_cut) return;
+    if (recording.is_cut || event.is_repeat) return;
     recording.until = event.time;
     recording.is_cut = recording.events.size() == limits.events;
     if (recording.is_cut) return;
-    recording.events.push_back({event.kind, event.time, event.subject, event.detail});
+    recording.events.push_back(
+        {event.kind, event.time, event.subject, event.detail, {}, event.is_made_up, event.layer});
   });
 
   Recorder recorder(program, fps, limits.samples, recording);

@@ -12,17 +12,21 @@ namespace animbus {
 /// One run, kept so that any moment of it can be looked up. Each list is in the order of time, and
 /// an entry holds until the next.
 struct Recording {
-  /// The bus comes to a place, or begins a loop.
+  /// A machine comes to a place, begins a loop, or changes its pace.
   struct Visit {
     enum class Kind : std::uint8_t { cell, phase, road };
 
     Fixed time = 0;
     Kind kind = Kind::cell;
     std::int32_t id = kNone;
-    /// What the loop or transition is to last; it may be cut short.
+    /// Of the whole loop or transition, which may be cut short; 0 while it stands.
     Fixed length = 0;
-    /// The loops finished in the run so far.
+    /// The loops that the bus has finished so far.
     std::int64_t loops = 0;
+    /// The part of `length` that is played at `time`.
+    Fixed part = 0;
+    /// What is left of a fade at `time`.
+    Fixed fade = 0;
   };
 
   /// A variable of the bus or of an actor.
@@ -52,9 +56,10 @@ struct Recording {
     std::vector<Key> keys;
   };
 
-  /// Without their `fields`.
+  /// Without their `fields`, and without repeated looks.
   std::vector<TraceEvent> events;
-  std::vector<Visit> visits;
+  /// By `MachineId`.
+  std::vector<std::vector<Visit>> visits;
   /// Only those that change.
   std::vector<Series> series;
   /// By an actor's `id`.

@@ -50,6 +50,64 @@ TEST(Poses, AToStaysAndAByAddsUpFromLoopToLoop) {
   EXPECT_THAT(channel_of(scene, kScaleY), testing::Each(1));
 }
 
+TEST(Poses, AfterAnOffsetTheRestOfTheActionGoesOnFromThePose) {
+  for (const char* back : {"to: {x: 0}", "by: {x: -8}"}) {
+    const Scene scene = scene_playing(
+        fmt::format("out: {{action: {{to: {{x: 8}}, over: 2}}}}, back: {{action: {{{}, over: 2}}}}",
+                    back),
+        "a: {play: out, roads: {to: b, exit_time: 0.75, offset: 1 - progress}}, b: {play: back}",
+        "max_loops: 1");
+    EXPECT_THAT(channel_of(scene, kPoseX), ElementsAre(0, 2, 4, 6, 4, 2, 0)) << back;
+  }
+}
+
+TEST(Poses, AToThatEndsInTheSkippedPartJumps) {
+  const Scene scene =
+      scene_playing("c: {action: [{to: {x: 10}}, {by: {x: 4}, over: 2}]}",
+                    "a: {roads: {to: b, offset: 0.5}}, b: {play: c}", "max_loops: 2");
+  EXPECT_THAT(channel_of(scene, kPoseX), ElementsAre(0, 0, 12, 13, 14));
+}
+
+TEST(Poses, KeepToALiveSpeedAndLength) {
+  const char* clip = "c: {action: {by: {x: 8}, over: 2}}";
+  const Scene slowed =
+      scene_playing(clip, "a: {play: c, speed: 1 - current_speed}",
+                    "max_loops: 1, timeline: [{wait: 0.5}, {do: current_speed = 1}, {wait: 1}, "
+                    "{do: current_speed = 0.5}, {wait: 1}, {do: current_speed = 0}]");
+  EXPECT_THAT(channel_of(slowed, kPoseX), ElementsAre(0, 2, 2, 2, 3, 4, 6, 8));
+  const Scene squeezed = scene_playing(clip, "a: {play: c, length: 1}", "max_loops: 1");
+  EXPECT_THAT(channel_of(squeezed, kPoseX), ElementsAre(0, 4, 8));
+}
+
+TEST(Poses, ALayerMovesNoActor) {
+  const Scene scene = test::scene_from(R"(
+clips: {c: {action: {by: {x: 4}, over: 1}}, d: {action: {by: {x: 99}, over: 0.25}}}
+tickets: {t: {roads: s}}
+stages: {s: {phases: {a: {play: c}}}}
+layers: {l: {phases: {p: {play: d, roads: {to: p, transition: d}}}}}
+scenarios: {one: {max_loops: 1}})");
+  EXPECT_THAT(channel_of(scene, kPoseX), ElementsAre(0, 2, 4));
+}
+
+TEST(Recordings, HaveEveryMachineOfGeneratedScenes) {
+  for (std::uint64_t seed = 0; seed < test::seed_count(60); ++seed) {
+    const Scene scene = test::scene_from(test::random_scene(seed, {.fades = true, .layers = true}));
+    const Recording recording = record_run(compile(scene, scene.scenarios.front()), seed, 0, kOne);
+    ASSERT_EQ(std::ssize(recording.visits), scene.machine_count());
+    for (MachineId id = 0; id < scene.machine_count() && !recording.is_cut; ++id) {
+      PhaseId last = kNone;
+      for (const Recording::Visit& visit : recording.visits[id]) {
+        if (visit.kind == Recording::Visit::Kind::phase) last = visit.id;
+        if (visit.kind == Recording::Visit::Kind::cell) last = kNone;
+        EXPECT_TRUE(visit.part >= 0 && visit.part <= kOne) << seed;
+      }
+      EXPECT_EQ(last, recording.end.position(id).phase) << seed;
+      EXPECT_TRUE(std::ranges::is_sorted(recording.visits[id], {}, &Recording::Visit::time))
+          << seed;
+    }
+  }
+}
+
 TEST(Poses, TheNextClipStartsWhereACutLoopLeftOff) {
   const Scene scene = scene_playing(
       "open: {action: {to: {rotation: 80}, over: 2}}, shut: {action: {to: {rotation: 0}, over: 1}}",

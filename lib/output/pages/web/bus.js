@@ -1,6 +1,6 @@
 import {html, notice, svg} from './dom.js';
 import {drawGraph, legendEntry, middleOf, nodeKeys, roadTitle, sampleRoad} from './graph.js';
-import {indexAt} from './moments.js';
+import {indexAt, isFading, partPlayed} from './moments.js';
 
 function busMarker() {
   return svg(
@@ -12,24 +12,20 @@ function busMarker() {
   );
 }
 
+function layerMarker() {
+  return svg('g', {class: 'token'}, svg('circle', {cy: 2, r: 7}));
+}
+
 /**
- * The bus moving over the graph.
- * @param {ReplayData} replay
- * @returns {Panel}
+ * One machine's marker on the graph, and its trail.
+ * @param {Graph} graph
+ * @param {ReturnType<typeof drawGraph>} view
+ * @param {Visit[]} visits
+ * @param {boolean} isBus The view keeps the bus in sight.
+ * @returns {(time: number) => void}
  */
-export function busPanel({graph, visits}) {
-  if (graph.missing) return {element: notice(`no graph: ${graph.missing}`), show() {}};
-  const keys = nodeKeys(graph);
-  const taken = new Set(visits.filter(([, kind]) => kind === 'road').map(([, , id]) => id));
-  const sample = sampleRoad({title: '', weight: 0.2});
-  sample.classList.add('seen');
-  const view = drawGraph(
-    graph,
-    (id) => ({title: keys[id]}),
-    (id) => ({title: roadTitle(graph, id), faint: !taken.has(id)}),
-    [legendEntry(sample, 'taken so far')],
-  );
-  const marker = busMarker();
+function traveller(graph, view, visits, isBus) {
+  const marker = isBus ? busMarker() : layerMarker();
   const progress = svg('path', {class: 'progress'});
   view.picture.append(progress, marker);
 
@@ -69,25 +65,48 @@ export function busPanel({graph, visits}) {
     shown = index;
   };
 
+  return (time) => {
+    const index = indexAt(visits, time);
+    const hasMoved = index !== shown;
+    if (hasMoved) markTrail(index);
+    marker.classList.toggle('away', index < 0);
+    if (index < 0) return;
+    const visit = visits[index];
+    const [, kind, id] = visit;
+    const part = partPlayed(visit, time);
+    const place = placeOf(visit, part);
+    marker.style.transform = `translate(${place[0]}px, ${place[1]}px)`;
+    marker.classList.toggle('fading', isFading(visit, time));
+    if (isBus && (hasMoved || kind === 'road')) view.reveal(place);
+    const [x, y, width, height] = kind === 'phase' ? graph.nodes[id].box : [0, 0, 0, 0];
+    progress.setAttribute(
+      'd',
+      width > 0 ? `M${x + 8} ${y + height + 5}h${part * (width - 16)}` : '',
+    );
+  };
+}
+
+/**
+ * The bus and the layers moving over the graph.
+ * @param {ReplayData} replay
+ * @returns {Panel}
+ */
+export function busPanel({graph, visits}) {
+  if (graph.missing) return {element: notice(`no graph: ${graph.missing}`), show() {}};
+  const keys = nodeKeys(graph);
+  const roads = visits.flat().filter(([, kind]) => kind === 'road');
+  const taken = new Set(roads.map(([, , id]) => id));
+  const sample = sampleRoad({title: '', weight: 0.2});
+  sample.classList.add('seen');
+  const view = drawGraph(
+    graph,
+    (id) => ({title: keys[id]}),
+    (id) => ({title: roadTitle(graph, id), faint: !taken.has(id)}),
+    [legendEntry(sample, 'taken so far')],
+  );
+  const travellers = visits.map((own, machine) => traveller(graph, view, own, machine === 0));
   return {
-    element: html('div', {}, view.element),
-    show(time) {
-      const index = indexAt(visits, time);
-      const hasMoved = index !== shown;
-      if (hasMoved) markTrail(index);
-      marker.classList.toggle('away', index < 0);
-      if (index < 0) return;
-      const visit = visits[index];
-      const [began, kind, id, length] = visit;
-      const part = length > 0 ? Math.min(Math.max((time - began) / length, 0), 1) : 0;
-      const place = placeOf(visit, part);
-      marker.style.transform = `translate(${place[0]}px, ${place[1]}px)`;
-      if (hasMoved || kind === 'road') view.reveal(place);
-      const [x, y, width, height] = kind === 'phase' ? graph.nodes[id].box : [0, 0, 0, 0];
-      progress.setAttribute(
-        'd',
-        width > 0 ? `M${x + 8} ${y + height + 5}h${part * (width - 16)}` : '',
-      );
-    },
+    element: html('div', {class: graph.layers.length > 0 && 'layered'}, view.element),
+    show: (time) => travellers.forEach((show) => show(time)),
   };
 }

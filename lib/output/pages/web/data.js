@@ -27,12 +27,14 @@
  * @typedef {object} Graph
  * @property {{key: string, node: number, stage: number}[]} cells `stage` is -1 unless it is one.
  * @property {string[]} phases
+ * @property {string[]} layers
+ * @property {number[]} machineOf By phase: 0 for the bus, and from 1 for the layers.
  * @property {string[]} roads
  * @property {string[]} conditions By road.
  * @property {string} missing If not empty, why there is no layout.
  * @property {Point} size
  * @property {GraphNode[]} nodes The phases come first.
- * @property {{name: string, detail: string, box: Box}[]} stages
+ * @property {{name: string, detail: string, isLayer: boolean, box: Box}[]} stages And layers.
  * @property {GraphEdge[]} edges By road.
  */
 
@@ -106,10 +108,13 @@
  * @property {Group[]} groups
  */
 
-/** @typedef {[time: number, kind: string, subject: string, detail: string]} RunEvent */
+/**
+ * @typedef {[time: number, kind: string, subject: string, detail: string,
+ *   layer: string]} RunEvent
+ */
 /**
  * @typedef {[time: number, kind: 'cell' | 'phase' | 'road', id: number, length: number,
- *   loops: number]} Visit
+ *   loops: number, part: number, fade: number]} Visit
  */
 /**
  * @typedef {[time: number, clip: number, x: number, y: number, rotation: number, scaleX: number,
@@ -134,7 +139,7 @@
  * @property {Graph} graph
  * @property {string[]} clips
  * @property {RunEvent[]} events
- * @property {Visit[]} visits
+ * @property {Visit[][]} visits By machine.
  * @property {Series[]} series
  * @property {Track[]} tracks
  */

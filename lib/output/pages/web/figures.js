@@ -136,20 +136,37 @@ function briefKey({cells}, key) {
  * @param {Details} details
  * @param {((phase: number) => void) | null} find Shows a phase in the graph, if there is one.
  */
-export function phasesCard(graph, {phases}, find) {
+export function phasesCard(graph, details, find) {
+  const machines = [...new Set(graph.machineOf)];
+  return (
+    machines.length > 0 &&
+    card(
+      'Where the loops go',
+      graph.layers.length > 0 ? 'means per run; shares are by machine' : 'means per run',
+      machines.map((machine) => phasesTable(graph, details, machine, find)),
+    )
+  );
+}
+
+/**
+ * @param {Graph} graph
+ * @param {Details} details
+ * @param {number} machine
+ * @param {((phase: number) => void) | null} find
+ */
+function phasesTable(graph, {phases}, machine, find) {
   const MOST = 10;
-  const rows = phases.map((figures, id) => ({
-    ...figures,
-    id,
-    key: briefKey(graph, graph.phases[id]),
-  }));
-  const largest = extent(phases.map(({share}) => Number(share[0])))[1] || 1;
+  const layer = machine > 0 && `Layer ${graph.layers[machine - 1]}`;
+  const rows = graph.machineOf.flatMap((owner, id) =>
+    owner === machine ? [{...phases[id], id, key: briefKey(graph, graph.phases[id])}] : [],
+  );
+  const largest = extent(rows.map(({share}) => Number(share[0])))[1] || 1;
   if (rows.length > MOST + 2) rows.sort((a, b) => Number(b.share[0]) - Number(a.share[0]));
   /** @typedef {typeof rows[0]} Row */
   /** @type {import('./table.js').Column<Row>[]} */
   const columns = [
     {
-      title: 'Phase',
+      title: layer || 'Phase',
       key: (row) => row.key,
       cell: ({key, id}) =>
         !find
@@ -173,14 +190,7 @@ export function phasesCard(graph, {phases}, find) {
         row.reached[0] === 0 ? html('span', {class: 'tag'}, 'never') : row.reached[1],
     },
   ];
-  return (
-    rows.length > 0 &&
-    card(
-      'Where the loops go',
-      'means per run',
-      sortableTable('Phases', columns, rows, MOST).element,
-    )
-  );
+  return sortableTable(layer || 'Phases', columns, rows, MOST).element;
 }
 
 /** @param {Graph} graph @param {Details} details */

@@ -70,10 +70,10 @@ function drawNode(node, look) {
 }
 
 /** @param {Graph['stages'][0]} stage */
-function drawStage({name, detail, box: [x, y, width, height]}) {
+function drawStage({name, detail, isLayer, box: [x, y, width, height]}) {
   return svg(
     'g',
-    {class: 'stage'},
+    {class: isLayer ? 'stage layer' : 'stage'},
     svg('rect', {x, y, width, height, rx: 12}),
     svg(
       'text',
@@ -198,6 +198,11 @@ function shapeLegend(graph) {
     ...shapes
       .filter(([kind]) => graph.nodes.some((node) => node.kind === kind))
       .map(([kind, meaning]) => legendEntry(sampleNode(kind), meaning)),
+    graph.layers.length > 0 &&
+      legendEntry(
+        svg('g', {class: 'stage layer'}, svg('rect', {x: 2, y: 2, width: 30, height: 18, rx: 5})),
+        'layer: runs beside the bus',
+      ),
     graph.edges.some((edge) => edge.immediate) &&
       legendEntry(sampleRoad({title: ''}, true), 'cuts the loop short'),
   ];

@@ -8,7 +8,9 @@ function eventWords([, kind, subject, detail]) {
     case 'cell':
       return [`enters ${detail} `, name];
     case 'phase':
-      return ['enters ', name];
+      return ['enters ', name, detail && `, ${detail}`];
+    case 'faded':
+      return ['the fade into ', name, ' ends'];
     case 'loop':
       return [`loop ${detail} of `, name, ' ends'];
     case 'look':
@@ -43,14 +45,14 @@ export function logPanel({events}, seek) {
 
   /** @param {number} index @param {number} now */
   const line = (index, now) => {
-    const [time, kind] = events[index];
+    const [time, kind, , , layer] = events[index];
     const tense = time === now ? 'now' : time > now ? 'later' : '';
     const isFirst = index === 0 || events[index - 1][0] !== time;
     const item = html(
       'li',
       {class: `event-${kind} ${tense}${isFirst ? ' first' : ''}`},
       html('span', {class: 'when'}, isFirst && clockText(time)),
-      html('span', {}, eventWords(events[index])),
+      html('span', {}, layer && html('span', {class: 'whose'}, layer), eventWords(events[index])),
     );
     item.addEventListener('click', () => seek(time));
     return item;

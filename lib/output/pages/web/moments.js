@@ -28,3 +28,17 @@ export function placeName(graph, [, kind, id]) {
       ? graph.phases[id]
       : graph.roads[id];
 }
+
+/**
+ * The part of its loop or transition that a machine has played at `time`.
+ * @param {Visit} visit
+ * @param {number} time
+ */
+export function partPlayed([began, , , length, , part], time) {
+  return Math.min(part + (length > 0 ? Math.max(time - began, 0) / length : 0), 1);
+}
+
+/** @param {Visit} visit @param {number} time */
+export function isFading([began, kind, , , , , fade], time) {
+  return kind === 'phase' && time + 1e-7 < began + fade;
+}

@@ -33,11 +33,12 @@ function seriesPlot({name, boolean, values}, length, width) {
 }
 
 /**
- * Where the bus is over time.
+ * Where a machine is over time.
  * @param {ReplayData} replay
+ * @param {Visit[]} visits
  * @param {number} width
  */
-function ribbon({visits, length, graph}, width) {
+function ribbon({length, graph}, visits, width) {
   const x = linear([0, length || 1], [0, width]);
   const parts = [];
   for (let first = 0, next = 1; first < visits.length; first = next++) {
@@ -126,7 +127,11 @@ export function plotsPanel(replay, seek) {
   const lanes = html(
     'div',
     {class: 'lanes'},
-    lane([html('span', {}, 'phase')], (width) => ribbon(replay, width)),
+    replay.visits.map((visits, machine) => {
+      const layer = replay.graph.layers[machine - 1];
+      const name = machine > 0 ? html('code', {title: layer}, layer) : html('span', {}, 'phase');
+      return lane([name], (width) => ribbon(replay, visits, width));
+    }),
     series.slice(0, MOST_AT_FIRST).map(seriesLane),
     axis,
   );

@@ -3,7 +3,8 @@ import {busPanel} from './bus.js';
 import {button, card, commandLine, counted, html, icon, masthead, notice, pageData} from './dom.js';
 import {withCode} from './dom.js';
 import {logPanel} from './log.js';
-import {clockText, indexAt, placeName} from './moments.js';
+import {machinesPanel} from './machines.js';
+import {clockText, indexAt, isFading, placeName} from './moments.js';
 import {plotsPanel} from './plots.js';
 
 /** The time shown, and whether it runs. */
@@ -65,12 +66,12 @@ class Player {
 }
 
 /** @param {ReplayData} replay @param {number} time */
-function whereabouts({graph, visits, length, cut, outcome}, time) {
+function whereabouts({graph, visits: [visits], length, cut, outcome}, time) {
   const visit = visits[indexAt(visits, time)];
   if (!visit) return outcome;
   const place = `${visit[1] === 'road' ? 'on' : 'in'} ${placeName(graph, visit)}`;
   if (time >= length && !cut) return `${outcome} ${place}`;
-  return `${place}, ${counted(visit[4], 'loop')} done`;
+  return `${isFading(visit, time) ? 'fading ' : ''}${place}, ${counted(visit[4], 'loop')} done`;
 }
 
 /** @param {ReplayData} replay @param {Player} player @returns {Panel} */
@@ -153,12 +154,13 @@ function showReplay(replay) {
   const seek = (/** @type {number} */ time) => player.seek(time);
   player.panels = [
     transport(replay, player),
+    machinesPanel(replay),
     busPanel(replay),
     boxesPanel(replay),
     logPanel(replay, seek),
     plotsPanel(replay, seek),
   ];
-  const [controls, bus, boxes, log, plots] = player.panels.map((panel) => panel.element);
+  const [controls, machines, bus, boxes, log, plots] = player.panels.map(({element}) => element);
   const tone = replay.outcome === 'fault' ? 'bad' : replay.trouble ? 'warn' : 'good';
   const isEndless = replay.outcome === 'timeout' && !replay.trouble;
   const heading = masthead(
@@ -185,6 +187,7 @@ function showReplay(replay) {
       html('div', {class: 'opening'}, heading, ending),
       replay.cut && notice(replay.cut),
       controls,
+      machines,
       bus,
       html('div', {class: 'cards'}, boxes, log),
       plots,

@@ -11,7 +11,10 @@ const MANY_PHASES = 30;
 function travelledGraph(graph, result, {phases, roads}) {
   const keys = nodeKeys(graph);
   const depots = new Map(result.depots.map((depot) => [graph.cells[depot.cell].node, depot.rate]));
-  const largestShare = extent(phases.map((phase) => Number(phase.share[0])))[1] || 1;
+  const largestShares = [0, ...graph.layers.map(() => 0)];
+  graph.machineOf.forEach((machine, id) => {
+    largestShares[machine] = Math.max(largestShares[machine], Number(phases[id].share[0]));
+  });
   const busiest = extent(roads.map(([taken]) => Number(taken)))[1] || 1;
 
   /** @param {number} id @returns {import('./graph.js').Look} */
@@ -33,7 +36,7 @@ function travelledGraph(graph, result, {phases, roads}) {
         `reached in ${reached[1]} of runs`,
       ].join('\n'),
       detail: never ? 'never reached' : words.length > 15 && share[0] ? share[1] : words,
-      weight: Number(share[0]) / largestShare,
+      weight: Number(share[0]) / (largestShares[graph.machineOf[id]] || 1),
       never,
     };
   };
