@@ -13,6 +13,7 @@ SAMPLES = ROOT / "samples"
 BOX = SAMPLES / "box.yaml"
 DANCE = SAMPLES / "dance.yaml"
 DOOR = SAMPLES / "door.yaml"
+TRAM = SAMPLES / "tram.yaml"
 
 
 class CommandTest(ScratchTest):
@@ -107,7 +108,7 @@ class BrowserTest(ScratchTest):
 
     def test_the_box_is_where_the_trace_says(self):
         for scene in ((BOX,), (BOX, "--scenario", "everyday"), (DOOR,),
-                      (SAMPLES / "campfire.yaml",)):
+                      (SAMPLES / "campfire.yaml",), (TRAM,)):
             self.open("trace", *scene)
             events = json.loads(self.animbus("trace", *scene, "--fps=4", "--format=json").stdout)
             frames = [event for event in events if event["event"] == "frame"]
@@ -129,6 +130,38 @@ class BrowserTest(ScratchTest):
             a, b, *_ = self.drawn_poses()[0]
             angles.append(round(math.degrees(math.atan2(b, a))))
         self.assertEqual([angles[0], 0 < angles[1] < 90, *angles[2:]], [0, True, 90, 90])
+
+    def test_a_door_reverses_without_a_jump(self):
+        self.open("trace", SAMPLES / "swing-door.yaml")
+        angles = []
+        for time in (4, 4.5, 5, 6):
+            self.set_value("#time", time)
+            a, b, *_ = self.drawn_poses()[0]
+            angles.append(round(math.degrees(math.atan2(b, a)), 1))
+        self.assertEqual(angles, [45, 22.5, 45, 90])
+        self.assertTrue(self.each(".machines", "e.hidden")[0])
+
+    def test_a_replay_shows_all_machines_at_once(self):
+        self.open("trace", TRAM, "--scenario", "one_stop", width=400)
+        self.set_value("#time", 1.1)
+        self.assertEqual(self.browser.texts(".machines small"), [" · fading in", "", ""])
+        self.set_value("#time", 6.875)
+        self.assertEqual(self.browser.texts(".machines code"),
+                         ["door/warning", "lamp/unlit", "bell/ringing"])
+        self.assertEqual(self.each(".machines li", "Number(e.style.getPropertyValue('--part'))"),
+                         [0.1875, 0.5, 0.75])
+        self.assertEqual(self.browser.texts(".node.current .name"), ["warning", "unlit", "ringing"])
+        self.assertEqual(len(self.browser.texts(".pane .token:not(.away)")), 2)
+        self.assertEqual(self.browser.texts(".lane-name")[:3], ["phase", "lamp", "bell"])
+        self.assertEqual(set(self.browser.texts(".log .now .whose")), {"lamp"})
+
+    def test_a_report_has_a_frame_and_a_table_for_each_layer(self):
+        self.open("sim", TRAM, "--scenario", "rush_hour", "--runs=200")
+        self.assertEqual(self.browser.texts(".pane .layer .name"), ["lamp", "bell"])
+        self.assertEqual(self.browser.texts("[aria-label='Layer bell'] td:first-child"),
+                         ["bell/silent", "bell/ringing"])
+        weights = self.each(".pane .node", "e.style.getPropertyValue('--weight')")
+        self.assertEqual(weights.count("1"), 3)
 
     def test_a_replay_works_by_keyboard(self):
         self.open("trace", BOX)
