@@ -1,6 +1,8 @@
 // Scenes with fades, and with several machines.
 
+#include "lint/analysis.h"
 #include "linted.h"
+#include "support/scenes.h"
 
 namespace animbus {
 namespace {
@@ -194,6 +196,24 @@ TEST(LintLayers, ARoadThatWaitsForAPlaceBehindADeadRoadIsNoFinding) {
   const Linted linted = strictly(
       door_with("shut: {roads: {to: open, when: spare > 0}}, open: {roads: shut}", lamp_for("1")));
   EXPECT_THAT(linted.text(), HasSubstr("from `shut` to `open` is never taken"));
+}
+
+TEST(LintLayers, AWitnessStopsAtTheMomentsThatTheSearchDid) {
+  const Scene scene = test::scene_from(door_with(kDoor, lamp_for("0.7")));
+  Analysis analysis(scene, {.budget = 20'000, .kind = Question::Kind::glance, .focus = 1});
+  StateGraph& search = analysis.searches().front();
+  for (const Vertex state : search.nearest_first()) {
+    if (search.stops()[state].rest == Rest::start) continue;
+    const Witness witness = search.witness(search.route_to(state));
+    ASSERT_TRUE(witness.holds);
+    ASSERT_EQ(witness.end.position(1).left, search.explorer().state_at(state).position(1).left);
+  }
+}
+
+TEST(LintLayers, ThePhaseOfAnotherMachineIsNoValueOfCurrentPhase) {
+  const Linted linted(
+      door_with("shut: {roads: {to: open, when: current_phase == 'lit'}}, open: ", lamp_for("1")));
+  EXPECT_THAT(linted.text(), HasSubstr("ask for it with `at('lamp/lit')`"));
 }
 
 TEST(LintLayers, ManyThatOnlyWatchAreDecidedOnASmallBudget) {

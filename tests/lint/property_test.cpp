@@ -5,6 +5,7 @@
 #include "drawn_scenes.h"
 #include "lint/all_timings.h"
 #include "lint/climb.h"
+#include "lint/gaps.h"
 #include "lint/lint.h"
 #include "lint/search/shortcuts.h"
 #include "support/random_scene.h"
@@ -232,6 +233,7 @@ TEST(LintProperty, NoRunComesToHarmInASceneThatIsPassed) {
     SCOPED_TRACE(text);
     const Document document = load_scenes("scene.yaml", text).front();
     const LintResult result = lint(document, {.budget = 2 * kSmallBudget});
+    EXPECT_NE(result.partial_reason, kNoReplay);
     if (result.partly_analysed) continue;
     ++passed;
     const auto has = [&](std::string_view rule) {

@@ -171,8 +171,9 @@ class CircleFinder {
   }
 
   void judge(const Witness& witness, std::size_t first_leg, std::string_view heading) {
-    if (!witness.holds) return analysis_.note_doubt(kInstantCycle, {}, std::string(kNoReplay));
     const Circle circle = circle_in(witness, first_leg);
+    if (!witness.holds || (circle.roads.empty() && circle.phases.empty()))
+      return analysis_.note_doubt(kInstantCycle, {}, std::string(kNoReplay));
     if (circle.takes_luck && !witness.spins) return;
     const Scene& scene = analysis_.scene;
     // Each machine is judged in its turn, and the first that goes round answers for the circle.

@@ -12,7 +12,8 @@ void check_missing_cells(const Scene& scene, Findings& findings) {
                  fmt::format("scene {} {}", ticked(scene.name), fault), std::move(help));
   };
   if (lacks(CellKind::ticket)) {
-    const std::string first = scene.cells.empty() ? "STAGE" : scene.cells.front().name;
+    const std::string first =
+        scene.cells.size() == scene.layers.size() ? "STAGE" : scene.cells.front().name;
     report(kNoTicket, "has no ticket, so it cannot start",
            fmt::format("add one: `tickets: {{start: {{roads: {}}}}}`", first));
   }

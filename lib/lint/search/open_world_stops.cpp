@@ -55,12 +55,15 @@ std::vector<Fixed> OpenWorld::telling_moments(const State& state, Fixed most) co
 Fixed OpenWorld::pick_moment(const State& state, Fixed most) {
   constexpr Fixed kGrid = kOne / 4;
   constexpr Fixed kMoment = kOne / 1000;
+  // A replay has the true time, where a state of the search may have dropped it.
+  const VariableUse& time = relevance_.variables[kTime];
+  const Fixed now = time.in_core && !time.fold.covers(state.slots[kTime]) ? state.slots[kTime] : 0;
   std::vector<Fixed> ends = telling_moments(state, most);
   ends.push_back(most);
   std::vector<Fixed> moments;
   Fixed after = 0;
   for (const Fixed before : ends) {
-    const Fixed on_grid = after - modulo(state.slots[kTime] + after, kGrid) + kGrid;
+    const Fixed on_grid = after - modulo(now + after, kGrid) + kGrid;
     if (before - after > 1) moments.push_back(on_grid < before ? on_grid : (after + before) / 2);
     if (before != most) moments.push_back(after = before);
   }

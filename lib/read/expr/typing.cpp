@@ -156,6 +156,25 @@ Operand Typing::equality(const Link& link, Operand left, Operand right) {
   return node(link.op, Type::boolean, left.begin, right.end, {left, right});
 }
 
+void Typing::check_own_place(const Expr& variable, const Expr& name) {
+  if (context_.cells.back().kind != CellKind::layer) return;
+  std::string key;
+  const auto is_own = [&](const auto& place, const Cell& cell) {
+    if (place.symbol != name.value) return false;
+    key = place.key;
+    return cell.machine == context_.machine;
+  };
+  const auto is_own_phase = [&](const Phase& it) { return is_own(it, context_.cells[it.stage]); };
+  const auto is_own_cell = [&](const Cell& it) { return is_own(it, it); };
+  if (variable.value == kCurrentCell ? std::ranges::any_of(context_.cells, is_own_cell)
+                                     : std::ranges::any_of(context_.phases, is_own_phase))
+    return;
+  context_.complaints.error("unknown-name", name.span,
+                            fmt::format("{} belongs to another machine, and `{}` is this one's own",
+                                        ticked(key), context_.variables[variable.value].name),
+                            fmt::format("ask for it with `at({0}{1}{0})`", text_.quote, key));
+}
+
 void Typing::check_place_name(Operand variable, Operand name) {
   const Expr& place = context_.exprs[variable.id];
   const Expr& literal = context_.exprs[name.id];
@@ -163,7 +182,8 @@ void Typing::check_place_name(Operand variable, Operand name) {
   const bool is_cell = place.value == kCurrentCell;
   const NameTable& names = is_cell ? context_.cell_names : context_.phase_names;
   const std::string& text = context_.symbols.text(literal.value);
-  if (text.empty() || names.has(text)) return;
+  if (text.empty()) return;
+  if (names.has(text)) return check_own_place(place, literal);
   Diagnostic* error = context_.complaints.unknown_name(
       literal.span, text, is_cell ? "cell" : "phase", names.names(), "declare it");
   if (error != nullptr && (is_cell ? context_.phase_names : context_.cell_names).has(text)) {

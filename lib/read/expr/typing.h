@@ -40,6 +40,7 @@ class Typing {
  private:
   Operand checked(const Link& link, Operand operand);
   Operand equality(const Link& link, Operand left, Operand right);
+  void check_own_place(const Expr& variable, const Expr& name);
   void check_place_name(Operand variable, Operand name);
   Operand balanced(std::span<const Link> links);
   Type type_of(Operand operand) const { return context_.exprs[operand.id].type; }
