@@ -41,8 +41,7 @@ void State::switch_to(MachineId other) {
 
 MachineId State::first_due() const {
   for (MachineId id = 0; id < machine_count(); ++id) {
-    const MachineState& at = position(id);
-    if (at.is_due || at.left == 0) return id;
+    if (position(id).needs_turn()) return id;
   }
   return kNone;
 }

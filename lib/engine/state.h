@@ -55,6 +55,7 @@ struct MachineState {
   /// Its speed is 0, so `left` stays as it is.
   bool stands = false;
 
+  bool needs_turn() const { return is_due || left == 0; }
   bool operator==(const MachineState&) const = default;
 };
 
@@ -130,9 +131,7 @@ struct State : MachineState {
   /// The machine whose turn is next, or `kNone` if time has to pass first.
   MachineId first_due() const;
   /// Whether the next step lets time pass.
-  bool is_at_rest() const {
-    return left > 0 && !is_due && (layers.empty() || first_due() == kNone);
-  }
+  bool is_at_rest() const { return !needs_turn() && (layers.empty() || first_due() == kNone); }
 
   /// By the machine at hand.
   bool has_used(VarId trigger) const {

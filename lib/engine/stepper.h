@@ -105,7 +105,7 @@ class Stepper : public TurnTaker<Chance, World, Observer> {
 
   /// Goes to the next stop, at most `most` seconds away. Returns whether the run goes on.
   template <bool kHasClocks, class MoveOn, class BeforeWorld>
-  bool pass_time(Fixed most, MoveOn move_on, BeforeWorld before_world) {
+  [[gnu::always_inline]] bool pass_time(Fixed most, MoveOn move_on, BeforeWorld before_world) {
     const Fixed allowed = program.limits.max_time - state.slots[kTime];
     if (allowed <= 0) return state.end(Ending::max_time);
     const Fixed seconds = world.next_stop(program, state, std::min(most, allowed));
@@ -126,12 +126,14 @@ class Stepper : public TurnTaker<Chance, World, Observer> {
   /// A step of any other program.
   [[gnu::noinline]] void step_machines() {
     bool goes_on = !state.is_at_rest() || stop_all();
-    for (MachineId due = state.first_due(); goes_on && due != kNone; due = state.first_due()) {
-      const Turn turn = give_turn(due);
+    Turn turn = Turn::idle;
+    for (MachineId id = 0; goes_on && turn == Turn::idle && id < state.machine_count(); ++id) {
+      if (!state.position(id).needs_turn()) continue;
+      turn = give_turn(id);
       goes_on = turn != Turn::broken_off && !state.ended();
-      if (turn == Turn::moved) break;
     }
-    const bool rests = goes_on && state.first_due() == kNone;
+    // A machine that has moved makes any other due.
+    const bool rests = goes_on && (turn == Turn::idle || (state.layers.empty() && state.left > 0));
     if (rests || state.ended()) clear_used_triggers();
     if (rests) come_to_rest();
     if (program.is_watched()) test_promises(rests);
@@ -151,8 +153,9 @@ class Stepper : public TurnTaker<Chance, World, Observer> {
       }
     };
     if (!pass_time<true>(most, move_on, [&] { return end_first_frames(); })) return false;
-    if (!is_out_of_time()) make_all_due_but(kNone);
-    return state.first_due() != kNone || state.end(Ending::max_time);
+    if (is_out_of_time()) return state.first_due() != kNone || state.end(Ending::max_time);
+    make_all_due_but(kNone);
+    return true;
   }
 
   bool end_first_frames() {
@@ -172,6 +175,11 @@ class Stepper : public TurnTaker<Chance, World, Observer> {
 
   /// A machine with no time left is still in its turn, and stays the first that is due.
   Turn give_turn(MachineId id) {
+    if (MachineState& at = state.position(id); has_nothing_to_do(at)) {
+      at.is_due = false;
+      if (at.rest == Rest::loop) spend(program.phases[at.phase].work);
+      return Turn::idle;
+    }
     const InTurn machine(state, id);
     const bool only_looks = state.left > 0;
     const Rest before = state.rest;
@@ -186,6 +194,11 @@ class Stepper : public TurnTaker<Chance, World, Observer> {
     if (only_looks && state.rest == before) return Turn::idle;
     if (state.left > 0) make_all_due_but(id);
     return Turn::moved;
+  }
+
+  bool has_nothing_to_do(const MachineState& at) const {
+    return at.left > 0 &&
+           (at.rest != Rest::loop || program.flow[program.phases[at.phase].at_stop].is_last());
   }
 
   /// A run that has ended keeps those that the bus still sees.

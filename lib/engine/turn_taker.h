@@ -27,17 +27,17 @@ class TurnTaker : public Chooser<Chance, World, Observer> {
   void take_turn(FlowId first, bool on_time) {
     bool cast_changed = false;
     const FlowOp* op = &program.flow[first];
-    const auto take = [&](RoadId road) {
-      if (road != kNone && leave_by(road, *op))
-        op = &program.flow[program.roads[road].departure - 1];
-    };
     for (; !state.ended(); ++op) {
       switch (op->code) {
         case Code::enter_cell: enter_cell(op->id); break;
         case Code::enter_phase: enter_phase(op->id); break;
         case Code::run: Base::run(op->hook, op->range); break;
         case Code::require: require(op->id); break;
-        case Code::choose: take(Base::choose_among(*op, on_time)); break;
+        case Code::choose:
+          if (const RoadId road = Base::choose_among(*op, on_time);
+              road != kNone && leave_by(road, *op))
+            op = &program.flow[program.roads[road].departure - 1];
+          break;
         case Code::count_loop: count_loop(); break;
         case Code::let_world_act: world.each_loop(bus()); break;
         case Code::change_cast:
@@ -191,13 +191,13 @@ class TurnTaker : public Chooser<Chance, World, Observer> {
     return op;
   }
 
-  const FlowOp* depart(RoadId road, const FlowOp* choice) {
+  [[gnu::noinline]] const FlowOp* depart(RoadId road, const FlowOp* choice) {
     if (road == kNone || !leave_by(road, *choice)) return choice;
     return &program.flow[program.roads[road].departure - 1];
   }
 
   /// Returns whether the run goes on.
-  bool leave_by(RoadId id, const FlowOp& choice) {
+  [[gnu::always_inline]] bool leave_by(RoadId id, const FlowOp& choice) {
     if (state.machine == kBus && ++state.roads_since_loop > program.limits.max_roads)
       state.end(Ending::max_roads);
     if (state.ended() || !count_move()) return false;
