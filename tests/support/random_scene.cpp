@@ -44,9 +44,10 @@ class SceneWriter {
     if (one_in(12)) text += "always: score < 4\n";
     text += "stages:\n";
     for (int i = 0; i < stages_; ++i) text += "  s" + std::to_string(i) + ":\n" + stage();
-    if (mix_.fades && one_in(4)) text += "frame: 0.25\n";
+    if (mix_.fades && (one_in(4) || is_spared())) text += "frame: 0.25\n";
     if (mix_.layers) text += "layers:\n  l0:\n" + layer();
-    if (mix_.layers && one_in(2)) text += "  l1:\n" + layer();
+    if (mix_.layers && (mix_.loosely_coupled || one_in(2))) text += "  l1:\n" + layer();
+    if (mix_.loosely_coupled && one_in(2)) text += "  l2:\n" + layer();
     text += "scenarios:\n  a:\n" + scenario();
     text += "  b:\n" + scenario();
     return mix_.promises ? text + promises() : text;
@@ -153,7 +154,8 @@ class SceneWriter {
   std::string road(const std::string& to, bool in_stage, bool from_any) {
     std::string text = "{to: " + to;
     if (from_any || !one_in(4)) text += ", when: " + condition();
-    if (one_in(4)) text += ", chance: " + any_of({"0.3", "0.75", "current_speed"});
+    const bool rolls = one_in(4);
+    if (rolls) text += ", chance: " + any_of({"0.3", "0.75", "current_speed"});
     if (one_in(5)) text += ", weight: " + any_of({"2", "0.5", "score"});
     if (one_in(5)) text += ", priority: " + any_of({"1", "-1"});
     const bool is_to_phase = mix_.fades && to[0] == 'p';
@@ -166,7 +168,7 @@ class SceneWriter {
       if (in_stage && one_in(8)) text += ", transition_share: " + any_of({"25%", "1.5"});
     }
     if (one_in(5) && !is_idle()) text += ", do: " + effect(0);
-    if (in_stage && one_in(4)) {
+    if (in_stage && one_in(4) && !(rolls && is_spared())) {
       text += any_of({", immediate: true", ", immediate: true", ", immediate: true",
                       ", exit_time: 0.5", ", exit_time: 1.5", ", exit_time: 2"});
     }
@@ -185,11 +187,14 @@ class SceneWriter {
   }
 
   bool is_idle() const { return in_layer_ && only_watches_; }
+  /// From what would tie all machines together.
+  bool is_spared() { return mix_.loosely_coupled && !one_in(12); }
 
   std::string hooks(const std::string& indent, bool has_exit = true) {
     std::string text;
     for (const std::string hook : {"on_enter", "on_loop", "on_exit", "on_update"}) {
-      if (one_in(6) && !is_idle() && (has_exit || hook != "on_exit"))
+      if (one_in(6) && !is_idle() && (has_exit || hook != "on_exit") &&
+          !(hook == "on_update" && is_spared()))
         text += indent + hook + ": " + effect(0) + "\n";
     }
     return text;
@@ -261,7 +266,11 @@ class SceneWriter {
   std::string scenario() {
     std::string text;
     if (mix_.limited) text += "    max_loops: " + any_of({"6", "12", "25"}) + "\n";
-    if (mix_.limited && one_in(4)) text += "    max_time: 9.25\n";
+    if (mix_.limited && mix_.loosely_coupled && one_in(2)) {
+      text += "    max_time: " + any_of({"1.5", "3", "4.5"}) + "\n";
+    } else if (mix_.limited && one_in(4)) {
+      text += "    max_time: 9.25\n";
+    }
     if (one_in(3))
       text += "    set: " + any_of({"{lever: true}", "{current_speed: 0.5}", "{rc_active: true}"}) +
               "\n";

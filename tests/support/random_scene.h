@@ -19,6 +19,9 @@ struct SceneMix {
   bool fades = false;
   /// One or two layers, `l0` and `l1`, which half of the time only watch the bus.
   bool layers = false;
+  /// With `layers`: two or three, and little that makes one machine's stops matter to another. Half
+  /// of the scenarios end at a `max_time` at which much else happens.
+  bool loosely_coupled = false;
 };
 
 /// The text of a small scene that loads and has a ticket, mixing the features of the format. The
