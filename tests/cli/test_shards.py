@@ -11,6 +11,13 @@ import unittest
 from support import ANIMBUS, ROOT, ScratchTest
 
 JOB = ["scenes", "--runs", 301, "--seed", 2**64 - 1, "--expect", "crashed < 10%"]
+# The scene of released_shard.jsonl.
+WALK = """\
+vars: {steps: 0}
+tickets: {start: {roads: path}}
+stages: {path: {phases: {walk: {on_loop: steps += 1}}, roads: {to: home, chance: 0.25}}}
+depots: {home: }
+"""
 
 
 class ShardTest(ScratchTest):
@@ -50,6 +57,26 @@ class ShardTest(ScratchTest):
         whole = self.animbus("sim", *job).stdout
         (self.folder / "more.yaml").unlink()
         self.assertEqual(self.animbus("merge", "-", input=lines).stdout, whole)
+
+    def test_layers_and_fades(self):
+        self.write("lamp.yaml", """
+            tickets: {start: {roads: door}}
+            stages: {door: {phases: {shut: {roads: {to: open, chance: 0.3, fade: 0.5}}, open: }}}
+            layers: {lamp: {phases: {dark: {roads: {to: lit, when: at('door/open')}}, lit: }}}
+            """)
+        job = ["lamp.yaml", "--runs", 50, "--max-time", 5]
+        self.assertEqual(self.animbus("merge", *self.shards(3, job)).stdout,
+                         self.animbus("sim", *job, "--jobs", 2).stdout)
+
+    def test_a_released_shard_merges_with_a_new_one(self):
+        shutil.copy(ROOT / "tests" / "cli" / "released_shard.jsonl", self.folder)
+        shard = json.loads((self.folder / "released_shard.jsonl").read_text())
+        self.write("walk.yaml", WALK)
+        job = ["walk.yaml", "--runs", 20]
+        self.assertNotEqual(shard["sums"]["vars"][-1], "0")
+        self.assertEqual(
+            self.animbus("merge", "released_shard.jsonl", self.shards(2, job)[1]).stdout,
+            self.animbus("sim", *job).stdout)
 
     def test_a_unity_controller(self):
         controller = next((ROOT / "samples" / "unity").rglob("*.overrideController"))

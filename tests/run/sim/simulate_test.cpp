@@ -21,8 +21,9 @@ TEST(SeededChance, IsPcg64OnItsDefaultStream) {
 }
 
 TEST(Simulate, NeitherThreadsNorPartsChangeATally) {
-  for (std::uint64_t seed = 0; seed < 25; ++seed) {
-    const Scene scene = test::scene_from(test::random_scene(seed));
+  for (std::uint64_t seed = 0; seed < test::seed_count(48); ++seed) {
+    const Scene scene = test::scene_from(
+        test::random_scene(seed, {.fades = seed % 4 >= 2, .layers = seed % 4 == 3}));
     const Program program = compile(scene, scene.scenarios.front());
     const Tally whole = simulate(program, {.seed = seed, .end = 200});
     Tally parts = simulate(program, {.seed = seed, .first = 77, .end = 200, .jobs = 3});

@@ -77,6 +77,26 @@ TEST(Table, GeneratedScenesBreakTheSteppersPromises) {
   EXPECT_GT(in_table, seeds * 60);
 }
 
+TEST(Table, GeneratedLayersAndFadesGiveTheSteppersTally) {
+  const std::uint64_t seeds = test::seed_count(40);
+  std::uint64_t in_table = 0;
+  for (std::uint64_t seed = 0; seed < seeds && !HasFailure(); ++seed) {
+    const std::string text = test::random_scene(seed, {.finite = seed % 5 != 0,
+                                                       .promises = seed % 4 == 0,
+                                                       .fades = seed % 3 != 0,
+                                                       .layers = seed % 3 != 1});
+    SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + text);
+    const Scene scene = test::scene_from(text);
+    for (const Scenario& scenario : scene.scenarios) {
+      Program program = compile(scene, scenario);
+      program.limits.max_roads = 200;
+      if (seed % 7 == 0) program.limits.max_loops = 70 * kOne;
+      in_table += expect_every_path_agrees(program, 40);
+    }
+  }
+  EXPECT_GT(in_table, seeds * 20);
+}
+
 TEST(Table, TestsPromisesOnLooseValues) {
   for (const char* scenario :
        {"{each_loop: 'integrity -= uniform(0, 3)', timeline: [{wait: 'uniform(0, 5)'}, {do: fire "

@@ -6,6 +6,8 @@ namespace {
 Fixed longest_stretch(const Program& program) {
   Fixed loop = 0;
   for (const PhaseCode& phase : program.phases) loop = std::max(loop, phase.play.seconds);
+  if (std::ranges::any_of(program.scene->phases, &Phase::is_live))
+    loop = std::max(loop, kMaxFixed / 2);
   Int128 longest = loop;
   for (const RoadCode& road : program.roads) {
     longest =

@@ -29,6 +29,8 @@ TableEngine::TableEngine(const Program& program, std::uint64_t seed, Looseness l
 
 bool TableEngine::is_usable() const {
   constexpr std::size_t kMostResults = 64;
+  // The ops for loose values know of one machine, and of no fade.
+  if (!program_.is_plain && contains(plan_.loose, true)) return false;
   return start_ != nullptr && cursor_.has_room() && plan_.loose_results.size() <= kMostResults;
 }
 
@@ -256,8 +258,7 @@ void TableEngine::hand_over(std::uint64_t number, const Table::Handover& handove
   reach_phases(number, events, false);
   state_ = handover.state;
   cursor_.complete(state_, handover.new_stretch);
-  const bool counts_ahead = !plan_.loose_clock && !state_.ended();
-  state_.slots[kTime] = totals.time + handover.seconds - (counts_ahead ? state_.left : 0);
+  state_.slots[kTime] = totals.time + handover.seconds - plan_.time_ahead(state_);
   state_.slots[kTotalLoops] = (totals.loops + handover.loops) * kOne;
   state_.work = checked_work(number, totals.work + handover.work);
   const std::int64_t stepped = runner_.resume(number, state_, cursor_.chance()).work - state_.work;

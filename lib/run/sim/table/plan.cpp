@@ -4,6 +4,7 @@
 #include <boost/pending/disjoint_sets.hpp>
 
 #include "analysis/bounds.h"
+#include "engine/timing.h"
 #include "engine/writes.h"
 #include "model/walk.h"
 #include "run/sim/table/op.h"
@@ -54,7 +55,7 @@ class Grouping {
     if (node.op == Op::constant) return;
     tie(owner, first_expr_ + expr);
     if (node.op == Op::variable && changes_[node.value]) tie(owner, static_cast<VarId>(node.value));
-    if (reads_actors(node.op)) tie(owner, pinned_);
+    if (reads_actors(node.op) || node.op == Op::at_other) tie(owner, pinned_);
     if (node.op == Op::uniform || (node.op == Op::randint && !is_narrow(expr)))
       seeds_.push_back(owner);
     for (const ExprId operand : {node.a, node.b, node.c}) tie_expr(owner, operand);
@@ -76,6 +77,9 @@ class Grouping {
     };
     pin(kCurrentCell);
     pin(kCurrentPhase);
+    for (const VarId clock : {kPhaseTime, kProgress}) {
+      if (program_.scene->variables[clock].used) pin(clock);
+    }
     for (const Instruction& instruction : program_.instructions) {
       if (instruction.code != Instruction::Code::join &&
           instruction.code != Instruction::Code::leave)
@@ -230,6 +234,18 @@ TablePlan::TablePlan(const Program& original, Looseness looseness)
     if (loose[variable] || !grouping.changes(variable))
       relevance.variables[variable].in_core = false;
   }
+}
+
+Fixed TablePlan::time_ahead(const State& state) const {
+  if (loose_clock || state.ended()) return 0;
+  if (program.is_plain) return state.left;
+  // How long a bus may stand depends on a `max_time` that the table need not know.
+  if (state.stands) return kMaxFixed;
+  if (!state.is_at_rest()) return 0;
+  Fixed soonest = kNever;
+  for (MachineId id = 0; id < state.machine_count(); ++id)
+    soonest = std::min(soonest, time_to_stop(program, state.position(id)));
+  return soonest;
 }
 
 }  // namespace animbus

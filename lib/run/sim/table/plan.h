@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "analysis/relevance.h"
-#include "engine/program.h"
+#include "engine/state.h"
 
 namespace animbus {
 
@@ -21,6 +21,10 @@ enum class Looseness {
 /// *loose* ones, which each run carries along. No expression mixes the two.
 struct TablePlan {
   TablePlan(const Program& original, Looseness looseness);
+
+  /// The most that the next step can last. A table counts it in advance, so that no step in it
+  /// meets `max_time`.
+  Fixed time_ahead(const State& state) const;
 
   /// What the table is recorded from: the loose expressions are replaced by stand-ins, and it has
   /// only those limits that are part of the states.

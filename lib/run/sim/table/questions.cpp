@@ -224,8 +224,10 @@ void Questioner::finished_loop(const State& state) {
 }
 
 void Questioner::time_passed(const State& state, Fixed seconds) {
-  if (!plan_.loose_clock && state.rest == Rest::loop)
-    events.push_back({TallyEvent::Kind::seconds, state.phase, seconds});
+  for (MachineId id = 0; id < state.machine_count() && !plan_.loose_clock; ++id) {
+    const MachineState& at = state.position(id);
+    if (at.rest == Rest::loop) events.push_back({TallyEvent::Kind::seconds, at.phase, seconds});
+  }
 }
 
 void Questioner::took(const State& /*state*/, RoadId road) {

@@ -93,10 +93,8 @@ class TableRecorder::Work final : public TableOracle {
     stepper_.step();
   }
 
-  /// When the stretch at hand ends.
   Fixed horizon() {
-    if (plan_.loose_clock) return 0;
-    return state().slots[kTime] + (state().ended() ? 0 : state().left);
+    return plan_.loose_clock ? 0 : state().slots[kTime] + plan_.time_ahead(state());
   }
 
   std::int64_t loops_done() { return (state().slots[kTotalLoops] - loops_before_) / kOne; }
@@ -157,8 +155,8 @@ class TableRecorder::Work final : public TableOracle {
     const std::size_t most_steps = std::max<std::size_t>(64, state().timeline.size() / 8);
     next_question_.reset();
     looking_ahead_ = true;
-    for (std::size_t steps = 0; steps < most_steps && !state().ended() && !next_question_;
-         ++steps) {
+    for (std::size_t steps = 0;
+         steps < most_steps && !state().ended() && !state().stands && !next_question_; ++steps) {
       saved_ = state();
       const std::size_t events = questioner_.events.size();
       const bool began_stretch = questioner_.began_stretch;
