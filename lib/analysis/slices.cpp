@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "analysis/bounds.h"
 #include "model/builder.h"
 #include "model/walk.h"
 
@@ -34,22 +35,49 @@ Influences::Influences(const Scene& scene, const std::vector<bool>& inputs)
 Influences::Influences(const Scene& scene, const Scenario& scenario) : scene_(scene) {
   survey();
   enders_.push_back(kBus);
+  note_scenario(scenario);
+  note_overflows(scenario);
+  note_stops(scenario);
+  for (Needs& needs : needs_) {
+    sort_unique(needs.variables);
+    sort_unique(needs.machines);
+  }
+}
+
+// What the scenario does counts as the bus's doing.
+void Influences::note_scenario(const Scenario& scenario) {
+  Needs& needs = needs_[kBus];
   const auto note = [&](const Effect& effect) {
-    for (const ExprId part : effect.when) add_reads(needs_[kBus], part);
-    for (const ExprId part : {effect.value, effect.chance}) add_reads(needs_[kBus], part);
+    for (const ExprId part : effect.when) add_reads(needs, part);
+    for (const ExprId part : {effect.value, effect.chance}) add_reads(needs, part);
+    if (effect.target == kNone) return;
+    add_reads(needs, scene_.exprs[effect.target].a);
+    add_once(writers_[variable_named(scene_, scene_.exprs[effect.target])], kBus);
   };
   for_each_effect(scenario.each_loop, note);
-  if (scenario.timeline) {
-    for_each_action(*scenario.timeline, [&](const Action& action) {
-      for_each_effect(action.effects, note);
-      add_reads(needs_[kBus], action.seconds);
-      for (const Move& move : action.moves) {
-        add_reads(needs_[kBus], move.amount);
-        needs_[kBus].variables.push_back(move.target);
-      }
-    });
+  if (!scenario.timeline) return;
+  for_each_action(*scenario.timeline, [&](const Action& action) {
+    for_each_effect(action.effects, note);
+    add_reads(needs, action.seconds);
+    for (const Move& move : action.moves) {
+      add_reads(needs, move.amount);
+      needs.variables.push_back(move.target);
+      add_once(writers_[move.target], kBus);
+    }
+  });
+}
+
+// Whether a write overflows depends on all the others to that variable.
+void Influences::note_overflows(const Scenario& scenario) {
+  const Program program = compile(scene_, scenario);
+  const Bounds bounds(program, {});
+  for (const Instruction& write : program.instructions) {
+    if (write.target == kNone || write.arithmetic == Instruction::Arithmetic::assign ||
+        !bounds.may_fault(write))
+      continue;
+    const VarId target = program.variable_in(write.target);
+    for (const MachineId writer : writers_[target]) needs_[writer].variables.push_back(target);
   }
-  note_stops(scenario);
 }
 
 void Influences::survey() {
@@ -57,6 +85,7 @@ void Influences::survey() {
   inputs_.resize(variables);
   drifting_.resize(variables);
   writers_.resize(variables);
+  users_.resize(variables);
   needs_.resize(scene_.machine_count());
   machine_named_.resize(scene_.symbols.size());
   for (const Cell& cell : scene_.cells) machine_named_[cell.symbol] = cell.machine;
@@ -81,7 +110,9 @@ void Influences::survey() {
   });
   for (const Road& road : scene_.roads) {
     for (const VarId id : variables_in(scene_, road.when)) {
-      if (variable_at(scene_, id).trigger) add_once(writers_[id], scene_.machine_of(road));
+      if (!variable_at(scene_, id).trigger) continue;
+      add_once(writers_[id], scene_.machine_of(road));
+      add_once(users_[id], scene_.machine_of(road));
     }
   }
   writers_[kTotalLoops] = {kBus};
@@ -100,6 +131,19 @@ bool Influences::drifts(ExprId expr) const {
   return std::ranges::any_of(variables_in(scene_, {expr}), [&](VarId id) { return drifting_[id]; });
 }
 
+bool Influences::reads_shared_trigger(ExprId expr, MachineId asker) const {
+  return std::ranges::any_of(variables_in(scene_, {expr}), [&](VarId id) {
+    return std::ssize(users_[id]) > (contains(users_[id], asker) ? 1 : 0);
+  });
+}
+
+bool Influences::waits_for_clearing(ExprId condition, MachineId asker) const {
+  const Expr& node = scene_.exprs[condition];
+  if (node.op == Op::logical_and || node.op == Op::logical_or)
+    return waits_for_clearing(node.a, asker) || waits_for_clearing(node.b, asker);
+  return node.op != Op::variable && reads_shared_trigger(condition, asker);
+}
+
 // Another machine's stop, or its turn, makes a machine look once more. That changes nothing unless
 // a look has effects, rolls a chance, or may find what the one before did not.
 void Influences::note_stops(const Scenario& scenario) {
@@ -115,25 +159,40 @@ void Influences::note_stops(const Scenario& scenario) {
       }
     });
   }
-  const auto any_drifts = [&](const Conditions& parts) {
-    return std::ranges::any_of(parts, [&](ExprId part) { return drifts(part); });
+  const auto may_change = [&](const Conditions& parts, MachineId asker) {
+    return std::ranges::any_of(
+        parts, [&](ExprId part) { return drifts(part) || waits_for_clearing(part, asker); });
   };
+  for (const ExprId part : scene_.always) {
+    if (drifts(part) || reads_shared_trigger(part, kBus)) needs_all(kBus);
+  }
   for (const Cell& cell : scene_.cells) {
     if (!cell.hooks.on_update.empty()) needs_all(cell.machine);
   }
   for (const Phase& phase : scene_.phases) {
-    if (!phase.hooks.on_update.empty() || any_drifts({phase.live_speed, phase.live_length}))
+    if (!phase.hooks.on_update.empty() || drifts(phase.live_speed) || drifts(phase.live_length))
       needs_all(scene_.machine_of(phase));
   }
+  Machines keeps_sources(all.size());
   for (const Road& road : scene_.roads) {
-    const bool is_tried_in_loops =
-        road.immediate || road.exit_time.has_value() || road.can_be_cut_by_source();
-    const bool may_differ = road.chance != kNone || any_drifts(road.when) || drifts(road.weight);
+    if (road.can_be_cut_by_source()) keeps_sources[scene_.machine_of(road)] = true;
+  }
+  for (const Road& road : scene_.roads) {
+    const MachineId machine = scene_.machine_of(road);
+    const bool is_tried_within_loops = road.immediate || road.exit_time.value_or(0) % kOne != 0 ||
+                                       (road.from_phase != kNone && keeps_sources[machine]);
+    const bool may_open_unseen =
+        road.immediate && (may_change(road.when, machine) || drifts(road.weight) ||
+                           reads_shared_trigger(road.weight, machine));
     // A fade bars in its first instant what a look at any later stop may take.
     const bool may_wait_for_a_stop = road.fades() && scene_.frame == 0 && can_be_cut(scene_, road);
-    if ((is_tried_in_loops && may_differ) || may_wait_for_a_stop)
-      needs_all(scene_.machine_of(road));
+    if ((is_tried_within_loops && road.chance != kNone) || may_open_unseen || may_wait_for_a_stop)
+      needs_all(machine);
   }
+}
+
+void Influences::add_needs(MachineId machine, const std::vector<MachineId>& others) {
+  append(needs_[machine].machines, others);
 }
 
 Machines Influences::closure(const Needs& first) const {
@@ -167,6 +226,31 @@ Machines Influences::around(const Conditions& conditions) const {
 }
 
 Machines Influences::around_variable(VarId variable) const { return closure({{variable}, {kBus}}); }
+
+// A promise is tested before the roads of every machine, too. That shows nothing new, unless a
+// layer has yet to take its turn or a trigger has yet to be cleared.
+Machines Influences::around_promise(const Promise& promise) const {
+  Conditions conditions = promise.target;
+  append(conditions, promise.after);
+  append(conditions, promise.until);
+  Machines found = around(conditions);
+  if (promise.after.empty() || !contains(found, false)) return found;
+  Needs needs;
+  for (const ExprId part : conditions) {
+    add_reads(needs, part);
+    if (reads_shared_trigger(part, kBus)) return Machines(found.size(), true);
+  }
+  std::vector<MachineId> sources = needs.machines;
+  for (const VarId id : needs.variables) {
+    append(sources, writers_[id]);
+    if (id < kBuiltinCount) sources.push_back(kBus);
+  }
+  sort_unique(sources);
+  if (sources.size() < 2) return found;
+  for (MachineId earlier = kBus; earlier < sources.back(); ++earlier)
+    needs.machines.push_back(earlier);
+  return closure(needs);
+}
 
 Slice::Slice(const Scene& whole, const Machines& kept)
     : scene(whole), machines(kept.size(), kNone) {

@@ -25,6 +25,11 @@ class Influences {
   Machines around(const Conditions& conditions) const;
   /// The bus's, and all that can change that variable.
   Machines around_variable(VarId variable) const;
+  /// The bus's, and all that can change whether a run breaks it.
+  Machines around_promise(const Promise& promise) const;
+
+  /// For an influence that only following the machines has shown.
+  void add_needs(MachineId machine, const std::vector<MachineId>& others);
 
  private:
   /// What a machine, or a question, depends on.
@@ -37,6 +42,11 @@ class Influences {
   void add_reads(Needs& needs, ExprId expr) const;
   /// Whether its value may change from one stop to the next with no machine's help.
   bool drifts(ExprId expr) const;
+  /// Whether it may come to hold as a used trigger is cleared. `asker` has not used that.
+  bool waits_for_clearing(ExprId condition, MachineId asker) const;
+  bool reads_shared_trigger(ExprId expr, MachineId asker) const;
+  void note_scenario(const Scenario& scenario);
+  void note_overflows(const Scenario& scenario);
   void note_stops(const Scenario& scenario);
   Machines closure(const Needs& needs) const;
 
@@ -46,6 +56,8 @@ class Influences {
   std::vector<Needs> needs_;
   /// By variable: the machines that write it or use it up.
   std::vector<std::vector<MachineId>> writers_;
+  /// By trigger: the machines that use it up.
+  std::vector<std::vector<MachineId>> users_;
   /// Those that can end a run, or change its cast.
   std::vector<MachineId> enders_;
   /// By `Symbol`.

@@ -48,6 +48,18 @@ void note_troubles(const Chain& chain, const Totals& totals, Result& result) {
   append(result.notes, notes);
 }
 
+void report_endings(const Chain& chain, const Totals& totals, const Scene& scene,
+                    AttemptReport& report) {
+  report.faulting = totals.spinners;
+  for (std::size_t id = 0; id < totals.finishes.size(); ++id) {
+    const Finish& finish = chain.finishes[id];
+    if (totals.finishes[id].is_zero()) continue;
+    report.stands_still |= finish.ending == Ending::standstill;
+    if (outcome_of(finish.ending) == Outcome::fault)
+      add_once(report.faulting, finish.cell == kNone ? kBus : scene.cells[finish.cell].machine);
+  }
+}
+
 /// Empty unless the `limits` that the chain lacks, if any, are too far to matter.
 std::optional<Totals> solve_equations(ChainBuilder& builder, const Limits* limits, Allowance budget,
                                       Result* result) {
@@ -102,7 +114,7 @@ AttemptReport try_with(const Attempt& attempt, Clocks clocks, Result& result) {
   }
   Allowance budget = attempt.budget;
   budget.memory_limit /= attempt.parts;
-  ChainBuilder builder(reduction, limits.max_work, budget);
+  ChainBuilder builder(reduction, limits.max_work, budget, attempt.last_looks);
   AttemptReport report;
   try {
     builder.explore();
@@ -116,6 +128,7 @@ AttemptReport try_with(const Attempt& attempt, Clocks clocks, Result& result) {
       settle_constant_means(result);
       result.states = builder.chain().size();
       note_troubles(builder.chain(), *totals, result);
+      report_endings(builder.chain(), *totals, result.scene(), report);
     }
     fill_variables(builder, *totals, result);
     report.succeeded = true;

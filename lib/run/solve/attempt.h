@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "run/figures/result.h"
 #include "run/solve/allowance.h"
+#include "run/solve/last_looks.h"
 #include "run/solve/reduction.h"
 
 namespace animbus::exact {
@@ -20,6 +22,8 @@ struct Attempt {
 
   /// Finding the states may take only one in this many of the budget. Solving may take it all.
   std::int64_t parts = 1;
+  /// To be told what can happen at `max_time`, if that is of interest.
+  LastLooks* last_looks = nullptr;
 
   Attempt with_part_of_budget(std::int64_t more_parts) const {
     Attempt part = *this;
@@ -33,6 +37,10 @@ struct AttemptReport {
   /// What making the chain took.
   std::uint64_t memory = 0;
   std::int64_t work = 0;
+  /// The machines in whose turn a run can fault or spin.
+  std::vector<MachineId> faulting;
+  /// A run can end because every clock stands.
+  bool stands_still = false;
 
   // After a failure.
   OverBudget::Kind lacking = OverBudget::Kind::memory;

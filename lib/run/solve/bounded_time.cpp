@@ -54,12 +54,15 @@ class BoundedTime {
         chain_(builder.chain()),
         limits_(limits),
         budget_(budget),
+        most_states_(chain_.size()),
         columns_(builder.reduction().program.phases.size(), kNone) {
     for (const Label& label : chain_.labels) {
       if (!follows_phases || label.entered == kNone || columns_[label.entered] != kNone) continue;
       columns_[label.entered] = static_cast<std::int32_t>(reached_.size());
       reached_.emplace_back();
     }
+    // In the instant of `max_time`, fewer machines are due than at any other stop.
+    if (!builder.reduction().program.is_plain && limits.max_time != kNever) most_states_ *= 3;
     totals_.long_run_loops.resize(columns_.size());
     totals_.long_run_values.resize(builder.reduction().tracked.size());
   }
@@ -150,8 +153,8 @@ class BoundedTime {
   Moment& moment_at(Clock clock) {
     const auto [found, is_new] = moments_.try_emplace(clock);
     if (is_new && spare_.empty()) {
-      budget_.hold(sizeof(Moment) + sizeof(std::uint32_t) * chain_.size());
-      found->second.places.resize(chain_.size());
+      budget_.hold(sizeof(Moment) + sizeof(std::uint32_t) * most_states_);
+      found->second.places.resize(most_states_);
     } else if (is_new) {
       found->second = std::move(spare_.back());
       spare_.pop_back();
@@ -175,15 +178,20 @@ class BoundedTime {
 
   /// Only the stepper knows what a limit does, so an edge that meets one is walked again.
   std::span<const Edge> edges_at(Clock clock, StateId state) {
-    const std::span<const Edge> edges = chain_.edges_of(state);
-    const bool meets_limit = std::ranges::any_of(edges, [&](const Edge& edge) {
+    const auto meets_limit = [&](const Edge& edge) {
       const Clock then = after(clock, chain_.labels[edge.label]);
-      return then.time >= limits_.max_time || then.loops * kOne >= limits_.max_loops;
-    });
+      const bool waits_for_ever =
+          edge.finishes() && chain_.finishes[edge.finish()].ending == Ending::standstill;
+      return then.time >= limits_.max_time || then.loops * kOne >= limits_.max_loops ||
+             (waits_for_ever && limits_.max_time != kNever);
+    };
+    const bool is_walked_again =
+        state >= chain_.size() || std::ranges::any_of(chain_.edges_of(state), meets_limit);
     const std::span<const Edge> result =
-        meets_limit ? builder_.edges_under(limits_, clock, state) : edges;
-    if (builder_.states_found() > chain_.size()) throw OverBudget(OverBudget::Kind::work);
-    if (meets_limit) budget_.spend(kArcCost * static_cast<double>(builder_.work()));
+        is_walked_again ? builder_.edges_under(limits_, clock, state) : chain_.edges_of(state);
+    if (builder_.states_found() > most_states_ || builder_.has_laps())
+      throw OverBudget(OverBudget::Kind::work);
+    if (is_walked_again) budget_.spend(kArcCost * static_cast<double>(builder_.work()));
     totals_.labels.resize(chain_.labels.size());
     totals_.finishes.resize(chain_.finishes.size());
     return result;
@@ -230,6 +238,7 @@ class BoundedTime {
   const Chain& chain_;
   Limits limits_;
   Allowance& budget_;
+  std::size_t most_states_;
   /// By phase: its index in `reached_`, if it is followed.
   std::vector<std::int32_t> columns_;
   std::vector<Wide> reached_;

@@ -13,10 +13,11 @@ namespace {
 
 /// A part of the state, and the values that it has in a sample of the states.
 struct Suspect {
-  enum class Kind { variable, actor_variable, timeline, cast };
+  enum class Kind { variable, actor_variable, timeline, cast, position };
 
   Kind kind = Kind::variable;
   VarId variable = kNone;
+  MachineId machine = kBus;
   std::vector<Fixed> values;
 };
 
@@ -28,7 +29,15 @@ Fixed digest(std::span<const Fixed> words, std::size_t first, std::size_t stride
 
 Fixed value_of(const Suspect& suspect, const State& state) {
   switch (suspect.kind) {
-    case Suspect::Kind::variable: return state.slots[suspect.variable];
+    case Suspect::Kind::variable:
+      return suspect.machine == kBus ? state.slots[suspect.variable]
+                                     : state.own(suspect.machine, suspect.variable);
+    case Suspect::Kind::position: {
+      const MachineState& at = state.position(suspect.machine);
+      return digest(
+          std::array{Fixed{at.phase}, at.left, at.length, at.fade.left, at.fade.source_played}, 0,
+          1);
+    }
     case Suspect::Kind::timeline: return digest(state.timeline, 0, 1);
     case Suspect::Kind::cast: return digest(state.actors, State::kActorType, state.actor_words);
     default:
@@ -40,15 +49,21 @@ Fixed value_of(const Suspect& suspect, const State& state) {
 std::vector<Suspect> find_suspects(ChainBuilder& builder) {
   constexpr std::size_t kSample = 20'000;
   const Relevance& core = builder.reduction().core;
+  const Program& program = builder.reduction().program;
+  const MachineId machines = program.scene->machine_count();
   std::vector<Suspect> all;
   for (VarId id = 0; id < std::ssize(core.variables); ++id) {
     const bool follows = id == kCurrentCell || id == kCurrentPhase || id == kIntegrityMax;
-    if (core.variables[id].in_core && !follows) all.push_back({Suspect::Kind::variable, id});
+    if (!core.variables[id].in_core || follows) continue;
+    for (MachineId owner = 0; owner < (contains(kOwnBuiltins, id) ? machines : 1); ++owner)
+      all.push_back({Suspect::Kind::variable, id, owner});
   }
   for (VarId id = 0; id < std::ssize(core.actor_variables); ++id) {
     if (core.actor_variables[id].in_core) all.push_back({Suspect::Kind::actor_variable, id});
   }
   all.insert(all.end(), {{Suspect::Kind::timeline}, {Suspect::Kind::cast}});
+  for (MachineId id = 0; id < machines && !program.is_plain; ++id)
+    all.push_back({Suspect::Kind::position, kNone, id});
   const std::size_t states = builder.states_found();
   const std::size_t count = std::min({states, kSample, 100 * kSample / all.size()});
   for (std::size_t i = 0; i < count; ++i) {
@@ -88,9 +103,18 @@ ExprId reader_of(const Program& program, Op op, VarId variable) {
     offer(candidate.chance.expr);
   }
   for (const Ignition& ignition : program.ignitions) offer(ignition.weight.expr);
+  for (const RoadCode& road : program.roads) offer(road.offset.expr);
+  for (const Phase& phase : program.scene->phases) {
+    offer(phase.live_speed);
+    offer(phase.live_length);
+  }
   for (const Instruction& instruction : program.instructions) offer(instruction.value.expr);
   for (const Timeline::Step& step : program.timeline.steps) offer(step.seconds);
   return best;
+}
+
+std::string machine_text(const Scene& scene, MachineId machine) {
+  return machine == kBus ? "the bus" : "`" + scene.cells[scene.layers[machine - 1]].name + "`";
 }
 
 std::string accusation(const Program& program, const Suspect& suspect) {
@@ -100,10 +124,13 @@ std::string accusation(const Program& program, const Suspect& suspect) {
     return fmt::format("the `timeline` ({}) can be at many different points",
                        program.scenario->timeline->span.place());
   }
+  if (suspect.kind == Suspect::Kind::position)
+    return machine_text(scene, suspect.machine) + " can be at many different points of its loops";
   const bool of_bus = suspect.kind == Suspect::Kind::variable;
   const std::string& name =
       (of_bus ? scene.variables : scene.actor_variables)[suspect.variable].name;
   std::string text = fmt::format("`{}{}` takes many values", of_bus ? "" : "actor.", name);
+  if (suspect.machine != kBus) text += " in " + machine_text(scene, suspect.machine);
   if (of_bus) {
     text += fmt::format(" (seen from {} to {})", format_fixed(suspect.values.front()),
                         format_fixed(suspect.values.back()));
@@ -150,6 +177,14 @@ std::string cause_of_size(ChainBuilder& builder) {
     const std::size_t values = suspect.values.size();
     if (causes.size() < 3 && values > 1 && 4 * values > most)
       causes.push_back(accusation(program, suspect));
+  }
+  if (const Scene& scene = *program.scene; !scene.layers.empty()) {
+    constexpr std::size_t kMostNames = 5;
+    std::vector<std::string> names;
+    for (MachineId id = 0; id < scene.machine_count(); ++id)
+      names.push_back(machine_text(scene, id));
+    causes.push_back("these machines have to be followed together: " +
+                     join_some(names, kMostNames));
   }
   if (causes.empty() && program.scenario->timeline) {
     return fmt::format("the `timeline` ({}) takes many steps",

@@ -11,10 +11,11 @@
 
 namespace animbus::exact {
 
-/// What happens along an edge, as far as any figure counts it.
+/// What happens along an edge, as far as any figure counts it. Time passes, and then at most one
+/// machine moves; but a bus with no layers may go on through its transition.
 struct Label {
   Fixed seconds = 0;
-  /// The part of them that is spent in a loop of `phase`.
+  /// The part of them that the bus spends in a loop of `phase`.
   Fixed loop_seconds = 0;
   PhaseId phase = kNone;
   /// The loops of `phase` that finish: 0 or 1.
@@ -22,11 +23,22 @@ struct Label {
   PhaseId entered = kNone;
   /// The road that ends a stay, and an immediate one from the phase that it leads to.
   std::array<RoadId, 2> roads = {kNone, kNone};
+  /// The one that has entered the phase, taken the roads or finished a loop.
+  MachineId mover = kBus;
+  /// The phase of a layer whose loop finishes.
+  PhaseId layer_loop = kNone;
+  /// The phases of layers that are in a loop for all the `seconds`.
+  std::vector<PhaseId> layer_phases;
 
+  PhaseId entered_by(MachineId machine) const { return machine == mover ? entered : kNone; }
+  PhaseId looped_by(MachineId machine) const {
+    if (machine != mover) return kNone;
+    return loops > 0 ? phase : layer_loop;
+  }
   bool operator==(const Label&) const = default;
 };
 
-/// One way for a run to end.
+/// One way for a run to end. The place of a fault is that of the machine whose turn it was.
 struct Finish {
   Ending ending = Ending::depot;
   CellId cell = kNone;

@@ -17,14 +17,23 @@ constexpr std::uint64_t kStepsOfAUniform = 100;
 /// No state at rest begins with this.
 constexpr char kLapMark = 'L';
 
+/// A layer whose turn ends a run is parked as it then is.
+const MachineState& last_to_act(const State& end) {
+  for (const Parked& layer : end.layers) {
+    if (layer.position.rest == Rest::ended) return layer.position;
+  }
+  return end;
+}
+
 }  // namespace
 
-ChainBuilder::ChainBuilder(Reduction& reduction, std::int64_t max_work, Allowance& budget)
+ChainBuilder::ChainBuilder(Reduction& reduction, std::int64_t max_work, Allowance& budget,
+                           LastLooks* last_looks)
     : reduction_(reduction),
       max_work_(max_work),
       most_sequences_(std::max<std::int64_t>(max_work / kStepsShare, 1000)),
       budget_(budget),
-      walker_(reduction, most_sequences_),
+      walker_(reduction, most_sequences_, last_looks),
       cut_off_(reduction.program.ranges.size()),
       start_(initial_state(reduction.program)),
       unpacked_(start_) {}
@@ -138,8 +147,9 @@ std::uint32_t ChainBuilder::target_of(StateId origin, const State& from) {
 
 std::uint32_t ChainBuilder::finish_of(const State& end) {
   const bool faulted = end.outcome() == Outcome::fault;
-  const Finish finish{end.ending, faulted || end.ending == Ending::depot ? end.cell : kNone,
-                      faulted ? end.phase : kNone, end.culprit};
+  const MachineState& at = faulted ? last_to_act(end) : end;
+  const Finish finish{end.ending, faulted || end.ending == Ending::depot ? at.cell : kNone,
+                      faulted ? at.phase : kNone, end.culprit};
   key_.assign(1, static_cast<char>(finish.ending));
   for (const Fixed word : {finish.cell, finish.phase, finish.culprit}) pack_word(key_, word);
   for (const VarId variable : reduction_.tracked) pack_word(key_, end.slots[variable]);
@@ -167,10 +177,16 @@ std::uint32_t ChainBuilder::label_of_edge() {
        {label.phase, label.loops, label.entered, label.roads[0], label.roads[1]}) {
     pack_word(key_, word);
   }
+  if (!start_.layers.empty()) {
+    pack_word(key_, label.layer_loop);
+    for (const PhaseId phase : label.layer_phases) pack_word(key_, phase);
+    pack_word(key_, kNone);
+  }
   for (std::size_t i = 0; i < tallies; ++i) pack_word(key_, walker_.added_to_tally(i));
   const auto [id, is_new] = labels_.intern(key_);
   if (is_new) {
     chain_.labels.push_back(label);
+    label_bytes_ += sizeof(PhaseId) * label.layer_phases.size();
     for (std::size_t i = 0; i < tallies; ++i) chain_.additions.push_back(walker_.added_to_tally(i));
   }
   return last_label_ = id;
@@ -201,7 +217,7 @@ bool ChainBuilder::draws_uniformly() const {
 std::uint64_t ChainBuilder::memory_bytes() const {
   const std::uint64_t words = chain_.additions.size() + chain_.final_values.size();
   return states_.memory_bytes() + labels_.memory_bytes() + finishes_.memory_bytes() + lap_bytes_ +
-         kBytesPerState * (states_.size() + labels_.size() + finishes_.size()) +
+         label_bytes_ + kBytesPerState * (states_.size() + labels_.size() + finishes_.size()) +
          kBytesPerEdge * chain_.edges.size() + 2 * sizeof(Fixed) * words;
 }
 

@@ -24,12 +24,14 @@ struct Clock {
 class ChainBuilder {
  public:
   /// All its steps together may take `max_work` units of work.
-  ChainBuilder(Reduction& reduction, std::int64_t max_work, Allowance& budget);
+  ChainBuilder(Reduction& reduction, std::int64_t max_work, Allowance& budget,
+               LastLooks* last_looks = nullptr);
 
   /// Throws `OverBudget`.
   void explore();
   /// The edges from a state under `limits`, for a chain that was explored without them. They may
-  /// add labels and finishes to the chain. Valid until the next call.
+  /// add labels and finishes to the chain, and lead to states past its size, in the instant of
+  /// `max_time`. Valid until the next call.
   std::span<const Edge> edges_under(const Limits& limits, Clock clock, StateId state);
 
   const Reduction& reduction() const { return reduction_; }
@@ -72,6 +74,7 @@ class ChainBuilder {
   StateStore finishes_;
   std::unordered_map<StateId, Lap> laps_;
   std::uint64_t lap_bytes_ = 0;
+  std::uint64_t label_bytes_ = 0;
   std::int64_t work_ = 0;
   /// By `VarId`.
   std::vector<bool> cut_off_;

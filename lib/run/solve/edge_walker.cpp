@@ -45,9 +45,10 @@ class EdgeWalker::Host : public BusTimelineHost<Bus> {
   std::string seen_;
 };
 
-EdgeWalker::EdgeWalker(const Reduction& reduction, std::int64_t most_options)
+EdgeWalker::EdgeWalker(const Reduction& reduction, std::int64_t most_options, LastLooks* last_looks)
     : reduction_(reduction),
       most_options_(most_options),
+      last_looks_(last_looks),
       stepper_(reduction.program, initial_state(reduction.program), *this, *this, *this),
       tallies_before_(reduction.tallies.size()) {
   begin_edge();
@@ -59,7 +60,7 @@ void EdgeWalker::walk(const State& origin, const Lap* lap) {
   draws_ = laps_ = 0;
   lap_step_ = kNone;
   assigned_ = 0;
-  began_loop_ = false;
+  is_complete_ = false;
   pool_.reset();
   begin_edge();
   stepper_.step();
@@ -79,15 +80,15 @@ void EdgeWalker::begin_edge() {
 void EdgeWalker::go_on_while_certain() {
   constexpr int kMostSteps = 1000;
   trying_ = true;
-  for (int i = 0; i < kMostSteps && !state().ended() && !began_loop_ && label_.entered == kNone;
+  for (int i = 0; i < kMostSteps && !state().ended() && !is_complete_ && label_.entered == kNone;
        ++i) {
     before_trial_ = state();
-    const Label label = label_;
+    label_before_trial_ = label_;
     const Liveness::Mask assigned = assigned_;
     stepper_.step();
     if (!std::exchange(drew_in_trial_, false)) continue;
     std::swap(state(), before_trial_);
-    label_ = label;
+    std::swap(label_, label_before_trial_);
     assigned_ = assigned;
     break;
   }
@@ -184,18 +185,32 @@ bool EdgeWalker::start(Bus& bus) {
 }
 
 bool EdgeWalker::stop(Bus& bus, Fixed seconds) {
-  if (bus.state.timeline.empty()) return true;
-  Host host(bus, *this);
-  return TimelinePlayer(bus.program.timeline, bus.state.timeline.data(), host).advance(seconds);
+  if (!bus.state.timeline.empty()) {
+    Host host(bus, *this);
+    if (!TimelinePlayer(bus.program.timeline, bus.state.timeline.data(), host).advance(seconds))
+      return false;
+  }
+  if (last_looks_ != nullptr && bus.state.slots[kTime] >= bus.program.limits.max_time)
+    last_looks_->note(bus.program, bus.state);
+  return true;
 }
 
 void EdgeWalker::finished_loop(const State& state) {
+  label_.mover = state.machine;
+  if (state.machine != kBus) {
+    label_.layer_loop = state.phase;
+    return;
+  }
   label_.phase = state.phase;
   label_.loops = 1;
 }
 
 void EdgeWalker::time_passed(const State& state, Fixed seconds) {
   label_.seconds += seconds;
+  label_.layer_phases.clear();
+  for (const Parked& layer : state.layers) {
+    if (layer.position.rest == Rest::loop) label_.layer_phases.push_back(layer.position.phase);
+  }
   if (state.rest != Rest::loop) return;
   label_.phase = state.phase;
   label_.loop_seconds += seconds;

@@ -7,6 +7,7 @@
 #include "engine/scenario_world.h"
 #include "engine/stepper.h"
 #include "run/solve/chain.h"
+#include "run/solve/last_looks.h"
 #include "run/solve/pooled_chances.h"
 #include "run/solve/reduction.h"
 
@@ -34,8 +35,9 @@ class EdgeWalker : public ScenarioWorld, public Unobserved {
  public:
   using Bus = Interpreter<EdgeWalker&, EdgeWalker&, EdgeWalker&>;
 
-  /// A draw with more than `most_options` answers throws `OverBudget`.
-  EdgeWalker(const Reduction& reduction, std::int64_t most_options);
+  /// A draw with more than `most_options` answers throws `OverBudget`. `last_looks`, if any, is
+  /// shown each stop at `max_time`.
+  EdgeWalker(const Reduction& reduction, std::int64_t most_options, LastLooks* last_looks);
 
   /// Goes along the next edge from `origin`, or from a lap of its step. Call `next` after each.
   void walk(const State& origin, const Lap* lap);
@@ -70,11 +72,18 @@ class EdgeWalker : public ScenarioWorld, public Unobserved {
   bool start(Bus& bus);
   bool stop(Bus& bus, Fixed seconds);
 
-  void entered_phase(const State& state) { label_.entered = state.phase; }
-  void began_loop(const State& /*state*/) { began_loop_ = true; }
+  void entered_phase(const State& state) {
+    label_.mover = state.machine;
+    label_.entered = state.phase;
+  }
+  void began_loop(const State& /*state*/) { is_complete_ = true; }
+  void began_transition(const State& state) {
+    is_complete_ |= !state.layers.empty() && state.left > 0;
+  }
   void finished_loop(const State& state);
   void time_passed(const State& state, Fixed seconds);
-  void took(const State& /*state*/, RoadId road) {
+  void took(const State& state, RoadId road) {
+    label_.mover = state.machine;
     label_.roads[label_.roads[0] == kNone ? 0 : 1] = road;
   }
   void wrote(const State& state, VarId variable, Fixed before, const Effect* cause);
@@ -91,6 +100,7 @@ class EdgeWalker : public ScenarioWorld, public Unobserved {
 
   const Reduction& reduction_;
   std::int64_t most_options_;
+  LastLooks* last_looks_;
   Stepper<EdgeWalker&, EdgeWalker&, EdgeWalker&> stepper_;
   AnswerSequences answers_;
 
@@ -102,6 +112,7 @@ class EdgeWalker : public ScenarioWorld, public Unobserved {
   bool trying_ = false;
   bool drew_in_trial_ = false;
   State before_trial_;
+  Label label_before_trial_;
 
   /// Set while the roads of a priority that pools its chances are looked at.
   std::optional<std::vector<ChancyRoad>> pool_;
@@ -114,7 +125,8 @@ class EdgeWalker : public ScenarioWorld, public Unobserved {
   double probability_ = 1;
   std::vector<Fixed> tallies_before_;
   Liveness::Mask assigned_ = 0;
-  bool began_loop_ = false;
+  /// A label could not hold what comes next.
+  bool is_complete_ = false;
   WidestDraw widest_;
   Site last_draw_;
 };

@@ -33,6 +33,9 @@ bool limits_are_far(const Chain& chain, Equations& equations, const Limits& limi
   for (std::uint32_t region = 0; region < regions.size(); ++region) {
     if (regions.closed(region)) return false;
   }
+  const auto waits_for_ever = [](const Finish& end) { return end.ending == Ending::standstill; };
+  if (limits.max_time != kNever && std::ranges::any_of(chain.finishes, waits_for_ever))
+    return false;
   LoopFigures loops;
   TimeFigures time;
   fill_extremes(chain, regions, loops, time);

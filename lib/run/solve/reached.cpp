@@ -22,12 +22,14 @@ struct GatedNetwork {
   std::vector<PhaseId> gates;
 };
 
-/// Groups the phases that can lead back to one another into *circuits*, and each state with the
-/// phase that it is in. A run goes through circuits in rising order.
+/// Groups those phases of one machine that can lead back to one another into *circuits*, and each
+/// state with the phase that it is in. A run goes through circuits in rising order.
 class Circuits {
  public:
-  Circuits(const Chain& chain, const Regions& regions, std::size_t phases)
-      : phase_of_(phases_of_states(chain)),
+  Circuits(const Chain& chain, const Regions& regions, std::size_t phases, MachineId machine)
+      : chain_(chain),
+        machine_(machine),
+        phase_of_(phases_of_states(chain)),
         order_(succession(chain, phases)),
         repeats_(phases),
         certain_(order_.size()) {
@@ -37,7 +39,7 @@ class Circuits {
       std::uint32_t& far = furthest[of_state(state)];
       if (regions.closed(regions.of(state))) far = size();
       for (const Edge& edge : chain.edges_of(state)) {
-        const PhaseId phase = chain.labels[edge.label].entered;
+        const PhaseId phase = entered(edge);
         const std::uint32_t next = phase != kNone ? of_phase(phase) : of_state(state);
         if (phase != kNone && next == of_state(state)) repeats_[phase] = true;
         far = std::max(far, next);
@@ -50,6 +52,7 @@ class Circuits {
     }
   }
 
+  PhaseId entered(const Edge& edge) const { return chain_.labels[edge.label].entered_by(machine_); }
   std::uint32_t size() const { return order_.size(); }
   /// For a phase that some run enters.
   std::uint32_t of_phase(PhaseId phase) const { return order_.of(phase + 1); }
@@ -61,12 +64,12 @@ class Circuits {
 
  private:
   /// Every state but the first has an edge from an earlier one.
-  static std::vector<PhaseId> phases_of_states(const Chain& chain) {
+  std::vector<PhaseId> phases_of_states(const Chain& chain) const {
     std::vector<PhaseId> phases(chain.size(), kNone);
     for (NodeId state = 0; state < chain.size(); ++state) {
       for (const Edge& edge : chain.edges_of(state)) {
-        const PhaseId entered = chain.labels[edge.label].entered;
-        if (!edge.finishes()) phases[edge.target] = entered != kNone ? entered : phases[state];
+        const PhaseId phase = entered(edge);
+        if (!edge.finishes()) phases[edge.target] = phase != kNone ? phase : phases[state];
       }
     }
     return phases;
@@ -78,8 +81,8 @@ class Circuits {
     for (NodeId state = 0; state < chain.size(); ++state) {
       std::vector<PhaseId>& list = next[phase_of_[state] + 1];
       for (const Edge& edge : chain.edges_of(state)) {
-        const PhaseId entered = chain.labels[edge.label].entered;
-        if (entered != kNone && (list.empty() || list.back() != entered)) list.push_back(entered);
+        const PhaseId phase = entered(edge);
+        if (phase != kNone && (list.empty() || list.back() != phase)) list.push_back(phase);
       }
     }
     Network network;
@@ -90,6 +93,8 @@ class Circuits {
     return network;
   }
 
+  const Chain& chain_;
+  MachineId machine_;
   std::vector<PhaseId> phase_of_;
   Regions order_;
   std::vector<bool> repeats_;
@@ -110,7 +115,7 @@ class CircuitCutter {
       states_[own].push_back(state);
       nodes_[state] = static_cast<NodeId>(states_[own].size());
       for (const Edge& edge : chain.edges_of(state)) {
-        const PhaseId entered = chain.labels[edge.label].entered;
+        const PhaseId entered = circuits.entered(edge);
         if (entered == kNone || circuits.of_phase(entered) == own) continue;
         inflows_[circuits.of_phase(entered)].push_back({&edge, visits[state] * edge.probability});
       }
@@ -161,7 +166,7 @@ class CircuitCutter {
   NodeId node_for(const Edge& edge) {
     const bool inside = !edge.finishes() && circuits_.of_state(edge.target) == circuit_;
     const NodeId node = inside ? nodes_[edge.target] : kNoNode;
-    const PhaseId phase = chain_.labels[edge.label].entered;
+    const PhaseId phase = circuits_.entered(edge);
     if (phase == kNone || circuits_.of_phase(phase) != circuit_) return node;
     const auto [found, is_new] = gate_ids_.try_emplace(
         std::uint64_t{node} << 32 | static_cast<std::uint32_t>(phase), gates_.size());
@@ -257,13 +262,13 @@ void reach_phases(const GatedNetwork& gated, std::span<const PhaseId> phases, Wi
   budget.memory_held = held;
 }
 
-}  // namespace
-
-void fill_reached(const Chain& chain, const Regions& regions, const std::vector<Wide>& visits,
-                  Allowance budget, Result& result) {
-  const Circuits circuits(chain, regions, result.phases.size());
+void fill_reached_by(MachineId machine, const Chain& chain, const Regions& regions,
+                     const std::vector<Wide>& visits, Allowance budget, Result& result) {
+  const Scene& scene = result.scene();
+  const Circuits circuits(chain, regions, result.phases.size(), machine);
   std::map<std::uint32_t, std::vector<PhaseId>> repeating;
   for (PhaseId id = 0; id < std::ssize(result.phases); ++id) {
+    if (scene.machine_of(scene.phases[id]) != machine) continue;
     PhaseFigures& phase = result.phases[id];
     if (circuits.repeats(id)) {
       phase.reached = kUnknown;
@@ -287,6 +292,14 @@ void fill_reached(const Chain& chain, const Regions& regions, const std::vector<
   } catch (const OverBudget&) {
     // Those that remain are unknown.
   }
+}
+
+}  // namespace
+
+void fill_reached(const Chain& chain, const Regions& regions, const std::vector<Wide>& visits,
+                  Allowance budget, Result& result) {
+  for (MachineId machine = 0; machine < result.scene().machine_count(); ++machine)
+    fill_reached_by(machine, chain, regions, visits, budget, result);
 }
 
 }  // namespace animbus::exact

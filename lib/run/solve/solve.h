@@ -27,8 +27,12 @@ struct SolveOptions {
   std::function<void(std::size_t study)> progress;
 };
 
+/// Whether layers that cannot affect each other get chains of their own. The figures are the same.
+enum class Layers { apart, together };
+
 /// The exact figures of a study, or `TooLargeToSolve`.
-Result solve(const Study& study, std::uint64_t max_memory = SolveOptions::kDefaultMemory);
+Result solve(const Study& study, std::uint64_t max_memory = SolveOptions::kDefaultMemory,
+             Layers layers = Layers::apart);
 
 /// The same for each study, side by side where they fit. `jobs` changes no result.
 std::vector<std::variant<Result, TooLargeToSolve>> solve_all(std::span<const Study> studies,

@@ -39,11 +39,21 @@ class ClosedRegion {
     }
     (takes_time ? totals_.circling_in_time : totals_.circling_at_once) += probability_;
     PhaseId& example = takes_time ? totals_.staying_in : totals_.spinning_in;
-    if (example == kNone) example = builder_.state(members_[0]).phase;
+    if (example == kNone) {
+      const State& state = builder_.state(members_[0]);
+      const Label& next = chain_.labels[chain_.edges_of(members_[0]).front().label];
+      example = state.position(takes_time ? kBus : next.mover).phase;
+    }
+    if (takes_time) return;
+    for (const NodeId state : members_) {
+      for (const Edge& edge : chain_.edges_of(state))
+        add_once(totals_.spinners, chain_.labels[edge.label].mover);
+    }
   }
 
   /// Weighs what holds after each loop, which is when `sim` would stop such a run.
   void add_long_run(const std::vector<Wide>& frequencies) {
+    add_long_run_loops(frequencies);
     Wide whole;
     for_each_stop(frequencies, [&](const Edge& /*edge*/, Wide weight) { whole += weight; });
     const Reduction& reduction = builder_.reduction();
@@ -51,7 +61,6 @@ class ClosedRegion {
     Liveness::Mask forgotten = 0;
     for_each_stop(frequencies, [&](const Edge& edge, Wide weight) {
       const Wide part = weight * probability_ / whole;
-      if (loops_) totals_.long_run_loops[chain_.labels[edge.label].phase] += part;
       const State& state = builder_.state(edge.target);
       forgotten |= reduction.liveness().forgotten_in(state);
       for (std::size_t i = 0; i < values.size(); ++i) {
@@ -65,15 +74,34 @@ class ClosedRegion {
   }
 
  private:
+  void add_long_run_loops(const std::vector<Wide>& frequencies) {
+    const auto for_each_loop = [&](auto visit) {
+      for_each_edge(frequencies, [&](const Edge& edge, Wide weight) {
+        const Label& label = chain_.labels[edge.label];
+        if (label.looped_by(label.mover) != kNone) visit(label, weight);
+      });
+    };
+    std::vector<Wide> wholes(builder_.reduction().program.scene->machine_count());
+    for_each_loop([&](const Label& label, Wide weight) { wholes[label.mover] += weight; });
+    for_each_loop([&](const Label& label, Wide weight) {
+      totals_.long_run_loops[label.looped_by(label.mover)] +=
+          weight * probability_ / wholes[loops_ ? kBus : label.mover];
+    });
+  }
+
+  template <class Visit>
+  void for_each_edge(const std::vector<Wide>& frequencies, Visit visit) const {
+    for (std::size_t i = 0; i < members_.size(); ++i) {
+      for (const Edge& edge : chain_.edges_of(members_[i]))
+        visit(edge, frequencies[i] * edge.probability);
+    }
+  }
+
   template <class Visit>
   void for_each_stop(const std::vector<Wide>& frequencies, Visit visit) const {
-    for (std::size_t i = 0; i < members_.size(); ++i) {
-      for (const Edge& edge : chain_.edges_of(members_[i])) {
-        if (!loops_ || chain_.labels[edge.label].loops > 0) {
-          visit(edge, frequencies[i] * edge.probability);
-        }
-      }
-    }
+    for_each_edge(frequencies, [&](const Edge& edge, Wide weight) {
+      if (!loops_ || chain_.labels[edge.label].loops > 0) visit(edge, weight);
+    });
   }
 
   ChainBuilder& builder_;
@@ -123,13 +151,29 @@ struct LabelMean {
   double over(Wide whole) const { return infinite ? kInfinite : (finite / whole).to_double(); }
 };
 
-void fill_shares(const std::vector<Wide>& loops, Result& result) {
-  Wide all;
-  for (const Wide part : loops) all += part;
-  for (std::size_t id = 0; id < result.phases.size(); ++id) {
-    result.phases[id].share = loops.empty()   ? kUnknown
+/// A machine that may loop for ever has the shares of the long run.
+void fill_shares(const std::vector<LabelMean>& loops, const Totals& totals, Result& result) {
+  const Scene& scene = result.scene();
+  const auto machine_of = [&](std::size_t id) { return scene.machine_of(scene.phases[id]); };
+  std::vector<bool> is_endless(scene.machine_count());
+  for (std::size_t id = 0; id < loops.size(); ++id) {
+    if (loops[id].infinite) is_endless[machine_of(id)] = true;
+  }
+  const auto is_known = [&](std::size_t id) {
+    return !is_endless[machine_of(id)] || !totals.long_run_loops.empty();
+  };
+  const auto part = [&](std::size_t id) {
+    return is_endless[machine_of(id)] ? totals.long_run_loops[id] : loops[id].finite;
+  };
+  std::vector<Wide> wholes(scene.machine_count());
+  for (std::size_t id = 0; id < loops.size(); ++id) {
+    if (is_known(id)) wholes[machine_of(id)] += part(id);
+  }
+  for (std::size_t id = 0; id < loops.size(); ++id) {
+    const Wide all = wholes[machine_of(id)];
+    result.phases[id].share = !is_known(id)   ? kUnknown
                               : all.is_zero() ? 0
-                                              : (loops[id] / all).to_double();
+                                              : (part(id) / all).to_double();
   }
 }
 
@@ -195,6 +239,9 @@ void fill_means(const Chain& chain, const Totals& totals, Result& result) {
       phases[label.phase].loops.add(totals, id, label.loops);
       phases[label.phase].seconds.add(totals, id, to_double(label.loop_seconds));
     }
+    if (label.layer_loop != kNone) phases[label.layer_loop].loops.add(totals, id, 1);
+    for (const PhaseId phase : label.layer_phases)
+      phases[phase].seconds.add(totals, id, to_double(label.seconds));
     if (label.entered != kNone) phases[label.entered].entries.add(totals, id, 1);
     for (const RoadId road : label.roads) {
       if (road != kNone) roads[road].add(totals, id, 1);
@@ -205,14 +252,14 @@ void fill_means(const Chain& chain, const Totals& totals, Result& result) {
   const Wide whole = certainty(totals);
   result.loops.mean = loops.over(whole);
   result.time.mean = seconds.over(whole);
-  std::vector<Wide> finite_loops;
+  std::vector<LabelMean> phase_loops;
   for (std::size_t id = 0; id < phases.size(); ++id) {
     result.phases[id].loops = phases[id].loops.over(whole);
     result.phases[id].seconds = phases[id].seconds.over(whole);
     result.phases[id].entries = phases[id].entries.over(whole);
-    finite_loops.push_back(phases[id].loops.finite);
+    phase_loops.push_back(phases[id].loops);
   }
-  fill_shares(loops.infinite ? totals.long_run_loops : finite_loops, result);
+  fill_shares(phase_loops, totals, result);
   for (std::size_t id = 0; id < roads.size(); ++id) result.roads[id] = roads[id].over(whole);
 }
 

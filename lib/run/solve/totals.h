@@ -23,7 +23,10 @@ struct Totals {
   /// A phase in which a run circles in each of those two ways, if there is one.
   PhaseId staying_in = kNone;
   PhaseId spinning_in = kNone;
-  /// By phase: its long-run share of their loops, times their probability. Empty if unknown.
+  /// The machines that move in a run that circles at once.
+  std::vector<MachineId> spinners;
+  /// By phase: its loops in the long run for each of the bus, times their probability; where the
+  /// bus finishes none, for each of its own machine. Empty if unknown.
   std::vector<Wide> long_run_loops;
   /// By tracked variable: its long-run mean, times their probability; `kUnknown` if unknown.
   std::vector<double> long_run_values;

@@ -3,8 +3,10 @@
 #include <functional>
 #include <map>
 #include <numeric>
+#include <optional>
 #include <random>
 
+#include "analysis/slices.h"
 #include "run/sim/simulate.h"
 #include "run/solve/attempt.h"
 #include "run/solve/reduction.h"
@@ -92,8 +94,7 @@ void expect_spread_agrees(const Result& exact, const Result& sampled) {
 }
 
 /// Returns whether it could compare them.
-bool expect_sim_agrees(const Study& study) {
-  const Result exact = solve(study);
+bool expect_sim_agrees(const Study& study, const Result& exact) {
   double whole = 0;
   for (const Rate& outcome : exact.outcomes) whole += outcome.rate;
   EXPECT_NEAR(whole, 1, 1e-12);
@@ -127,6 +128,8 @@ bool expect_sim_agrees(const Study& study) {
   return true;
 }
 
+bool expect_sim_agrees(const Study& study) { return expect_sim_agrees(study, solve(study)); }
+
 TEST(Agreement, SolveAndSimAgreeOnGeneratedScenes) {
   const std::uint64_t seeds = test::seed_count(60);
   std::uint64_t compared = 0;
@@ -158,28 +161,116 @@ void expect_same(const std::string& name, double a, double b) {
   }
 }
 
-TEST(Agreement, ALimitGivesTheSameFiguresBesideTheStatesAsInThem) {
-  const std::uint64_t seeds = test::seed_count(150);
+void expect_all_the_same(const Result& a, const Result& b) {
+  compare_rates(a, b, expect_same);
+  compare_means(a, b, expect_same);
+  for (std::size_t id = 0; id < a.phases.size(); ++id)
+    expect_same(a.scene().phases[id].key + " share", a.phases[id].share, b.phases[id].share);
+  expect_same("sd", a.loops.sd, b.loops.sd);
+  EXPECT_EQ(std::tie(a.loops.min, a.loops.max), std::tie(b.loops.min, b.loops.max));
+  expect_same("least time", a.time.min, b.time.min);
+  expect_same("most time", a.time.max, b.time.max);
+}
+
+/// A few generated scenes with layers or fades have more states than a quick test can wait for.
+std::optional<Result> solved_if_small(Study study, Layers layers = Layers::apart) {
+  study.max_work = 1'000'000;
+  try {
+    return solve(study, 16 << 20, layers);
+  } catch (const TooLargeToSolve&) {
+    return std::nullopt;
+  }
+}
+
+bool lacks_nothing(const Result& result) {
+  bool is_whole = true;
+  const auto look = [&](const std::string&, double figure, double) {
+    is_whole &= !std::isnan(figure);
+  };
+  compare_rates(result, result, look);
+  compare_means(result, result, look);
+  return is_whole;
+}
+
+TEST(Agreement, SolveAndSimAgreeOnLayersAndFades) {
+  const std::uint64_t seeds = test::seed_count(40);
   std::uint64_t compared = 0;
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
-    const std::string text = random_scene(seed, {.finite = true});
-    const Study study = study_of(text);
-    const Program program = exact::without_guards(study.compile());
-    const exact::Attempt attempt{program, {}, {}, study.max_work};
-    Result in(study);
-    Result beside(study);
-    ASSERT_TRUE(try_with(attempt, exact::Clocks::in_states, in).succeeded);
-    if (!try_with(attempt, exact::Clocks::beside_states, beside).succeeded) continue;
-    ++compared;
-    compare_rates(in, beside, expect_same);
-    compare_means(in, beside, expect_same);
-    expect_same("sd", in.loops.sd, beside.loops.sd);
-    EXPECT_EQ(std::tie(in.loops.min, in.loops.p50, in.loops.p99, in.loops.max),
-              std::tie(beside.loops.min, beside.loops.p50, beside.loops.p99, beside.loops.max));
-    EXPECT_EQ(std::tie(in.time.min, in.time.max), std::tie(beside.time.min, beside.time.max));
+    const std::string text = random_scene(seed, {.finite = true,
+                                                 .limited = seed % 5 != 0,
+                                                 .promises = seed % 4 == 1,
+                                                 .fades = seed % 3 != 0,
+                                                 .layers = seed % 3 != 1});
+    const Study study = study_of(text, seed % 2);
+    const std::optional<Result> exact = solved_if_small(study);
+    if (exact && lacks_nothing(*exact)) compared += expect_sim_agrees(study, *exact) ? 1 : 0;
     ASSERT_FALSE(HasFailure()) << "seed " << seed << "\n" << text;
   }
   EXPECT_GT(compared, seeds / 2);
+}
+
+bool can_be_parted(const Study& study) {
+  const Influences influences(*study.scene, *study.scenario);
+  for (MachineId id = 0; id < study.scene->machine_count(); ++id) {
+    if (!contains(influences.around(id), false)) return false;
+  }
+  return true;
+}
+
+TEST(Agreement, LayersGiveTheSameFiguresApartAsTogether) {
+  const std::uint64_t seeds = test::seed_count(100);
+  std::uint64_t parted = 0;
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+    const std::string text = random_scene(seed, {.finite = true,
+                                                 .limited = seed % 5 != 0,
+                                                 .promises = seed % 3 == 0,
+                                                 .fades = seed % 2 == 0,
+                                                 .layers = true,
+                                                 .loosely_coupled = true});
+    const Study study = study_of(text);
+    if (!can_be_parted(study)) continue;
+    std::optional<Result> together = solved_if_small(study, Layers::together);
+    if (!together) continue;
+    const Result apart = solve(study, 32 << 20);
+    parted += apart.states != together->states ? 1 : 0;
+    // Where in an instant the long run is sampled depends on the states that there are.
+    if (apart.never_ends > 0) together->variables = apart.variables;
+    expect_all_the_same(apart, *together);
+    expect_same("never ends", apart.never_ends, together->never_ends);
+    ASSERT_FALSE(HasFailure()) << "seed " << seed << "\n" << text;
+  }
+  EXPECT_GT(parted, seeds / 4);
+}
+
+void expect_limits_agree_beside_and_in_states(SceneMix mix, std::uint64_t seeds) {
+  std::uint64_t compared = 0;
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+    const std::string text = random_scene(seed, mix);
+    const Study study = study_of(text);
+    const Program program = exact::without_guards(study.compile());
+    const exact::Attempt attempt{program, {}, {}, mix.fades ? 1'000'000 : study.max_work};
+    Result in(study);
+    Result beside(study);
+    const bool fits = try_with(attempt, exact::Clocks::in_states, in).succeeded;
+    ASSERT_TRUE(fits || mix.fades);
+    if (!fits || !try_with(attempt, exact::Clocks::beside_states, beside).succeeded) continue;
+    ++compared;
+    expect_all_the_same(in, beside);
+    EXPECT_EQ(std::tie(in.loops.p50, in.loops.p99), std::tie(beside.loops.p50, beside.loops.p99));
+    EXPECT_EQ(std::tie(in.time.min, in.time.max), std::tie(beside.time.min, beside.time.max));
+    ASSERT_FALSE(testing::Test::HasFailure()) << "seed " << seed << "\n" << text;
+  }
+  EXPECT_GT(compared, seeds / (mix.fades ? 3 : 2));
+}
+
+TEST(Agreement, ALimitGivesTheSameFiguresBesideTheStatesAsInThem) {
+  expect_limits_agree_beside_and_in_states({.finite = true}, test::seed_count(150));
+}
+
+TEST(Agreement, SoDoesALimitOnLayersAndFades) {
+  expect_limits_agree_beside_and_in_states(
+      {.finite = true, .fades = true, .layers = true, .loosely_coupled = true},
+      test::seed_count(40));
 }
 
 std::string random_sum(std::mt19937& random, int depth) {
