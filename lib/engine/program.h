@@ -189,7 +189,8 @@ struct Program {
     while (!flow[first + count - 1].is_last()) ++count;
     return {&flow[first], count};
   }
-  std::span<const FlowOp> ops_on_leaving(const FlowOp& choose, bool to_cell) const {
+  [[gnu::always_inline]] std::span<const FlowOp> ops_on_leaving(const FlowOp& choose,
+                                                                bool to_cell) const {
     const Range ops = leavings[choose.detail][to_cell ? 1 : 0];
     return std::span(flow).subspan(ops.begin, ops.size());
   }

@@ -23,18 +23,21 @@ bool board(const Scene& scene, State& state) {
   return aboard > 0 || state.end(Ending::no_actor_left);
 }
 
+void exchange_with(Parked& parked, State& state) {
+  std::swap(static_cast<MachineState&>(state), parked.position);
+  Fixed* const slots = state.slots.data();
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < kOwnBuiltins.size(); ++i)
+    std::swap(slots[kOwnBuiltins[i]], parked.own[i]);
+}
+
 }  // namespace
 
 void State::switch_to(MachineId other) {
   const bool has_ended = ended();
   // Parking the bus and bringing it back are the same exchange.
-  for (const MachineId layer : {machine, other}) {
-    if (layer == kBus) continue;
-    Parked& parked = layers[layer - 1];
-    std::swap(static_cast<MachineState&>(*this), parked.position);
-    for (std::size_t i = 0; i < kOwnBuiltins.size(); ++i)
-      std::swap(slots[kOwnBuiltins[i]], parked.own[i]);
-  }
+  if (machine != kBus) exchange_with(layers[machine - 1], *this);
+  if (other != kBus) exchange_with(layers[other - 1], *this);
   machine = other;
   if (has_ended) rest = Rest::ended;
 }
@@ -44,6 +47,12 @@ MachineId State::first_due() const {
     if (position(id).needs_turn()) return id;
   }
   return kNone;
+}
+
+void State::note_use(VarId trigger) {
+  if (has_used(trigger)) return;
+  const std::pair entry(trigger, machine);
+  used_triggers.insert(std::ranges::lower_bound(used_triggers, entry), entry);
 }
 
 void State::forget_uses(VarId trigger) {

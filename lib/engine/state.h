@@ -137,6 +137,7 @@ struct State : MachineState {
   bool has_used(VarId trigger) const {
     return !used_triggers.empty() && contains(used_triggers, std::pair(trigger, machine));
   }
+  void note_use(VarId trigger);
   void forget_uses(VarId trigger);
 
   /// Becomes `start` again, given the variables of the scene's own that may differ from it.

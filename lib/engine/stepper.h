@@ -154,7 +154,8 @@ class Stepper : public TurnTaker<Chance, World, Observer> {
     };
     if (!pass_time<true>(most, move_on, [&] { return end_first_frames(); })) return false;
     if (is_out_of_time()) return state.first_due() != kNone || state.end(Ending::max_time);
-    make_all_due_but(kNone);
+    state.is_due = true;
+    make_others_due();
     return true;
   }
 
@@ -165,10 +166,8 @@ class Stepper : public TurnTaker<Chance, World, Observer> {
     });
   }
 
-  void make_all_due_but(MachineId machine) {
-    for (MachineId id = 0; id < state.machine_count(); ++id) {
-      if (id != machine) state.position(id).is_due = true;
-    }
+  void make_others_due() {
+    for (Parked& other : state.layers) other.position.is_due = true;
   }
 
   enum class Turn : std::uint8_t { idle, moved, broken_off };
@@ -192,7 +191,7 @@ class Stepper : public TurnTaker<Chance, World, Observer> {
       go_on(state.is_on_time && !state.stands);
     }
     if (only_looks && state.rest == before) return Turn::idle;
-    if (state.left > 0) make_all_due_but(id);
+    if (state.left > 0) make_others_due();
     return Turn::moved;
   }
 

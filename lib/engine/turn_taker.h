@@ -215,12 +215,10 @@ class TurnTaker : public Chooser<Chance, World, Observer> {
   }
 
   void use(VarId trigger) {
-    if (state.layers.empty()) {
-      Base::write(trigger, 0);
-    } else if (!state.has_used(trigger)) {
-      const std::pair entry(trigger, state.machine);
-      state.used_triggers.insert(std::ranges::lower_bound(state.used_triggers, entry), entry);
-    }
+    if (!state.layers.empty()) [[unlikely]]
+      return state.note_use(trigger);
+    const Fixed before = std::exchange(state.slots[trigger], 0);
+    observer.wrote(state, trigger, before, nullptr);
   }
 
   /// Settles the offset and the fade with which a road enters its target. Returns whether the run
