@@ -9,6 +9,8 @@ Fixed folded_source_clock(const Scene& scene, const Fade& fade) {
   Fixed last_exit = kOne;
   for (const RoadId id : scene.phases[fade.source].roads)
     last_exit = std::max(last_exit, scene.roads[id].exit_time.value_or(0));
+  // A whole loop, and not 0, stands for a loop's end.
+  if (last_exit == kOne) return modulo(fade.source_played - 1, fade.source_length) + 1;
   const Fixed loops = std::min(fade.source_played / fade.source_length, last_exit / kOne + 1);
   return loops * fade.source_length + fade.source_played % fade.source_length;
 }

@@ -15,15 +15,6 @@ std::vector<MachineId> all_machines(const Scene& scene) {
   return all;
 }
 
-bool can_be_cut(const Scene& scene, const Road& fading) {
-  const auto any_is_immediate = [&](const std::vector<RoadId>& roads) {
-    return std::ranges::any_of(roads, [&](RoadId id) { return scene.roads[id].immediate; });
-  };
-  return fading.interrupted_by != Interruption::none ||
-         any_is_immediate(scene.cells[fading.from_cell].from_any) ||
-         (scene.machine_of(fading) == kBus && any_is_immediate(scene.from_any));
-}
-
 }  // namespace
 
 Influences::Influences(const Scene& scene, const std::vector<bool>& inputs)
@@ -184,10 +175,7 @@ void Influences::note_stops(const Scenario& scenario) {
     const bool may_open_unseen =
         road.immediate && (may_change(road.when, machine) || drifts(road.weight) ||
                            reads_shared_trigger(road.weight, machine));
-    // A fade bars in its first instant what a look at any later stop may take.
-    const bool may_wait_for_a_stop = road.fades() && scene_.frame == 0 && can_be_cut(scene_, road);
-    if ((is_tried_within_loops && road.chance != kNone) || may_open_unseen || may_wait_for_a_stop)
-      needs_all(machine);
+    if ((is_tried_within_loops && road.chance != kNone) || may_open_unseen) needs_all(machine);
   }
 }
 

@@ -14,7 +14,8 @@ using Machines = std::vector<bool>;
 /// It takes a machine that is left out never to fault. A slice that holds it shows whether it does.
 class Influences {
  public:
-  /// For runs under that scenario, but for their last instant at `max_time`.
+  /// For runs under that scenario, but for their last instant at `max_time`, and for a road that is
+  /// open in the first instant of a fade with no `frame`: that waits for any machine's stop.
   Influences(const Scene& scene, const Scenario& scenario);
   /// For the open world, which may stop at any time and write these variables, by `VarId`.
   Influences(const Scene& scene, const std::vector<bool>& inputs);

@@ -44,7 +44,7 @@ class SceneWriter {
     if (one_in(12)) text += "always: score < 4\n";
     text += "stages:\n";
     for (int i = 0; i < stages_; ++i) text += "  s" + std::to_string(i) + ":\n" + stage();
-    if (mix_.fades && (one_in(4) || is_spared())) text += "frame: 0.25\n";
+    if (mix_.fades && one_in(4)) text += "frame: 0.25\n";
     if (mix_.layers) text += "layers:\n  l0:\n" + layer();
     if (mix_.layers && (mix_.loosely_coupled || one_in(2))) text += "  l1:\n" + layer();
     if (mix_.loosely_coupled && one_in(2)) text += "  l2:\n" + layer();

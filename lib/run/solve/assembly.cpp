@@ -76,11 +76,13 @@ class Assembly {
     const std::vector<MachineId> waking = machines_that(&Part::can_end_a_loop_at_max_time);
     for (const MachineId id : machines_that(&Part::would_move_at_max_time))
       influences_->add_needs(id, waking);
-    // The clock of any other machine would keep such a run going.
+    // Any stop would decide when such a road is taken, and any clock keep such a run going.
     const auto stands_still = [&](const Machines& slice) {
       return parts_.at(slice).report().stands_still;
     };
-    if (std::ranges::any_of(cover_, stands_still)) influences_.reset();
+    if (!machines_that(&Part::would_move_in_a_fade).empty() ||
+        std::ranges::any_of(cover_, stands_still))
+      influences_.reset();
   }
 
   void gather_figures() {

@@ -114,7 +114,7 @@ AttemptReport try_with(const Attempt& attempt, Clocks clocks, Result& result) {
   }
   Allowance budget = attempt.budget;
   budget.memory_limit /= attempt.parts;
-  ChainBuilder builder(reduction, limits.max_work, budget, attempt.last_looks);
+  ChainBuilder builder(reduction, limits.max_work, budget, attempt.extra_looks);
   AttemptReport report;
   try {
     builder.explore();

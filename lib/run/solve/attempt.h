@@ -6,7 +6,7 @@
 
 #include "run/figures/result.h"
 #include "run/solve/allowance.h"
-#include "run/solve/last_looks.h"
+#include "run/solve/extra_looks.h"
 #include "run/solve/reduction.h"
 
 namespace animbus::exact {
@@ -22,8 +22,8 @@ struct Attempt {
 
   /// Finding the states may take only one in this many of the budget. Solving may take it all.
   std::int64_t parts = 1;
-  /// To be told what can happen at `max_time`, if that is of interest.
-  LastLooks* last_looks = nullptr;
+  /// To be told where one more look would matter, if that is of interest.
+  ExtraLooks* extra_looks = nullptr;
 
   Attempt with_part_of_budget(std::int64_t more_parts) const {
     Attempt part = *this;

@@ -28,12 +28,12 @@ const MachineState& last_to_act(const State& end) {
 }  // namespace
 
 ChainBuilder::ChainBuilder(Reduction& reduction, std::int64_t max_work, Allowance& budget,
-                           LastLooks* last_looks)
+                           ExtraLooks* extra_looks)
     : reduction_(reduction),
       max_work_(max_work),
       most_sequences_(std::max<std::int64_t>(max_work / kStepsShare, 1000)),
       budget_(budget),
-      walker_(reduction, most_sequences_, last_looks),
+      walker_(reduction, most_sequences_, extra_looks),
       cut_off_(reduction.program.ranges.size()),
       start_(initial_state(reduction.program)),
       unpacked_(start_) {}

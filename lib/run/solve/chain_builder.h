@@ -25,7 +25,7 @@ class ChainBuilder {
  public:
   /// All its steps together may take `max_work` units of work.
   ChainBuilder(Reduction& reduction, std::int64_t max_work, Allowance& budget,
-               LastLooks* last_looks = nullptr);
+               ExtraLooks* extra_looks = nullptr);
 
   /// Throws `OverBudget`.
   void explore();

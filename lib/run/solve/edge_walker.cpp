@@ -45,10 +45,11 @@ class EdgeWalker::Host : public BusTimelineHost<Bus> {
   std::string seen_;
 };
 
-EdgeWalker::EdgeWalker(const Reduction& reduction, std::int64_t most_options, LastLooks* last_looks)
+EdgeWalker::EdgeWalker(const Reduction& reduction, std::int64_t most_options,
+                       ExtraLooks* extra_looks)
     : reduction_(reduction),
       most_options_(most_options),
-      last_looks_(last_looks),
+      extra_looks_(extra_looks),
       stepper_(reduction.program, initial_state(reduction.program), *this, *this, *this),
       tallies_before_(reduction.tallies.size()) {
   begin_edge();
@@ -184,14 +185,19 @@ bool EdgeWalker::start(Bus& bus) {
   return TimelinePlayer(bus.program.timeline, bus.state.timeline.data(), host).start();
 }
 
+Fixed EdgeWalker::next_stop(const Program& program, const State& state, Fixed most) {
+  if (extra_looks_ != nullptr) extra_looks_->note_rest(program, state);
+  return ScenarioWorld::next_stop(program, state, most);
+}
+
 bool EdgeWalker::stop(Bus& bus, Fixed seconds) {
   if (!bus.state.timeline.empty()) {
     Host host(bus, *this);
     if (!TimelinePlayer(bus.program.timeline, bus.state.timeline.data(), host).advance(seconds))
       return false;
   }
-  if (last_looks_ != nullptr && bus.state.slots[kTime] >= bus.program.limits.max_time)
-    last_looks_->note(bus.program, bus.state);
+  if (extra_looks_ != nullptr && bus.state.slots[kTime] >= bus.program.limits.max_time)
+    extra_looks_->note_max_time(bus.program, bus.state);
   return true;
 }
 

@@ -7,7 +7,7 @@
 #include "engine/scenario_world.h"
 #include "engine/stepper.h"
 #include "run/solve/chain.h"
-#include "run/solve/last_looks.h"
+#include "run/solve/extra_looks.h"
 #include "run/solve/pooled_chances.h"
 #include "run/solve/reduction.h"
 
@@ -35,9 +35,9 @@ class EdgeWalker : public ScenarioWorld, public Unobserved {
  public:
   using Bus = Interpreter<EdgeWalker&, EdgeWalker&, EdgeWalker&>;
 
-  /// A draw with more than `most_options` answers throws `OverBudget`. `last_looks`, if any, is
-  /// shown each stop at `max_time`.
-  EdgeWalker(const Reduction& reduction, std::int64_t most_options, LastLooks* last_looks);
+  /// A draw with more than `most_options` answers throws `OverBudget`. `extra_looks`, if any, is
+  /// shown each rest, and each stop at `max_time`.
+  EdgeWalker(const Reduction& reduction, std::int64_t most_options, ExtraLooks* extra_looks);
 
   /// Goes along the next edge from `origin`, or from a lap of its step. Call `next` after each.
   void walk(const State& origin, const Lap* lap);
@@ -70,6 +70,7 @@ class EdgeWalker : public ScenarioWorld, public Unobserved {
   Group candidates(Group group);
   void judged(const State& state, RoadId road, Verdict verdict, Fixed weight);
   bool start(Bus& bus);
+  Fixed next_stop(const Program& program, const State& state, Fixed most);
   bool stop(Bus& bus, Fixed seconds);
 
   void entered_phase(const State& state) {
@@ -100,7 +101,7 @@ class EdgeWalker : public ScenarioWorld, public Unobserved {
 
   const Reduction& reduction_;
   std::int64_t most_options_;
-  LastLooks* last_looks_;
+  ExtraLooks* extra_looks_;
   Stepper<EdgeWalker&, EdgeWalker&, EdgeWalker&> stepper_;
   AnswerSequences answers_;
 

@@ -69,7 +69,7 @@ Part::Part(const Study& whole, const Machines& kept, Allowance budget)
       result_(study_of_slice(whole, slice_)),
       program_(without_guards(result_.study.compile())),
       attempt_{program_, {}, budget, whole.max_work},
-      last_looks_(result_.scene().machine_count()) {
+      extra_looks_(result_.scene().machine_count()) {
   attempt_.budget.operations = kOperationsPerWork * static_cast<double>(whole.max_work);
   // The steps of a plain program have no way to make a bus look at `max_time`.
   if (slice_ && program_.limits.max_time != kNever) program_.is_plain = false;
@@ -79,7 +79,7 @@ Part::Part(const Study& whole, const Machines& kept, Allowance budget)
 void Part::find_figures() {
   if (report_.succeeded) return;
   Attempt attempt = attempt_;
-  if (slice_) attempt.last_looks = &last_looks_;
+  if (slice_) attempt.extra_looks = &extra_looks_;
   std::vector<ExprId> risks = overflow_risks(program_);
   report_ = try_to_solve(risks.empty() ? attempt : attempt.with_part_of_budget(16), result_);
   if (!report_.succeeded && !risks.empty()) {
@@ -95,11 +95,15 @@ bool Part::can_fault_in(MachineId machine) const {
 }
 
 bool Part::can_end_a_loop_at_max_time(MachineId machine) const {
-  return own_id(machine) != kNone && last_looks_.ending[own_id(machine)];
+  return own_id(machine) != kNone && extra_looks_.ending_at_max_time[own_id(machine)];
 }
 
 bool Part::would_move_at_max_time(MachineId machine) const {
-  return own_id(machine) != kNone && last_looks_.finding[own_id(machine)];
+  return own_id(machine) != kNone && extra_looks_.moving_at_max_time[own_id(machine)];
+}
+
+bool Part::would_move_in_a_fade(MachineId machine) const {
+  return own_id(machine) != kNone && extra_looks_.moving_in_fade[own_id(machine)];
 }
 
 void Part::copy_figures_to(Result& whole) const {

@@ -28,6 +28,7 @@ class Part {
   bool can_fault_in(MachineId machine) const;
   bool can_end_a_loop_at_max_time(MachineId machine) const;
   bool would_move_at_max_time(MachineId machine) const;
+  bool would_move_in_a_fade(MachineId machine) const;
   /// The targets of the effects that it takes never to pass 10^12.
   const std::vector<ExprId>& ignored_risks() const { return ignored_risks_; }
   /// Copies those of its machines' phases and roads.
@@ -50,7 +51,7 @@ class Part {
   Program program_;
   Attempt attempt_;
   AttemptReport report_;
-  LastLooks last_looks_;
+  ExtraLooks extra_looks_;
   std::vector<ExprId> ignored_risks_;
 };
 

@@ -82,6 +82,24 @@ TEST(Layers, WhoseLoopEndsAtMaxTimeMakeTheBusLook) {
   EXPECT_THAT(result.outcome(Outcome::arrived).rate, exactly(0.5));
 }
 
+/// The bus fades into `b` at 1 s, with that effect, and may be called to `d`.
+std::string fading_bus_beside(std::string_view layers, std::string_view effect) {
+  return fmt::format(
+      "vars: {{go: trigger}}\ntickets: {{t: {{roads: s}}}}\ndepots: {{d: }}\n"
+      "from_any: {{to: d, when: go, immediate: true}}\nlayers: {{{}}}\n"
+      "stages: {{s: {{ignitions: a, phases: {{a: {{roads: {{to: b, fade: 1}}}}, b: {{on_enter: {}, "
+      "roads: d}}}}}}}}",
+      layers, effect);
+}
+
+TEST(Layers, MatterToAFadeOnlyIfItBarsARoadAsItBegins) {
+  EXPECT_EQ(
+      solved(fading_bus_beside("l: {phases: {p: {play: 0.25}}}, m: {phases: {p: }}", "fire go"))
+          .time.mean,
+      1.25);
+  EXPECT_LT(solved(fading_bus_beside(blinkers(20), "go = false")).states, 1000);
+}
+
 TEST(Layers, KeepARunGoingWhoseBusStands) {
   const std::string still = "l: {phases: {p: {speed: x}}}";
   EXPECT_EQ(solved(bus_beside(still, "", "speed: x")).time.mean, 0);

@@ -241,11 +241,7 @@ Fixed TablePlan::time_ahead(const State& state) const {
   if (program.is_plain) return state.left;
   // How long a bus may stand depends on a `max_time` that the table need not know.
   if (state.stands) return kMaxFixed;
-  if (!state.is_at_rest()) return 0;
-  Fixed soonest = kNever;
-  for (MachineId id = 0; id < state.machine_count(); ++id)
-    soonest = std::min(soonest, time_to_stop(program, state.position(id)));
-  return soonest;
+  return state.is_at_rest() ? time_to_any_stop(program, state) : 0;
 }
 
 }  // namespace animbus

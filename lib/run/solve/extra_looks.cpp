@@ -1,4 +1,4 @@
-#include "run/solve/last_looks.h"
+#include "run/solve/extra_looks.h"
 
 #include "engine/stepper.h"
 
@@ -25,6 +25,7 @@ bool look_finds_something(const Program& program, State state, MachineId machine
     at.left = std::max<Fixed>(at.left, 1);
   }
   state.position(machine).is_due = true;
+  state.position(machine).fade.is_new = false;
   LookProbe probe;
   Stepper<LookProbe&, LookProbe&, LookProbe&> stepper(program, std::move(state), probe, probe,
                                                       probe);
@@ -34,13 +35,21 @@ bool look_finds_something(const Program& program, State state, MachineId machine
 
 }  // namespace
 
-void LastLooks::note(const Program& program, const State& state) {
+void ExtraLooks::note_max_time(const Program& program, const State& state) {
   for (MachineId id = 0; id < state.machine_count(); ++id) {
     if (state.position(id).left == 0) {
-      ending[id] = true;
-    } else if (!finding[id]) {
-      finding[id] = look_finds_something(program, state, id);
+      ending_at_max_time[id] = true;
+    } else if (!moving_at_max_time[id]) {
+      moving_at_max_time[id] = look_finds_something(program, state, id);
     }
+  }
+}
+
+void ExtraLooks::note_rest(const Program& program, const State& state) {
+  for (MachineId id = 0; id < state.machine_count(); ++id) {
+    const Fade& fade = state.position(id).fade;
+    if (fade.is_new && fade.held == 0 && !moving_in_fade[id])
+      moving_in_fade[id] = look_finds_something(program, state, id);
   }
 }
 
