@@ -46,6 +46,7 @@ class Assembly {
   std::vector<Machines> covering_slices() const {
     if (!influences_) return {all_};
     std::vector<Machines> slices;
+    slices.reserve(all_.size());
     for (MachineId id = 0; id < scene_.machine_count(); ++id)
       slices.push_back(influences_->around(id));
     if (contains(slices, all_)) return {all_};

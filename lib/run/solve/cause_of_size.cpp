@@ -181,6 +181,7 @@ std::string cause_of_size(ChainBuilder& builder) {
   if (const Scene& scene = *program.scene; !scene.layers.empty()) {
     constexpr std::size_t kMostNames = 5;
     std::vector<std::string> names;
+    names.reserve(scene.machine_count());
     for (MachineId id = 0; id < scene.machine_count(); ++id)
       names.push_back(machine_text(scene, id));
     causes.push_back("these machines have to be followed together: " +
