@@ -49,7 +49,7 @@ class Influences {
   void note_scenario(const Scenario& scenario);
   void note_overflows(const Scenario& scenario);
   void note_stops(const Scenario& scenario);
-  Machines closure(const Needs& needs) const;
+  Machines closure(const Needs& first) const;
 
   const Scene& scene_;
   std::vector<bool> inputs_;
