@@ -17,8 +17,9 @@ std::vector<MachineId> all_machines(const Scene& scene) {
 
 }  // namespace
 
-Influences::Influences(const Scene& scene, const std::vector<bool>& inputs)
-    : scene_(scene), inputs_(inputs) {
+Influences::Influences(const Scene& scene, const Usage& usage) : scene_(scene) {
+  // Machines can answer each other through an input that their effects write.
+  for (const VariableRole& role : usage.variables) inputs_.push_back(role.input && !role.written);
   survey();
   if (!scene.endless || !cells_of_kind(scene, CellKind::depot).empty()) enders_.push_back(kBus);
 }
@@ -208,6 +209,8 @@ Machines Influences::around(const Conditions& conditions) const {
   Needs needs = {.machines = {kBus}};
   for (const ExprId part : conditions) {
     add_reads(needs, part);
+    // Even in the open world, a trigger that is used up is clear at the rest.
+    for (const VarId id : variables_in(scene_, {part})) append(needs.machines, users_[id]);
     if (drifts(part)) needs.machines = all_machines(scene_);
   }
   return closure(needs);
@@ -218,9 +221,7 @@ Machines Influences::around_variable(VarId variable) const { return closure({{va
 // A promise is tested before the roads of every machine, too. That shows nothing new, unless a
 // layer has yet to take its turn or a trigger has yet to be cleared.
 Machines Influences::around_promise(const Promise& promise) const {
-  Conditions conditions = promise.target;
-  append(conditions, promise.after);
-  append(conditions, promise.until);
+  const Conditions conditions = promise.conditions();
   Machines found = around(conditions);
   if (promise.after.empty() || !contains(found, false)) return found;
   Needs needs;

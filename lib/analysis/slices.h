@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "analysis/usage.h"
 #include "model/scene.h"
 
 // Which machines of a scene bear on which, so that those which do not can be followed apart.
@@ -17,8 +18,8 @@ class Influences {
   /// For runs under that scenario, but for their last instant at `max_time`, and for a road that is
   /// open in the first instant of a fade with no `frame`: that waits for any machine's stop.
   Influences(const Scene& scene, const Scenario& scenario);
-  /// For the open world, which may stop at any time and write these variables, by `VarId`.
-  Influences(const Scene& scene, const std::vector<bool>& inputs);
+  /// For the open world, which may stop at any time and write the inputs.
+  Influences(const Scene& scene, const Usage& usage);
 
   /// The machine, and all that can change what it does or when the run ends.
   Machines around(MachineId machine) const;

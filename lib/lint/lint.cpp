@@ -84,10 +84,7 @@ std::vector<std::string> check_machines(const Scene& scene, std::uint64_t budget
   }
   const Usage usage(scene);
   check_declarations(scene, SceneGraph(scene), usage, findings);
-  // Machines can answer each other for ever through an input that their effects write.
-  const Influences influences(scene, transformed(usage.variables, [](const VariableRole& role) {
-                                return role.input && !role.written;
-                              }));
+  const Influences influences(scene, usage);
   for (MachineId id = 0; id < scene.machine_count(); ++id) {
     const Slice slice(scene, influences.around(id));
     judge(slice.scene, slice.machines[id]);

@@ -147,6 +147,16 @@ TEST(LintLayers, APromiseIsProvedByTheLengthsOrBrokenWithAWitness) {
   EXPECT_THAT(broken.text(), HasSubstr("layer `lamp` takes the road from `dark` to `lit`"));
 }
 
+TEST(LintLayers, ALayerThatUsesUpATriggerKeepsAPromiseAboutIt) {
+  EXPECT_THAT(
+      strictly(
+          door_with(kDoor,
+                    "layers: {ear: {phases: {p: {roads: {to: p, when: a, immediate: true}}}}}\n"
+                    "promises: {p: {never: a and at('door/open')}}"))
+          .rules(),
+      IsEmpty());
+}
+
 TEST(LintLayers, ADeadlineIsJudgedAcrossMachines) {
   const auto within = [](std::string_view seconds) {
     return strictly(door_with(kDoor, lamp_for("1.5") +

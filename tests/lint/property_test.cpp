@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "analysis/slices.h"
 #include "drawn_scenes.h"
 #include "lint/all_timings.h"
 #include "lint/climb.h"
@@ -255,6 +256,41 @@ TEST(LintProperty, NoRunComesToHarmInASceneThatIsPassed) {
     }
   }
   EXPECT_GT(passed, 0);
+}
+
+TEST(LintProperty, APromiseFaresAlikeBesideFewerMachines) {
+  std::size_t compared = 0;
+  for (std::uint64_t seed = 0; seed < test::seed_count(30) && !HasFailure(); ++seed) {
+    const std::string text =
+        test::random_scene(seed, {.finite = true, .promises = true, .layers = true});
+    SCOPED_TRACE(text);
+    const Scene whole = test::scene_from(text);
+    const Promise& promise = whole.promises[seed % 2];
+    const Machines kept = Influences(whole, Usage(whole)).around_promise(promise);
+    if (!contains(kept, false)) continue;
+    // Whether it is broken, if that is decided.
+    const auto verdict = [&](Scene scene) -> std::optional<bool> {
+      scene.promises = {promise};
+      const Analysis analysis(scene, {.budget = 3 * kSmallBudget, .kind = Question::Kind::promise});
+      if (analysis.has_witnessed(kFlagRaised)) return true;
+      return analysis.doubts().empty() ? std::optional(false) : std::nullopt;
+    };
+    const std::optional<bool> of_slice = verdict(Slice(whole, kept).scene);
+    const std::optional<bool> of_whole = verdict(whole);
+    if (!of_slice || !of_whole) continue;
+    ++compared;
+    if (of_slice == of_whole) continue;
+    // A slice takes the layers that it lacks never to spin or fault.
+    Scene unwatched = whole;
+    unwatched.promises.clear();
+    const Analysis runs(unwatched, {.budget = kSmallBudget, .kind = Question::Kind::glance});
+    const auto findings =
+        lint(load_scenes("scene.yaml", text).front(), {.budget = kSmallBudget}).findings;
+    EXPECT_TRUE(*of_slice &&
+                (runs.has_witnessed(kFault) || runs.has_witnessed(kBrokenAlways) ||
+                 std::ranges::count(findings, "instant-cycle", &Diagnostic::rule) > 0));
+  }
+  EXPECT_GT(compared, 0);
 }
 
 TEST(LintProperty, NoRunBreaksAPromiseThatIsProved) {

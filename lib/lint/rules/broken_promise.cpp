@@ -14,12 +14,9 @@ namespace {
 
 /// And with only the machines that bear on it.
 Scene with_only(const Scene& scene, const Promise& promise) {
-  const auto is_input = [](const VariableRole& role) { return role.input; };
   Scene copy = scene.layers.empty()
                    ? scene
-                   : Slice(scene, Influences(scene, transformed(Usage(scene).variables, is_input))
-                                      .around(promise.conditions()))
-                         .scene;
+                   : Slice(scene, Influences(scene, Usage(scene)).around_promise(promise)).scene;
   copy.promises = {promise};
   return copy;
 }
