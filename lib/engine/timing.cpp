@@ -105,7 +105,8 @@ std::array<FadeList, 4> lists_in_fade(const Program& program, RoadId id, PhaseId
     has_met_it = true;
     const auto all = std::span(program.groups).subspan(groups.begin, groups.size());
     const auto first_not_above = std::ranges::partition_point(all, [&](Group group) {
-      return scene.roads[program.candidates[group.begin].road].priority > road.priority;
+      const std::int64_t priority = scene.roads[program.candidates[group.begin].road].priority;
+      return priority > road.priority || (road.from_any && priority == road.priority);
     });
     groups.end = groups.begin + static_cast<std::int32_t>(first_not_above - all.begin());
   }
