@@ -115,6 +115,10 @@ class Runner::Bus {
     return whole;
   }
 
+  bool has_drawn(std::uint64_t number) const {
+    return stepper.chance != SeededChance(seed_, number);
+  }
+
   Stepper<SeededChance, ScenarioWorld, Tallying> stepper;
 
  private:
@@ -135,6 +139,7 @@ class Runner::Bus {
 Runner::Runner(const Program& program, std::uint64_t seed)
     : bus_(std::make_unique<Bus>(program, seed)) {}
 Runner::~Runner() = default;
+bool Runner::has_drawn(std::uint64_t number) const { return bus_->has_drawn(number); }
 Tally Runner::tally() const { return completed(sums()); }
 Tally Runner::completed(Tally whole) const { return bus_->completed(std::move(whole)); }
 const Tally& Runner::sums() const { return bus_->stepper.observer.tally; }

@@ -18,6 +18,8 @@ class Runner {
 
   /// The final state, valid until the next run. Throws `TooMuchWork`.
   const State& run(std::uint64_t number);
+  /// Whether the last run, which had this number, drew anything.
+  bool has_drawn(std::uint64_t number) const;
   /// Of all runs so far.
   Tally tally() const;
 

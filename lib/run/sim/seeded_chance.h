@@ -23,6 +23,8 @@ class SeededChance {
   SeededChance(std::uint64_t seed, std::uint64_t run)
       : generator_(start_of(mix(mix(seed) + run))) {}
 
+  bool operator==(const SeededChance&) const = default;
+
   std::uint64_t next() { return generator_(); }
 
   static std::int64_t below(std::uint64_t output, std::int64_t n) {

@@ -54,15 +54,38 @@ class Crew {
   std::atomic<std::uint64_t> done_ = 0;
 };
 
-}  // namespace
-
-Tally simulate(const Program& program, const Batch& batch) {
+Tally simulate_on_tables(const Program& program, const Batch& batch) {
   Crew<TableRunner> crew(program, batch, 1 << 16);
   crew.work_on(0, crew.chunks(),
                [](TableRunner& runner, std::uint64_t, std::uint64_t first, std::uint64_t end) {
                  runner.run(first, end);
                });
   return crew.total();
+}
+
+/// `one`, added up `count` times. `count` is above 0.
+Tally repeated_tally(const Tally& one, std::uint64_t count) {
+  if (count == 1) return one;
+  const Tally half = repeated_tally(one, count / 2);
+  Tally sum = half;
+  sum.add(half);
+  if (count % 2 != 0) sum.add(one);
+  return sum;
+}
+
+}  // namespace
+
+Tally simulate(const Program& program, const Batch& batch) {
+  if (program.is_plain || batch.first == batch.end) return simulate_on_tables(program, batch);
+  // Clocks that never fall into step outgrow any table. But without a draw, all runs are alike.
+  Runner first(program, batch.seed);
+  first.run(batch.first);
+  if (!first.has_drawn(batch.first)) return repeated_tally(first.tally(), batch.end - batch.first);
+  Batch others = batch;
+  ++others.first;
+  Tally sum = simulate_on_tables(program, others);
+  sum.add(first.tally());
+  return sum;
 }
 
 Tally simulate_each(const Program& program, const Batch& batch, const RunFormatter& format,
