@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/file.h"
 #include "console.h"
 #include "flags.h"
 #include "output/pictures/formats.h"
@@ -37,6 +38,22 @@ void note_mermaid_limits(const Diagram& diagram, std::string_view text) {
       "such limit");
 }
 
+/// Lint has scenes of its own for a controller. The findings point into `drawn` all the same.
+LintResult lint_drawn(Project& project, const InputFile& file, const Document& drawn) {
+  const LintOptions options = with_settings({}, project, file);
+  if (!is_controller(file, file.bytes.value_or(""))) return lint(drawn, options);
+  for (const Document& layer : project.open(file, {.purpose = Purpose::lint})) {
+    if (layer.scene.name != drawn.scene.name) continue;
+    LintResult result = lint(layer, options);
+    for (Diagnostic& finding : result.findings) {
+      finding.span.source = drawn.scene.span.source;
+      finding.notes.clear();
+    }
+    return result;
+  }
+  return {};
+}
+
 ExitStatus run_export(const Arguments& arguments) {
   Output output(arguments);
   Project project = project_of(arguments);
@@ -45,8 +62,12 @@ ExitStatus run_export(const Arguments& arguments) {
   if (inputs.files.size() != 1 || inputs.files.front().found_in_folder) {
     throw Failure(fmt::format("export draws one scene; name a file in {}", arguments.operands[0]));
   }
-  const InputFile& file = inputs.files.front();
-  const std::vector<Document> documents = project.open(file);
+  InputFile file = inputs.files.front();
+  // A controller is opened twice, and may be standard input.
+  if (!file.bytes) file.bytes = peek_file(file.path);
+  const std::optional<std::string> wanted = arguments.text("--scene");
+  const std::vector<Document> documents =
+      project.open(file, {.only_scene = wanted ? std::optional(composed(*wanted)) : wanted});
   const Document& document = document_to_export(documents, file, arguments);
   if (!document.loads) {
     print_diagnostics(document.diagnostics);
@@ -55,7 +76,7 @@ ExitStatus run_export(const Arguments& arguments) {
 
   Diagram diagram = diagram_of(document.scene, kRoomInExport);
   if (!arguments.has("--no-lint")) {
-    const LintResult linted = lint(document, with_settings({}, project, file));
+    const LintResult linted = lint_drawn(project, file, document);
     mark_findings(diagram, document.scene, linted.findings);
     if (linted.partly_analysed) {
       print_note("the scene was only partly analysed: " + linted.partial_reason);

@@ -35,18 +35,19 @@ ExitStatus run_import(const Arguments& arguments) {
   }
 
   unity::Projects projects;
-  std::vector<Document> layers = unity::load_controller(name, bytes, projects);
+  const std::optional<std::string> wanted = arguments.text("--scene");
+  std::vector<Document> layers = unity::load_controller(
+      name, bytes, projects, {.only_scene = wanted ? std::optional(composed(*wanted)) : wanted});
   for (Document& layer : layers) {
     std::erase_if(layer.diagnostics,
                   [](const Diagnostic& one) { return one.rule == "unused-var"; });
     print_diagnostics(layer.diagnostics);
     if (!layer.loads) return ExitStatus::findings;
-    layer.remarks.insert(layer.remarks.begin(), "left out blending");
   }
   if (layers.empty()) {
     throw Failure(fmt::format("no scene found in {}: none of its layers has a state", name));
   }
-  if (const auto wanted = arguments.text("--scene")) keep_only_layer(*wanted, name, layers);
+  if (wanted) keep_only_layer(*wanted, name, layers);
 
   for (const Document& layer : layers) {
     if (&layer != layers.data()) output.write("---\n");

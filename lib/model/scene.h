@@ -191,6 +191,15 @@ struct Scope {
   std::vector<Allow> allows;
 };
 
+/// What a reader had to take on trust, should lint find that something never happens.
+struct Caveat {
+  /// Of the road or the phase.
+  Span subject;
+  Note note;
+  /// Otherwise it is about what comes first, and when.
+  bool is_about_conditions = false;
+};
+
 struct Scene {
   std::string name;
   /// The path that it was read from, as the user gave it.
@@ -233,6 +242,7 @@ struct Scene {
   /// Never empty.
   std::vector<Scenario> scenarios;
   std::vector<Scope> scopes = {Scope{}};
+  std::vector<Caveat> caveats;
 
   MachineId machine_count() const { return static_cast<MachineId>(layers.size()) + 1; }
   MachineId machine_of(const Phase& phase) const { return cells[phase.stage].machine; }

@@ -39,6 +39,12 @@ std::string declaration_text(const Scene& scene, const Variable& variable) {
   return fmt::format("{{start: {}, input: true{}}}", start, variable.whole ? ", whole: true" : "");
 }
 
+std::string_view interruption_text(Interruption whose) {
+  constexpr std::array<std::string_view, 5> kTexts = {"", "source", "target", "[source, target]",
+                                                      "[target, source]"};
+  return kTexts.at(static_cast<std::size_t>(whose));
+}
+
 class SceneFileWriter {
  public:
   explicit SceneFileWriter(const Scene& scene) : scene_(scene) {}
@@ -46,6 +52,7 @@ class SceneFileWriter {
   std::string write() {
     line(0, "scene: " + yaml_text(scene_.name));
     line(0, fmt::format("endless: {}", scene_.endless));
+    line(0, "frame: " + format_fixed(scene_.frame));
     const std::span own(scene_.variables.begin() + kBuiltinCount, scene_.variables.end());
     if (!std::ranges::all_of(own, &Variable::used))
       line(0, "allow: [unused-var]  # Every layer has all the parameters.");
@@ -56,7 +63,10 @@ class SceneFileWriter {
     for (const Clip& clip : scene_.clips)
       line(1, yaml_text(clip.name) + ": " + format_fixed(clip.length));
     write_ticket(scene_.cells.front());
-    write_stage(scene_.cells.back());
+    line(0, "\nstages:");
+    write_machine(only_stage());
+    if (!scene_.layers.empty()) line(0, "\nlayers:");
+    for (const CellId layer : scene_.layers) write_machine(scene_.cells[layer]);
     return std::move(out_);
   }
 
@@ -65,26 +75,53 @@ class SceneFileWriter {
     out_.append(2 * depth, ' ').append(text).push_back('\n');
   }
 
+  const Cell& only_stage() const { return scene_.cells[scene_.roads.front().to_cell]; }
+
+  /// In YAML's flow style.
+  std::string effect_item(const Effect& effect) const {
+    if (effect.kind != Effect::Kind::branch) return yaml_text(effect_text(scene_, effect));
+    std::vector<std::string> fields;
+    if (!effect.when.empty()) fields.push_back("when: " + when_text(effect.when));
+    if (effect.chance != kNone) fields.push_back("chance: " + number_text(effect.chance));
+    fields.push_back("do: " + effects_text(effect.body));
+    if (!effect.otherwise.empty()) fields.push_back("else: " + effects_text(effect.otherwise));
+    return "{" + join(fields, ", ") + "}";
+  }
+
+  std::string effects_text(const Effects& effects) const {
+    const auto items = transformed(effects, [&](const Effect& it) { return effect_item(it); });
+    return items.size() == 1 ? items.front() : "[" + join(items, ", ") + "]";
+  }
+
+  void write_effects(std::size_t depth, const std::string& key, const Effects& effects) {
+    if (effects.size() == 1) return line(depth, key + ": " + effect_item(effects.front()));
+    if (!effects.empty()) line(depth, key + ":");
+    for (const Effect& effect : effects) line(depth + 1, "- " + effect_item(effect));
+  }
+
+  std::string number_text(ExprId id) const {
+    const std::string text = expr_text(scene_, id);
+    return scene_.exprs[id].op == Op::constant ? text : yaml_text(text);
+  }
+
   void write_ticket(const Cell& ticket) {
     line(0, "\ntickets:");
     line(1, ticket.name + ":");
-    std::vector<std::string> effects;
-    for (const Effect& effect : ticket.hooks.on_enter)
-      effects.push_back(yaml_text(effect_text(scene_, effect)));
-    if (!effects.empty()) line(2, fmt::format("on_enter: [{}]", join(effects, ", ")));
-    line(2, fmt::format("roads: [{}]", yaml_text(scene_.cells.back().name)));
+    write_effects(2, "on_enter", ticket.hooks.on_enter);
+    line(2, fmt::format("roads: [{}]", yaml_text(only_stage().name)));
   }
 
-  void write_stage(const Cell& stage) {
-    line(0, "\nstages:");
+  void write_machine(const Cell& stage) {
     line(1, yaml_text(stage.name) + ":");
-    if (stage.phases.size() > 1 && scene_.roads.size() == 1) {
+    const auto has_roads = [&](PhaseId id) { return !scene_.phases[id].roads.empty(); };
+    if (stage.phases.size() > 1 && stage.from_any.empty() &&
+        std::ranges::none_of(stage.phases, has_roads)) {
       line(2, "allow: [unreachable-phase]  # Scripts play these by name.");
     }
     line(2, fmt::format("ignitions: [{}]", yaml_text(scene_.phases[stage.ignitions.front()].name)));
     write_roads(2, "from_any", stage.from_any);
     line(2, "phases:");
-    for (const Phase& phase : scene_.phases) write_phase(phase);
+    for (const PhaseId id : stage.phases) write_phase(scene_.phases[id]);
   }
 
   void write_phase(const Phase& phase) {
@@ -92,12 +129,17 @@ class SceneFileWriter {
     const auto [clip, seconds] = phase.play.entries.front();
     const std::string play =
         clip == kNone ? format_fixed(seconds) : yaml_text(scene_.clips[clip].name);
-    if (!phase.is_made_up) line(4, "play: " + play + (phase.play.is_assumed ? "  # Assumed." : ""));
+    const std::string comment = phase.play.is_assumed ? "  # Assumed." : "";
+    if (phase.live_length != kNone) {
+      line(4, "length: " + number_text(phase.live_length) + comment);
+    } else if (!phase.is_made_up) {
+      line(4, "play: " + play + comment);
+    }
     if (phase.speed != kOne) line(4, "speed: " + format_fixed(phase.speed));
-    for (const Effect& only : phase.hooks.on_enter)
-      line(4, "on_enter: " + yaml_text(effect_text(scene_, only)));
-    for (const Effect& only : phase.hooks.on_exit)
-      line(4, "on_exit: " + yaml_text(effect_text(scene_, only)));
+    if (phase.live_speed != kNone) line(4, "speed: " + number_text(phase.live_speed));
+    write_effects(4, "on_enter", phase.hooks.on_enter);
+    write_effects(4, "on_first_frame", phase.hooks.on_first_frame);
+    write_effects(4, "on_exit", phase.hooks.on_exit);
     write_roads(4, "roads", phase.roads);
   }
 
@@ -118,8 +160,12 @@ class SceneFileWriter {
     if (road.immediate) fields.emplace_back("immediate: true");
     number("exit_time", road.exit_time.value_or(0));
     if (road.self) fields.emplace_back("self: true");
-    number("transition", road.transition.entries.front().seconds);
-    number("transition_share", road.transition_share);
+    number("fade", road.fade);
+    number("fade_share", road.fade_share);
+    if (road.offset != kNone) fields.push_back("offset: " + number_text(road.offset));
+    if (road.interrupted_by != Interruption::none)
+      fields.push_back(fmt::format("interrupted_by: {}", interruption_text(road.interrupted_by)));
+    if (road.ordered) fields.emplace_back("ordered: true");
     number("priority", road.priority * kOne);
     if (!trim(road.description).empty())
       fields.push_back("description: " + yaml_text(road.description));

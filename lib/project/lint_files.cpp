@@ -77,7 +77,7 @@ void lint_document(const Document& document, const LintOptions& options, FileFin
 void run_lint_job(Project& project, LintJob& job) {
   FileFindings& file = job.result;
   recording_failure(file, [&] {
-    const std::vector<Document> documents = project.open(*job.input);
+    const std::vector<Document> documents = project.open(*job.input, {.purpose = Purpose::lint});
     if (!unity::is_controller_name(file.name)) {
       file.passed_over = std::ranges::all_of(documents, &Document::passed_over);
       job.passed_over_notes = passed_over_in_silence(*job.input, documents);

@@ -7,15 +7,18 @@
 
 namespace animbus {
 
-std::vector<Document> Project::open(const InputFile& file, const ScenarioFlags& flags) {
-  const std::string bytes = file.bytes ? *file.bytes : peek_file(file.path);
+bool is_controller(const InputFile& file, std::string_view bytes) {
   // A YAML file that Unity wrote and that turns up in a folder is seldom a controller.
-  const bool is_unity = unity::is_controller_name(file.name) ||
-                        (!file.found_in_folder && unity::is_unity_file(bytes));
-  std::vector<Document> documents =
-      is_unity ? unity::load_controller(file.name, bytes, unity_, flags)
-               : load_scenes(file.name, bytes,
-                             {.flags = flags, .skip_other_yaml = file.found_in_folder});
+  return unity::is_controller_name(file.name) ||
+         (!file.found_in_folder && unity::is_unity_file(bytes));
+}
+
+std::vector<Document> Project::open(const InputFile& file, LoadOptions reading) {
+  reading.skip_other_yaml = file.found_in_folder;
+  const std::string bytes = file.bytes ? *file.bytes : peek_file(file.path);
+  std::vector<Document> documents = is_controller(file, bytes)
+                                        ? unity::load_controller(file.name, bytes, unity_, reading)
+                                        : load_scenes(file.name, bytes, reading);
   if (!documents.empty()) {
     count_as_input(file.path);
   } else if (!file.found_in_folder && !unity::is_controller_name(file.name)) {

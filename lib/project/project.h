@@ -69,11 +69,14 @@ class Project {
   Inputs find(std::span<const std::string> paths);
   /// Reads a file of any supported kind. Safe from any thread. Only a controller, or a file that
   /// was found in a folder, may prove to hold nothing.
-  std::vector<Document> open(const InputFile& file, const ScenarioFlags& flags = {});
+  std::vector<Document> open(const InputFile& file, LoadOptions reading = {});
 
  private:
   unity::Projects unity_;
 };
+
+/// Whether it is read as a Unity controller.
+bool is_controller(const InputFile& file, std::string_view bytes);
 
 /// By its name alone.
 bool may_hold_scenes(const std::string& path);

@@ -53,13 +53,13 @@ class StudySelector {
         studies_{messages_.error, StudyList(parse_sweeps(flags_.all("--sweep")))} {}
 
   Studies select(const Inputs& inputs) {
-    const ScenarioFlags flags = scenario_flags_in(selection_);
+    const LoadOptions reading{scenario_flags_in(selection_), selection_.purpose, scene_name_};
     studies_.status = inputs.status;
     studies_.gaps.is_incomplete = inputs.status != ExitStatus::ok;
     std::vector<OpenedFile> opened(inputs.files.size());
     parallel_for(opened.size(), project_.options.jobs, [&](std::uint64_t i, unsigned) {
       try {
-        opened[i].documents = project_.open(inputs.files[i], flags);
+        opened[i].documents = project_.open(inputs.files[i], reading);
       } catch (const Failure& failure) {
         opened[i].failure = failure.what();
       }

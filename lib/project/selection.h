@@ -21,6 +21,7 @@ struct Selection {
   std::shared_ptr<const Source> scenarios;
   /// Only the first scene that is asked for, under its first such scenario.
   bool first_only = false;
+  Purpose purpose = Purpose::run;
 };
 
 struct Studies {

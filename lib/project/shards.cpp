@@ -15,6 +15,15 @@
 namespace animbus {
 namespace {
 
+/// How a controller's layers become scenes. The jobs of release 0.1.0 have no such number.
+constexpr std::uint64_t kUnityModel = 2;
+
+bool has_controller(const Inputs& inputs) {
+  return std::ranges::any_of(inputs.files, [](const InputFile& file) {
+    return is_controller(file, file.bytes.value_or(""));
+  });
+}
+
 /// 0 if `text` is no count.
 std::uint64_t count_in(std::string_view text) {
   std::uint64_t count = 0;
@@ -29,6 +38,9 @@ std::string study_digest(const Study& study) {
   for (const Clip& clip : study.scene->clips) lengths += format_fixed(clip.length) + " ";
   for (const Road& road : study.scene->roads)
     lengths += road.key + conditions_text(*study.scene, road.when);
+  for (const Phase& phase : study.scene->phases) {
+    if (phase.live_length != kNone) lengths += expr_text(*study.scene, phase.live_length);
+  }
   return stable_digest({study.scenario->name, lengths});
 }
 
@@ -96,13 +108,15 @@ Json ShardJob::to_json() const {
                                     {"in_folder", file.found_in_folder},
                                     {"text", file.bytes}});
   }
-  return Json::Object{
+  Json::Object job = {
       {"seed", std::to_string(seed)},
       {"runs", runs},
       {"flags", std::move(flags)},
       {"files", std::move(files)},
       {"scenarios",
        scenarios != nullptr ? source_json(scenarios->name(), scenarios->text()) : Json()}};
+  if (has_controller(inputs)) job.emplace_back("unity_model", kUnityModel);
+  return job;
 }
 
 ShardJob ShardJob::from_json(const Json& json) {
@@ -122,6 +136,12 @@ ShardJob ShardJob::from_json(const Json& json) {
   if (const Json& source = json.at("scenarios"); !source.is_null()) {
     job.selection.scenarios = std::make_shared<const Source>(source.at("name").as_string(),
                                                              source.at("text").as_string());
+  }
+  if (const Json* model = json.find("unity_model")) {
+    if (model->as_unsigned() != kUnityModel)
+      throw Failure("a newer animbus made it; merge with that one");
+  } else if (has_controller(job.inputs)) {
+    job.selection.purpose = Purpose::earlier_shards;
   }
   return job;
 }
@@ -146,7 +166,8 @@ std::string ShardJob::difference_from(const ShardJob& other) const {
                     [](const InputFile& a, const InputFile& b) { return a.bytes == b.bytes; });
   if (differing.first != own.end())
     return "another scene, or another version of " + differing.first->name;
-  return differing.second != others.end() ? "other scenes, without " + differing.second->name : "";
+  if (differing.second != others.end()) return "other scenes, without " + differing.second->name;
+  return selection.purpose != other.selection.purpose ? "another release of animbus" : "";
 }
 
 Json shard_object(const ShardJob& job, Shard shard, const Study& study, PlaceInJob place,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,8 +24,21 @@ struct ScenarioFlags {
   std::vector<std::string> expect;
 };
 
+/// What scenes are read for. A scene file gives the same ones for each; a Unity controller does
+/// not.
+enum class Purpose : std::uint8_t {
+  run,
+  /// Each layer is alone, and may do all that Unity might.
+  lint,
+  /// Each layer has the shape by which release 0.1.0 listed a shard's sums.
+  earlier_shards,
+};
+
 struct LoadOptions {
   ScenarioFlags flags;
+  Purpose purpose = Purpose::run;
+  /// Of the scenes that load, only the one of this name need be fit to run.
+  std::optional<std::string> only_scene;
   /// The file was found in a folder, so a document that is plainly no scene is passed over.
   bool skip_other_yaml = false;
 };

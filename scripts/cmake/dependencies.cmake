@@ -24,3 +24,8 @@ find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 add_library(utf8proc::utf8proc INTERFACE IMPORTED)
 target_include_directories(utf8proc::utf8proc INTERFACE ${UTF8PROC_INCLUDE_DIR})
 target_link_libraries(utf8proc::utf8proc INTERFACE ${UTF8PROC_LIBRARY})
+
+# Only its header is used, so the program does not need the library.
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+add_library(xxhash::xxhash INTERFACE IMPORTED)
+target_include_directories(xxhash::xxhash INTERFACE ${XXHASH_INCLUDE_DIR})

@@ -10,24 +10,23 @@ from unity_support import FILE, FRAME, UnityTest, by_state
 class Timing(UnityTest):
     def first_state_lasts(self, state=None, **transition):
         self.clip("Walk", 2)
-        c = Controller()
+        c = Controller(t="float")
         walk = c.state("Walk", **{"m_Motion": external("Walk"), **(state or {})})
         c.transition(walk, c.state("Rest"), **transition)
-        seconds = by_state(self.sim(c, 20), "seconds")
-        return seconds["Walk"], round(20 - sum(seconds.values()), 6)
+        return self.seconds(c, 20)["Walk"]
 
     def test_exit_times(self):
         for exit_time, seconds in [(0.25, 0.5), (1, 2), (2.5, 5), (0, 2)]:
-            self.assertEqual(self.first_state_lasts(exit_time=exit_time), (seconds, FRAME))
-
-    def test_durations(self):
-        self.assertEqual(self.first_state_lasts(exit_time=1, seconds=0.25), (2, 0.25))
-        self.assertEqual(self.first_state_lasts(
-            {"m_Speed": 2}, exit_time=1, seconds=0.75, m_HasFixedDuration=0), (1, 0.75))
+            self.assertEqual(self.first_state_lasts(exit_time=exit_time), seconds)
 
     def test_speed_backwards_and_without_motion(self):
-        self.assertEqual(self.first_state_lasts({"m_Speed": -4}, exit_time=1)[0], 0.5)
-        self.assertEqual(self.first_state_lasts({"m_Motion": "{fileID: 0}"}, exit_time=1)[0], 1)
+        self.assertEqual(self.first_state_lasts({"m_Speed": -4}, exit_time=1), 0.5)
+        self.assertEqual(self.first_state_lasts({"m_Motion": "{fileID: 0}"}, exit_time=1), 1)
+
+    def test_exit_times_see_neither_cycle_offset_nor_motion_time(self):
+        for state in [{"m_CycleOffset": 0.25},
+                      {"m_TimeParameterActive": 1, "m_TimeParameter": "t"}]:
+            self.assertEqual(self.first_state_lasts(state, exit_time=0.5), 1)
 
     def test_exit_time_comes_in_every_loop_only_up_to_1(self):
         for exit_time, seconds in [(0.5, 3.5), (1, 4), (1.5, 10)]:
@@ -43,16 +42,7 @@ class Timing(UnityTest):
         c.transition(b, a, "go")
         result = self.sim(c, 1, "--set", "go=true")
         self.assertEqual(result["outcomes"]["timeout"]["count"], 1)
-        self.assertEqual(by_state(result, "entries"), {"A": 30, "B": 30})
-
-    def test_a_blend_tree_lasts_the_mean_of_its_clips(self):
-        self.clip("Walk", 2)
-        self.clip("Run", 1)
-        c = Controller(pace="float")
-        move = c.state("Move", m_Motion=c.blend_tree("pace", external("Walk"), external("Run")))
-        c.transition(move, c.state("Rest"), exit_time=1)
-        self.assertEqual(by_state(self.sim(c, 5), "seconds")["Move"], 1.5)
-        self.assertIn("assumed the mean length", self.animbus("import", FILE).stdout)
+        self.assertEqual(by_state(result, "entries"), {"A": 31, "B": 30})
 
     def test_overrides_chain(self):
         for name, seconds in [("Swing", 1), ("Slam", 0.5), ("Creak", 4), ("Slide", 2)]:
@@ -89,7 +79,8 @@ class Choice(UnityTest):
 
     def test_mute_and_solo(self):
         for flags, winner in [([{"m_Mute": 1}, {}], "1"), ([{}, {"m_Solo": 1}], "1"),
-                              ([{"m_Solo": 1, "m_Mute": 1}, {"m_Solo": 1}], "1"), ([{}, {}], "0")]:
+                              ([{"m_Solo": 1, "m_Mute": 1}, {"m_Solo": 1}], "1"), ([{}, {}], "0"),
+                              ([{"m_Solo": 1, "m_Mute": 1}, {}], "1")]:
             c = Controller()
             a = c.state("A")
             for index, fields in enumerate(flags):
@@ -103,6 +94,17 @@ class Choice(UnityTest):
             c = Controller(x="float")
             c.transition(c.state("A"), c.state("B"), ("x", mode, threshold))
             self.assertEqual("B" in self.visited(c, f"x={value}"), taken, threshold)
+
+    def test_an_int_is_compared_with_the_fraction_too(self):
+        c = Controller(n="int")
+        c.transition(c.state("A"), c.state("B"), ("n", "<", 1.5))
+        self.assertIn("B", self.visited(c, "n=1"))
+
+    def test_parameters_keep_the_names_of_newer_built_ins(self):
+        c = Controller(progress="float", phase_time="int")
+        c.transition(c.state("A"), c.state("B"), ("progress", ">", 2), ("phase_time", "==", 7))
+        self.assertIn("B", self.visited(c, "progress=3", "phase_time=7"))
+        self.assert_import_runs_the_same("--max-time", 2, "--set", "progress=3")
 
     def test_a_trigger_may_start_set(self):
         c = Controller()
@@ -137,8 +139,8 @@ class Choice(UnityTest):
         c.transition(stunned, moves, "attack", seconds=0.5)
         result = self.sim(c, 2, "--set", "attack=true", "--set", "kind=7", "--set", "stun=true",
                           timeline="{wait: 0.25}, {do: [kind = 2, stun = false]}")
-        self.assertEqual(by_state(result, "entries"), {"Stunned": 1, "Move 7": 1})
-        self.assertEqual(by_state(result, "seconds"), {"Move 7": 1.5})
+        self.assertEqual(by_state(result, "entries"), {"Stunned": 2, "Move 7": 1})
+        self.assertEqual(by_state(result, "seconds")["Move 7"], FRAME)
 
     def test_entries_in_a_circle_end_in_a_default_state(self):
         c = Controller()
@@ -211,14 +213,14 @@ class Nesting(UnityTest):
         self.animbus("import", FILE, "-o", "imported.yaml")
         self.assertIn("(Exit of m", (self.folder / "imported.yaml").read_text())
         for values in [{"x": 0, "y": 0}, {"x": 1, "y": 3}, {"x": 2, "y": 1}, {"x": 3, "y": 2}]:
-            flags = ["--max-time", 7.9, "--set", f"x={values['x']}", "--set", f"y={values['y']}"]
+            flags = ["--max-time", 7.75, "--set", f"x={values['x']}", "--set", f"y={values['y']}"]
             results = self.sim_file(FILE, *flags)
             for root, result in zip(roots, results, strict=True):
                 expected = {}
                 machine, state = root.arrive(root, values)
-                for _ in range(8):
+                for seconds in [0.5] * 15 + [0.25]:
                     name = state.fields["m_Name"]
-                    expected[name] = expected.get(name, 0) + 0.5
+                    expected[name] = expected.get(name, 0) + seconds
                     machine, state = machine.arrive(machine.next[state], values)
                 self.assertEqual(by_state(result, "seconds"), expected)
             imported = self.sim_file("imported.yaml", *flags)
@@ -231,6 +233,7 @@ class Import(UnityTest):
                  "a b", "a`b", "it's", 'q"q', "a: b", "#x", "x #y", "<<", "~", "", " lead", "end ",
                  "back\\slash", "tab\there", "line\nbreak", "\u00e9", "e\u0301", "\U0001f600 up",
                  "\u8868\u60c5", "allow", "description", "[x]", "a,b", "--", "start", "(never 1)",
+                 "progress", "phase_time", "begin",
                  "any", "actor", "trigger", "x" * 2000, "a/b.c", "\ud83d", "\x7f\x00\x85\u2028"]
         c = Controller()
         previous = c.state("First")
@@ -265,12 +268,11 @@ class Import(UnityTest):
         c = Controller()
         a = c.state("A", m_StateMachineBehaviours=[c.add(114, "MonoBehaviour")],
                     m_Motion=external("Elsewhere"))
-        c.transition(a, a, exit_time=1, m_InterruptionSource=1, m_TransitionOffset=0.5)
+        c.transition(a, a, exit_time=1)
         self.asset(FILE, c.text())
         notes = self.animbus("import", FILE, "-o", "a.yaml").stderr
         for text in [notes, (self.folder / "a.yaml").read_text()]:
-            self.assertIn("left out blending", text)
-            self.assertIn("interruption of 1 transition, 1 transition offset, 1 behaviour", text)
+            self.assertIn("left out 1 behaviour", text)
             self.assertIn("assumed 1 s", text)
 
     def test_one_layer_and_standard_input(self):

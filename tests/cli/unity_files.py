@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import struct
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +13,13 @@ TYPES = {"float": 1, "int": 3, "bool": 4, "trigger": 9}
 MODES = {"if": 1, "not": 2, ">": 3, "<": 4, "==": 6, "!=": 7}
 NOTHING = "{fileID: 0}"
 EXIT = "Exit"
+# m_InterruptionSource
+CURRENT, NEXT, CURRENT_THEN_NEXT, NEXT_THEN_CURRENT = 1, 2, 3, 4
+# m_BlendType
+LINE, DIRECTIONAL, CARTESIAN, DIRECT = 0, 2, 3, 4
+# The `type` of a parameter driver's line
+SET, ADD, RANDOM, COPY = range(4)
+FBX_TICKS = 46186158000
 
 # A parameter's name, which must be true; or its name, a key of MODES and a threshold.
 Condition = str | tuple[str, str, object]
@@ -72,6 +80,66 @@ def clip(name: str, seconds: float, curve: str | None = None) -> str:
     return HEAD + Object(74, "AnimationClip", 7400000, {
         "m_Name": quoted(name), "serializedVersion": 7, "m_FloatCurves": curves if curve else [],
         "m_SampleRate": 60, "m_AnimationClipSettings": settings}).text()
+
+
+def model_meta(name: str, *clips: dict[str, Any], **tables: Any) -> str:
+    """Each of `clips` has a name, a firstFrame and a lastFrame."""
+    cuts = [{"serializedVersion": 16, "takeName": "Take 001", "internalID": 0, "loopTime": 0,
+             "curves": [], **each} for each in clips]
+    importer = {"serializedVersion": 23, **tables, "animations": {"clipAnimations": cuts}}
+    return meta(name) + "\n".join([*block({"ModelImporter": importer}), ""])
+
+
+# A name, values and children.
+FbxNode = tuple[str, list[Any], list[Any]]
+
+
+def fbx_nodes(time_mode: int, takes: dict[str, float], custom_rate: float = -1.0) -> list[FbxNode]:
+    settings: list[FbxNode] = [
+        ("P", ["TimeMode", "enum", "", "", time_mode], []),
+        ("P", ["CustomFrameRate", "double", "Number", "", custom_rate], [])]
+    spans: list[FbxNode] = [
+        ("Take", [name], [("LocalTime", [FBX_TICKS, round((1 + seconds) * FBX_TICKS)], [])])
+        for name, seconds in takes.items()]
+    return [("FBXHeaderExtension", [], [("FBXVersion", [7400], [])]),
+            ("GlobalSettings", [], [("Version", [1000], []), ("Properties70", [], settings)]),
+            ("Objects", [], [("Geometry", ["mesh" * 50_000], [])]),
+            ("Takes", [], [("Current", [""], []), *spans])]
+
+
+def binary_fbx(nodes: list[FbxNode], version: int = 7400) -> bytes:
+    header = struct.Struct("<QQQB" if version >= 7500 else "<IIIB")
+
+    def packed(value: Any) -> bytes:
+        if isinstance(value, str):
+            return b"S" + struct.pack("<I", len(value)) + value.encode()
+        if isinstance(value, float):
+            return b"D" + struct.pack("<d", value)
+        return b"I" + struct.pack("<i", value) if value < 2**31 else b"L" + struct.pack("<q", value)
+
+    def written(siblings: list[FbxNode], start: int) -> bytes:
+        out = b""
+        for name, values, children in siblings:
+            data = b"".join(map(packed, values))
+            inner = start + len(out) + header.size + len(name) + len(data)
+            body = written(children, inner) if children else b""
+            out += header.pack(inner + len(body), len(values), len(data), len(name))
+            out += name.encode() + data + body
+        return out + bytes(header.size)
+
+    head = b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", version)
+    return head + written(nodes, len(head))
+
+
+def ascii_fbx(nodes: list[FbxNode]) -> str:
+    def lines(siblings: list[FbxNode]) -> list[str]:
+        out = []
+        for name, values, children in siblings:
+            out.append(f"{name}: {', '.join(map(json.dumps, values))}{' {' if children else ''}")
+            out += [*(f"\t{line}" for line in lines(children)), "}"] if children else []
+        return out
+
+    return "\r\n".join(["; FBX 7.4.0 project file", *lines(nodes), ""])
 
 
 def override(name: str, base: str, clips: dict[str, str | None]) -> str:
@@ -167,10 +235,22 @@ class Controller:
         transition = self.add(1109, "AnimatorTransition", **self.link(to, when))
         next(pair for pair in table if pair["first"] is child)["second"].append(transition)
 
-    def blend_tree(self, parameter: str, *motions: object) -> Object:
-        children = [{"m_Motion": motion, "m_TimeScale": 1} for motion in motions]
-        return self.add(206, "BlendTree", m_Name="Blend Tree", m_Childs=children,
-                        m_BlendParameter=parameter, m_BlendParameterY="Blend", m_BlendType=0)
+    def blend_tree(self, parameter: str, *children: object, **fields: Any) -> Object:
+        """A child is a motion, whose threshold is its index, or a dict of fields."""
+        rows: list[dict[str, Any]] = [
+            {"m_TimeScale": 1, "m_Threshold": index,
+             **(child if isinstance(child, dict) else dict[str, Any](m_Motion=child))}
+            for index, child in enumerate(children)]
+        return self.add(206, "BlendTree", **{
+            "m_Name": "Blend Tree", "m_Childs": rows, "m_BlendParameter": parameter,
+            "m_BlendParameterY": "Blend", "m_BlendType": LINE, **fields})
+
+    def driver(self, *lines: dict[str, Any], local_only: bool = False) -> Object:
+        """VRChat's parameter driver."""
+        usual = {"type": SET, "source": "", "value": 0, "valueMin": 0, "valueMax": 0, "chance": 0,
+                 "convertRange": 0, "sourceMin": 0, "sourceMax": 0, "destMin": 0, "destMax": 0}
+        return self.add(114, "MonoBehaviour", m_Script=external("VRChat", -706344726), m_Name="",
+                        parameters=[{**usual, **line} for line in lines], localOnly=int(local_only))
 
     @staticmethod
     def link(to: Object | str, when: tuple[Condition, ...]) -> dict[str, Any]:

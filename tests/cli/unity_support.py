@@ -24,8 +24,8 @@ class UnityTest(ScratchTest):
         output = self.animbus("lint", FILE, "--format", "json", status=status).stdout
         return list(json.loads(output))
 
-    def sim_file(self, path: str, *flags: object) -> list[dict[str, Any]]:
-        output = self.animbus("sim", path, "--runs", 1, "--format", "json", *flags).stdout
+    def sim_file(self, path: str, *flags: object, runs: int = 1) -> list[dict[str, Any]]:
+        output = self.animbus("sim", path, "--runs", runs, "--format", "json", *flags).stdout
         return list(json.loads(output))
 
     def sim(self, controller: Controller, seconds: float, *flags: object,
@@ -35,9 +35,28 @@ class UnityTest(ScratchTest):
         self.write("play.yaml", f"scenarios: {{play: {{timeline: [{timeline}]}}}}")
         return self.sim_file(FILE, "--scenarios", "play.yaml", "--max-time", seconds, *flags)[0]
 
+    def seconds(self, controller: Controller, seconds: float, *settings: str,
+                timeline: str = "") -> dict[str, float]:
+        """How long the first layer is in each state."""
+        flags = [word for setting in settings for word in ("--set", setting)]
+        return by_state(self.sim(controller, seconds, *flags, timeline=timeline), "seconds")
+
+    def assert_import_runs_the_same(self, *flags: object) -> None:
+        self.animbus("import", FILE, "-o", "imported.yaml")
+        imported = self.sim_file("imported.yaml", *flags)
+        self.assertEqual([{**each, "file": FILE} for each in imported], self.sim_file(FILE, *flags))
+
+
+def timeline(*events: tuple[float, str]) -> str:
+    """For effects at given times."""
+    times = [0, *(time for time, _ in events)]
+    return ", ".join(f"{{wait: {time - before:.6f}}}, {{do: [{effects}]}}"
+                     for before, (time, effects) in zip(times, events))
+
 
 def by_state(result: dict[str, Any], figure: str) -> dict[str, float]:
-    """A figure of each state for which it is not 0."""
-    names = {key: key.split("/", 1)[1].strip("`") for key in result["phases"]}
+    """A figure of each state of the result's own layer for which it is not 0."""
+    names = {key: key.split("/", 1)[1].strip("`") for key in result["phases"]
+             if key.startswith(result["scene"] + "/")}
     return {name: round(result["phases"][key][figure], 6) for key, name in names.items()
             if result["phases"][key][figure] and not name.startswith("(")}

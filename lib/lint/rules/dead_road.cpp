@@ -48,6 +48,11 @@ void check_dead_roads(Analysis& analysis, const Causes& causes, Findings& findin
     const Box box = analysis.at_looks(id);
     if (check_cast_for_road(analysis, id, box, findings)) continue;
     DeadRoadReason reason = why_dead(analysis, id, box);
+    for (const Caveat& caveat : scene.caveats) {
+      if (caveat.subject.begin == road.span.begin &&
+          (caveat.is_about_conditions || !analysis.closed_anywhere()[id]))
+        reason.notes.push_back(caveat.note);
+    }
     findings
         .add(kDeadRoad, road,
              fmt::format("{}{} is never taken: {}", road_words(scene, id),

@@ -71,7 +71,10 @@ void report_unreachable(const Scene& scene, const SceneGraph& graph, const Reach
         fmt::format("draw a {} to it or delete it, unless a script plays it by name", origin.road);
   }
   if (phase != kNone) {
-    findings.add(kUnreachablePhase, scene.phases[phase], message, help);
+    Diagnostic& finding = findings.add(kUnreachablePhase, scene.phases[phase], message, help);
+    for (const Caveat& caveat : scene.caveats) {
+      if (caveat.subject.begin == finding.span.begin) finding.notes.push_back(caveat.note);
+    }
   } else {
     findings.add(unreachable_rule(scene.cells[vertex]), scene.cells[vertex], message, help);
   }

@@ -203,4 +203,11 @@ double number_in(const YamlNode& field, double otherwise) {
   refuse_field(field, "a number");
 }
 
+void refuse_code(const YamlNode& field, std::string_view key, Span place) {
+  throw Refusal{{.rule = "bad-value",
+                 .span = span_or(field, place),
+                 .message = fmt::format("Unity has no `{}` {}", key, number_in(field)),
+                 .help = "restore the file from version control, or open and save it in Unity"}};
+}
+
 }  // namespace animbus::unity

@@ -95,6 +95,8 @@ class Asset {
 Reference reference_in(const YamlNode& field);
 /// May be infinite or NaN.
 double number_in(const YamlNode& field, double otherwise = 0);
+/// For a number that stands for nothing in the field `key`. `place` is used if that is absent.
+[[noreturn]] void refuse_code(const YamlNode& field, std::string_view key, Span place);
 inline bool flag_in(const YamlNode& field) { return number_in(field) != 0; }
 /// An absent field has no place of its own.
 inline Span span_or(const YamlNode& field, Span otherwise) {

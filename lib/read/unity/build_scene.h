@@ -1,14 +1,24 @@
 #pragma once
 
+#include <span>
+#include <string>
 #include <vector>
 
-#include "model/scene.h"
+#include "read/load.h"
 #include "read/unity/controller.h"
 
 namespace animbus::unity {
 
-/// A layer as a scene of one stage: Entry, Exit and nested state machines are resolved into roads.
+struct BuiltScene {
+  Scene scene;
+  /// The layers with so many routes that some fades cannot be cut or timed as in Unity.
+  std::vector<std::string> roughly_routed;
+};
+
+/// A scene with the first of `layers` as its name and its only stage, and the others as its layers.
 /// Its spans point into the controller.
-Scene build_scene(const Layer& layer, const std::vector<Parameter>& parameters, SizeLimit& budget);
+BuiltScene build_scene(std::span<const Layer* const> layers,
+                       const std::vector<Parameter>& parameters, Purpose purpose,
+                       SizeLimit& budget);
 
 }  // namespace animbus::unity

@@ -38,6 +38,7 @@ std::optional<ClipFacts> read_clip(std::string_view text) {
   if (!stop) return std::nullopt;
   return ClipFacts{.name = scalar_value(written_after(text, " m_Name:")),
                    .seconds = *stop - start.value_or(0),
+                   .loops = written_after(text.substr(at), " m_LoopTime:") == "1",
                    .curves = parameter_curves(text)};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -7,7 +8,8 @@
 
 #include "base/diagnostic.h"
 #include "base/fixed.h"
-#include "model/expr.h"
+#include "model/scene.h"
+#include "read/unity/motion.h"
 
 // An animator controller as plain data: only what its layers lead to, without muted transitions.
 // Every `name` is fit for a scene file and unique among its kind.
@@ -16,6 +18,8 @@ namespace animbus::unity {
 
 /// 1/60 s: the least that a transition lasts.
 inline constexpr Fixed kFrame = 16'667;
+/// The highest speed, at which a loop of the shortest clip still takes time.
+inline constexpr Fixed kFastest = 1000 * kOne;
 
 struct Parameter {
   enum class Kind : std::uint8_t { real, whole, boolean, trigger };
@@ -24,7 +28,11 @@ struct Parameter {
   Kind kind = Kind::real;
   Fixed start = 0;
   bool used = false;
+  /// A clip's curve writes it.
+  bool is_animated = false;
   Span span;
+
+  bool is_boolean() const { return kind == Kind::boolean || kind == Kind::trigger; }
 };
 
 struct Condition {
@@ -57,23 +65,72 @@ struct Transition {
   Fixed seconds = 0;
   /// A duration that is not fixed, as a part of the source state's length.
   Fixed share = 0;
+  /// The part of the next state that is skipped.
+  Fixed offset = 0;
+  Interruption interrupted_by = Interruption::none;
+  bool ordered = false;
   bool to_self = false;
   /// It has a fault, which has been reported, and is never taken.
   bool broken = false;
+  /// Unity may pass it by though it is open, under a rule that is not known.
+  bool is_uncertain = false;
+  /// For lint: its exit time may pass unseen.
+  bool may_be_missed = false;
+  Span span;
+
+  /// Otherwise it is over before anything can be lost in it, or cut it.
+  bool has_duration() const { return seconds > kFrame || share > 0; }
+  bool source_may_cut() const {
+    return interrupted_by != Interruption::none && interrupted_by != Interruption::target;
+  }
+  bool target_may_cut() const { return interrupted_by >= Interruption::target; }
+};
+
+/// One line of a VRChat parameter driver.
+struct Drive {
+  enum class Kind : std::uint8_t { set, add, random, copy };
+  struct Range {
+    Fixed low = 0;
+    Fixed high = 0;
+  };
+
+  Kind kind = Kind::set;
+  std::size_t target = 0;
+  /// What is set or added, or the chance that a Bool becomes true.
+  Fixed value = 0;
+  /// What is drawn from, or converted to.
+  Range range;
+  bool prevents_repeats = false;
+  /// These two are for a copy.
+  std::size_t source = 0;
+  std::optional<Range> converted_from;
+  /// It runs only while this parameter says that the copy is the wearer's.
+  std::optional<std::size_t> only_if;
   Span span;
 };
 
 struct State {
   std::string name;
-  /// The clip that it plays, if that was found.
-  std::string clip;
-  /// Of its motion, at speed 1.
-  Fixed seconds = kOne;
-  bool length_assumed = false;
-  /// Above 0.
+  /// In the file.
+  std::int64_t id = 0;
+  /// Never null.
+  MotionPtr motion;
+  /// Without its sign. At 0 the state stands.
   Fixed speed = kOne;
+  std::optional<std::size_t> speed_parameter;
+  /// A parameter sets its Motion Time.
+  bool is_posed = false;
+  /// It has been made to stand, as nothing needs its loops.
+  bool is_uncounted = false;
   std::vector<Transition> transitions;
+  std::vector<Drive> drives;
   Span span;
+
+  /// How long a loop lasts, unless that changes or it stands.
+  std::optional<Fixed> loop_seconds() const {
+    if (motion->varies || speed_parameter || speed == 0) return std::nullopt;
+    return static_cast<Fixed>(std::min<Int128>(divide(motion->playing_time(), speed), kMaxFixed));
+  }
 };
 
 struct Machine {
@@ -94,12 +151,39 @@ struct Layer {
   std::vector<Machine> machines;
   std::vector<Transition> any_state;
   std::vector<Diagnostic> diagnostics;
-  /// Sentences on the lengths and speeds that could not be read.
-  std::vector<std::string> assumed;
-  /// What it has that a run ignores, besides blending: `3 behaviours`.
-  std::vector<std::string> left_out;
+  /// How many it has that are no parameter drivers.
+  std::size_t other_behaviours = 0;
+  /// How many lines of its drivers cannot run.
+  std::size_t idle_drives = 0;
   Span span;
 };
+
+/// Visits the lists of Any State and of the states, with the state or null.
+template <class AnyLayer, class Visit>
+void for_each_timed_list(AnyLayer& layer, Visit visit) {
+  visit(layer.any_state, static_cast<decltype(layer.states.data())>(nullptr));
+  for (auto& state : layer.states) visit(state.transitions, &state);
+}
+
+/// Visits those of Entry and Exit too.
+template <class Visit>
+void for_each_transition(const Layer& layer, Visit visit) {
+  const auto visit_all = [&](const std::vector<Transition>& list, const State* /*source*/) {
+    for (const Transition& transition : list) visit(transition);
+  };
+  for_each_timed_list(layer, visit_all);
+  for (const Machine& machine : layer.machines) {
+    visit_all(machine.from_entry, nullptr);
+    visit_all(machine.after_exit, nullptr);
+  }
+}
+
+template <class Test>
+bool has_transition(const Layer& layer, Test test) {
+  bool found = false;
+  for_each_transition(layer, [&](const Transition& it) { found = found || test(it); });
+  return found;
+}
 
 struct Controller {
   std::vector<Parameter> parameters;
@@ -118,6 +202,9 @@ class SizeLimit {
   void spend(std::size_t parts);
   /// Throws `Failure` past the limit.
   void check_depth(int depth) const;
+  std::size_t spent() const { return spent_; }
+  /// For the same file, with nothing spent.
+  SizeLimit renewed() const { return SizeLimit(file_); }
 
  private:
   std::string file_;

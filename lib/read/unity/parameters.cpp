@@ -50,10 +50,7 @@ const auto& row_for(const Table& table, const YamlNode& fields, std::string_view
   for (const auto& row : table) {
     if (row.code == code) return row;
   }
-  throw Refusal{{.rule = "bad-value",
-                 .span = span_or(fields[key], fields.span),
-                 .message = fmt::format("Unity has no `{}` {}", key, code),
-                 .help = "restore the file from version control, or open and save it in Unity"}};
+  refuse_code(fields[key], key, fields.span);
 }
 
 bool is_boolean(Parameter::Kind kind) {
@@ -126,6 +123,23 @@ const Parameter* Parameters::use(std::string_view name) {
   return &all_[found->second];
 }
 
+std::optional<std::size_t> Parameters::find(std::string_view name) const {
+  const auto found = by_name_.find(name);
+  return found != by_name_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+void Parameters::animate(std::string_view name) {
+  if (const Parameter* parameter = use(name)) all_[index_of(*parameter)].is_animated = true;
+}
+
+std::optional<std::size_t> Parameters::use_for_blend(std::string_view name) {
+  const Parameter* named = use(name);
+  if (named == nullptr) return std::nullopt;
+  if (named->kind == Parameter::Kind::real) return index_of(*named);
+  const auto first = std::ranges::find(all_, Parameter::Kind::real, &Parameter::kind);
+  return first != all_.end() ? std::optional(index_of(*first)) : std::nullopt;
+}
+
 void Parameters::use_all_named_in(const YamlNode& node) {
   if (node.is_scalar()) use(node.text());
   for (const YamlNode& item : node.items()) use_all_named_in(item);
@@ -156,7 +170,7 @@ std::optional<Condition> Parameters::read_condition(const YamlNode& fields,
     return std::nullopt;
   }
   Condition condition = condition_on(*parameter, mode.op, number_in(fields["m_EventTreshold"]));
-  condition.parameter = parameter - all_.data();
+  condition.parameter = index_of(*parameter);
   return condition;
 }
 

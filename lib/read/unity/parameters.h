@@ -23,6 +23,15 @@ class Parameters {
 
   /// Marks it as used. Null if there is none of that name.
   const Parameter* use(std::string_view name);
+  /// The same for a clip's curve.
+  void animate(std::string_view name);
+  /// The index of a parameter that `use` gave.
+  std::size_t index_of(const Parameter& parameter) const { return &parameter - all_.data(); }
+  /// What a blend tree reads for `name`: the first Float, if that is of another type. Nothing if
+  /// it reads 0.
+  std::optional<std::size_t> use_for_blend(std::string_view name);
+  /// Without marking it as used.
+  std::optional<std::size_t> find(std::string_view name) const;
   /// For each text in `node`, since only its script knows which fields of a behaviour are names.
   void use_all_named_in(const YamlNode& node);
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <deque>
 #include <filesystem>
+#include <fstream>
 #include <limits>
 
 #include "base/failure.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "read/unity/asset.h"
+#include "read/unity/model_clips.h"
 
 namespace animbus::unity {
 namespace {
@@ -64,12 +66,11 @@ Root find_root(const fs::path& start) {
   return {start, {start}, false};
 }
 
-/// Models hold clips too, but none whose length can be read.
 bool is_useful_meta(const std::string& name) {
   if (!name.ends_with(".meta")) return false;
   const std::string lower = ascii_lower(name);
   return lower.ends_with(".anim.meta") || lower.ends_with("controller.meta") ||
-         lower.ends_with(".asset.meta");
+         lower.ends_with(".asset.meta") || is_model_name(lower.substr(0, lower.rfind('.')));
 }
 
 /// Breadth first and in order of name, so that the result is the same on every file system.
@@ -110,8 +111,12 @@ std::string bytes_or_nothing(const std::string& path, std::size_t limit) {
 }
 
 std::string guid_in_meta(const std::string& path) {
-  const std::string text = bytes_or_nothing(path, kMaxFileBytes);
-  for (const std::string_view line : split(text, '\n')) {
+  count_as_input(path);
+  // It is on the second line, and a model's settings can come to megabytes.
+  std::string head(4096, '\0');
+  std::ifstream file(path, std::ios::binary);
+  head.resize(static_cast<std::size_t>(file.read(head.data(), std::ssize(head)).gcount()));
+  for (const std::string_view line : split(head, '\n')) {
     if (line.starts_with("guid:")) return ascii_lower(scalar_value(trim(line.substr(5))));
   }
   return "";
@@ -128,10 +133,10 @@ Project::Entry* Project::find(const std::string& guid) {
     for (const std::string& folder : folders_) {
       for (const std::string& meta : find_metas(folder, most)) {
         const std::string path = fs::path(meta).replace_extension();
-        // A `.meta` file can outlive its asset.
-        if (!is_there(path)) continue;
+        // A `.meta` file can outlive its asset. A model's is of use even then.
+        if (!is_model_name(path) && !is_there(path)) continue;
         const auto [entry, is_new] = entries_.try_emplace(guid_in_meta(meta));
-        if (is_new) entry->second.path = path;
+        if (is_new || !is_there(entry->second.path)) entry->second.path = path;
       }
     }
     entries_.erase("");
@@ -143,7 +148,8 @@ Project::Entry* Project::find(const std::string& guid) {
 std::optional<std::string> Project::path_of(const std::string& guid) {
   const Entry* entry = find(guid);
   std::error_code error;
-  if (entry == nullptr || !fs::is_regular_file(entry->path, error)) return std::nullopt;
+  if (entry == nullptr || is_model_name(entry->path) || !fs::is_regular_file(entry->path, error))
+    return std::nullopt;
   return entry->path;
 }
 
@@ -152,6 +158,11 @@ const Project::Contents& Project::contents_of(const std::string& guid) {
   Entry* entry = find(guid);
   if (entry == nullptr) return kNothing;
   std::call_once(entry->read, [&] {
+    if (is_model_name(entry->path)) {
+      entry->contents.clips =
+          read_model_clips(entry->path, bytes_or_nothing(entry->path + ".meta", kMaxFileBytes));
+      return;
+    }
     const std::string text = bytes_or_nothing(entry->path, kMaxClipBytes);
     for (const ObjectText& object : split_objects(text)) {
       if (object.type == ClassId::blend_tree && text.size() <= kMaxFileBytes) {

@@ -69,19 +69,20 @@ class ValueSearch {
 
 }  // namespace
 
-void prune_routes(std::vector<Route>& routes, std::span<const Condition> given) {
+std::vector<Route> prune_routes(std::vector<Route>& routes, std::span<const Condition> given) {
   ValueSearch start;
   // Conditions that exclude each other are lint's to report, so all that lies behind them stays.
-  if (routes.size() == 1 || !start.assume_all(given)) return;
+  if (routes.size() == 1 || !start.assume_all(given)) return {};
   std::vector<Route> kept;
+  std::vector<Route> dropped;
   for (Route& route : routes) {
     ValueSearch search = start;
     const auto opens = [&](const Transition* leg) { return search.assume_all(leg->conditions); };
-    if (std::ranges::all_of(route.legs, opens) && search.can_close(kept)) {
-      kept.push_back(std::move(route));
-    }
+    const bool may_be_first = std::ranges::all_of(route.legs, opens) && search.can_close(kept);
+    (may_be_first ? kept : dropped).push_back(std::move(route));
   }
   routes = std::move(kept);
+  return dropped;
 }
 
 }  // namespace animbus::unity

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <set>
 
 #include "read/unity/names.h"
+#include "read/unity/read_behaviours.h"
 #include "read/unity/read_layer.h"
 
 namespace animbus::unity {
@@ -87,16 +89,33 @@ void refuse_unity_4(const Object& machine) {
 }
 
 /// A synced layer has no states of its own, only other motions and behaviours for its source's.
-void read_synced_layer(const LayerContext& context, const YamlNode& fields) {
-  for (const YamlNode& pair : fields["m_Motions"].items()) context.motions.read(pair["m_Motion"]);
+void read_synced_layer(const LayerContext& context, const YamlNode& fields, Layer& source) {
+  context.budget.spend(source.states.size());
+  std::map<std::int64_t, MotionPtr> motions;
+  for (const YamlNode& pair : fields["m_Motions"].items())
+    motions[reference_in(pair["m_State"]).id] = context.motions.read(pair["m_Motion"]);
+  std::map<std::int64_t, std::vector<Drive>> drives;
   for (const YamlNode& pair : fields["m_Behaviours"].items()) {
-    read_behaviours(context, pair["m_StateMachineBehaviours"]);
+    read_behaviours(context, pair["m_StateMachineBehaviours"], source,
+                    drives[reference_in(pair["m_State"]).id]);
+  }
+  const bool affects_timing = flag_in(fields["m_SyncedLayerAffectsTiming"]);
+  const Fixed weight =
+      std::clamp(nearest_fixed(number_in(fields["m_DefaultWeight"])), Fixed{0}, kOne);
+  for (State& state : source.states) {
+    append(state.drives, drives[state.id]);
+    if (!affects_timing) continue;
+    const MotionPtr& own = motions[state.id];
+    state.motion = mix_of(state.motion, own ? own : no_motion(), weight);
+    context.budget.check_depth(state.motion->depth);
   }
 }
 
 void read_layers(const LayerContext& context, const YamlNode& list, Controller& controller) {
   UniqueNames names;
   std::vector<std::string> synced;
+  // By place in the file's list.
+  std::map<double, std::size_t> with_states;
   for (const YamlNode& fields : list.items()) {
     const YamlNode& written = fields["m_Name"];
     const YamlNode& machine = fields["m_StateMachine"];
@@ -104,11 +123,12 @@ void read_layers(const LayerContext& context, const YamlNode& list, Controller& 
     const Object* root = context.asset.find(machine, ClassId::state_machine);
     if (root != nullptr) refuse_unity_4(*root);
     if (number_in(fields["m_SyncedLayerIndex"], -1) >= 0) {
-      read_synced_layer(context, fields);
       synced.push_back(name);
     } else if (root != nullptr) {
       auto layer = read_layer(context, *root, name, span_or(written, fields.span));
-      if (layer) controller.layers.push_back(std::move(*layer));
+      if (!layer) continue;
+      with_states[static_cast<double>(&fields - list.items().data())] = controller.layers.size();
+      controller.layers.push_back(std::move(*layer));
     } else if (reference_in(machine).id != 0 && reference_in(machine).guid.empty()) {
       controller.diagnostics.push_back(
           {.rule = "missing-destination",
@@ -119,6 +139,14 @@ void read_layers(const LayerContext& context, const YamlNode& list, Controller& 
       controller.remarks.push_back(
           fmt::format("layer `{}` gives no scene, since its states are in another file", name));
     }
+  }
+  for (const YamlNode& fields : list.items()) {
+    const double index = number_in(fields["m_SyncedLayerIndex"], -1);
+    if (!(index >= 0)) continue;
+    const auto source = with_states.find(index);
+    Layer stateless;
+    read_synced_layer(context, fields,
+                      source != with_states.end() ? controller.layers[source->second] : stateless);
   }
   if (!synced.empty()) {
     controller.remarks.push_back("a synced layer follows its source, and gives no scene: " +
@@ -155,6 +183,7 @@ Controller read_controller(std::string_view bytes, OpenAssets& assets, SizeLimit
   Controller controller{.remarks = parameters.remarks()};
   read_layers({*base.asset, parameters, motions, budget}, fields["m_AnimatorLayers"], controller);
   controller.parameters = parameters.all();
+  drop_drives_of_animated(controller);
   if (!controller.layers.empty()) report_unused(motions.all_read(), controller);
   return controller;
 }

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "base/text.h"
 #include "read/unity/names.h"
+#include "read/unity/read_behaviours.h"
 #include "read/unity/read_transitions.h"
 
 namespace animbus::unity {
@@ -26,7 +26,7 @@ class LayerReader {
     for (std::size_t i = 0; i < machines_.size(); ++i) read_default_state(i);
     for (std::size_t i = 0; i < machines_.size(); ++i) read_machine(static_cast<std::int32_t>(i));
     for (std::size_t i = 0; i < states_.size(); ++i) read_state(states_[i], layer_.states[i]);
-    summarise();
+    doubt_inner_any_states();
     return true;
   }
 
@@ -60,8 +60,9 @@ class LayerReader {
       const Object* state = context_.asset.find(child["m_State"], ClassId::state);
       if (state == nullptr || !place(*state, Destination::Kind::state, states_.size())) continue;
       const YamlNode& state_name = state->fields["m_Name"];
-      layer_.states.push_back(
-          {.name = fit_name(state_name.text()), .span = span_or(state_name, state->header)});
+      layer_.states.push_back({.name = fit_name(state_name.text()),
+                               .id = state->id,
+                               .span = span_or(state_name, state->header)});
       states_.push_back({state, index, inner + layer_.states.back().name});
     }
     for (const YamlNode& child : object.fields["m_ChildStateMachines"].items()) {
@@ -109,11 +110,15 @@ class LayerReader {
   void read_machine(std::int32_t index) {
     const YamlNode& fields = machines_[index]->fields;
     Machine& machine = layer_.machines[index];
-    behaviours_ += read_behaviours(context_, fields["m_StateMachineBehaviours"]);
+    std::vector<Drive>& drives = machine_drives_.emplace_back();
+    if (machine.parent != kNone) inherit_drives(machine.parent, drives);
+    read_behaviours(context_, fields["m_StateMachineBehaviours"], layer_, drives);
     machine.from_entry = transitions_.read(
         fields["m_EntryTransitions"], {.words = "Entry" + of_machine(machine), .machine = index});
     const std::vector<Transition> any_state = transitions_.read(
-        fields["m_AnyStateTransitions"], {.words = "Any State", .machine = index, .timed = true});
+        fields["m_AnyStateTransitions"],
+        {.words = "Any State", .machine = index, .timed = true, .is_any_state = true});
+    has_inner_any_state_ |= machine.parent != kNone && !any_state.empty();
     append(layer_.any_state, any_state);
 
     // Unity 5 writes this table as a mapping whose keys are all `data`.
@@ -132,69 +137,54 @@ class LayerReader {
         {.words = fmt::format("the state machine `{}`", child.name), .machine = parent});
   }
 
-  /// The parameter that drives a property of a state, such as `m_Speed`, if one does.
-  const Parameter* driver(const YamlNode& fields, const std::string& property) {
+  /// Where those of a sub-state machine apply, and in what order, is not known.
+  void doubt_inner_any_states() {
+    for (Transition& transition : layer_.any_state) transition.is_uncertain |= has_inner_any_state_;
+  }
+
+  /// A machine's behaviours see each state within it being entered.
+  void inherit_drives(std::int32_t machine, std::vector<Drive>& drives) {
+    context_.budget.spend(machine_drives_[machine].size());
+    drives = machine_drives_[machine];
+  }
+
+  /// The parameter that sets a property of a state, such as `m_Speed`, if one does.
+  const Parameter* parameter_for(const YamlNode& fields, const std::string& property) {
     if (!flag_in(fields[property + "ParameterActive"])) return nullptr;
     return context_.parameters.use(fields[property + "Parameter"].text());
   }
 
+  void read_speed(const YamlNode& fields, State& state) {
+    const double speed = std::abs(number_in(fields["m_Speed"], 1));
+    state.speed = speed > 0 ? std::clamp(nearest_fixed(speed), Fixed{1}, kFastest) : 0;
+    const Parameter* multiplier = parameter_for(fields, "m_Speed");
+    if (multiplier != nullptr && multiplier->kind == Parameter::Kind::real && state.speed != 0)
+      state.speed_parameter = context_.parameters.index_of(*multiplier);
+  }
+
   void read_state(const FoundState& found, State& state) {
     const YamlNode& fields = found.object->fields;
-    behaviours_ += read_behaviours(context_, fields["m_StateMachineBehaviours"]);
-    for (const char* property : {"m_Mirror", "m_CycleOffset", "m_Time"}) driver(fields, property);
-
-    const Motion& motion = context_.motions.read(fields["m_Motion"]);
-    state.clip = motion.clip;
-    state.seconds = motion.seconds;
-    state.length_assumed = motion.length != Motion::Length::known;
-    if (motion.length == Motion::Length::unread) unread_.push_back(state.name);
-    if (motion.length == Motion::Length::blended) blended_.push_back(state.name);
-
-    double speed = number_in(fields["m_Speed"], 1);
-    if (const Parameter* multiplier = driver(fields, "m_Speed")) {
-      if (multiplier->start != 0) speed *= to_double(multiplier->start);
-      driven_.push_back(state.name);
-    }
-    // A loop of the shortest clip must still take time.
-    constexpr Fixed kFastest = 1000 * kOne;
-    const bool frozen = speed == 0 || std::isnan(speed);
-    if (!frozen) state.speed = std::clamp(nearest_fixed(std::abs(speed)), Fixed{1}, kFastest);
-
+    inherit_drives(found.machine, state.drives);
+    read_behaviours(context_, fields["m_StateMachineBehaviours"], layer_, state.drives);
+    for (const char* property : {"m_Mirror", "m_CycleOffset"}) parameter_for(fields, property);
+    state.is_posed = parameter_for(fields, "m_Time") != nullptr;
+    state.motion = context_.motions.read(fields["m_Motion"]);
+    read_speed(fields, state);
     state.transitions = transitions_.read(fields["m_Transitions"], {.words = "`" + state.name + "`",
                                                                     .machine = found.machine,
                                                                     .timed = true,
-                                                                    .frozen = frozen});
-  }
-
-  void summarise() {
-    const auto assume = [&](const std::vector<std::string>& states, std::string_view what) {
-      if (states.empty()) return;
-      layer_.assumed.push_back(fmt::format("assumed {}: {}", what, some_of(states)));
-    };
-    assume(unread_, "1 s for clips that are in a model or were not found");
-    assume(blended_, "the mean length of its clips for a blend tree");
-    assume(driven_, "a speed parameter's default, or 1 if that is 0");
-
-    const auto leave_out = [&](std::string_view prefix, std::size_t count, std::string_view noun) {
-      if (count > 0) layer_.left_out.push_back(std::string(prefix) + counted(count, noun));
-    };
-    leave_out("interruption of ", transitions_.interruptible(), "transition");
-    leave_out("", transitions_.with_offset(), "transition offset");
-    leave_out("", behaviours_, "behaviour");
+                                                                    .frozen = state.speed == 0});
   }
 
   const LayerContext& context_;
   Layer& layer_;
   std::unordered_map<std::int64_t, Destination> places_;
   TransitionReader transitions_;
-  /// These two run parallel to the layer's.
+  /// These three run parallel to the layer's.
   std::vector<const Object*> machines_;
   std::vector<FoundState> states_;
-  /// Names of states.
-  std::vector<std::string> unread_;
-  std::vector<std::string> blended_;
-  std::vector<std::string> driven_;
-  std::size_t behaviours_ = 0;
+  std::vector<std::vector<Drive>> machine_drives_;
+  bool has_inner_any_state_ = false;
 };
 
 }  // namespace
@@ -204,18 +194,6 @@ std::optional<Layer> read_layer(const LayerContext& context, const Object& root,
   Layer layer{.name = std::move(name), .span = span};
   if (!LayerReader(context, layer).read(root)) return std::nullopt;
   return layer;
-}
-
-std::size_t read_behaviours(const LayerContext& context, const YamlNode& list) {
-  std::size_t count = 0;
-  for (const YamlNode& reference : list.items()) {
-    const Object* behaviour = context.asset.find(reference_in(reference).id);
-    if (behaviour == nullptr) continue;
-    context.budget.spend(1);
-    context.parameters.use_all_named_in(behaviour->fields);
-    ++count;
-  }
-  return count;
 }
 
 }  // namespace animbus::unity

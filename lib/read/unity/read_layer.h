@@ -5,8 +5,8 @@
 
 #include "read/unity/asset.h"
 #include "read/unity/controller.h"
-#include "read/unity/motions.h"
 #include "read/unity/parameters.h"
+#include "read/unity/read_motions.h"
 
 namespace animbus::unity {
 
@@ -21,8 +21,5 @@ struct LayerContext {
 /// Reads the state machine `root` and reports its faults. Nothing if it has no states.
 std::optional<Layer> read_layer(const LayerContext& context, const Object& root, std::string name,
                                 Span span);
-
-/// Marks the parameters that a list of behaviours names as used, and counts the behaviours.
-std::size_t read_behaviours(const LayerContext& context, const YamlNode& list);
 
 }  // namespace animbus::unity

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 namespace animbus::unity {
 namespace {
@@ -14,13 +15,52 @@ bool is_soloed(const Object* transition) {
   return flag_in(transition->fields["m_Solo"]) && !flag_in(transition->fields["m_Mute"]);
 }
 
+Interruption interruption_in(const YamlNode& field) {
+  using enum Interruption;
+  constexpr std::array kByCode = {none, source, target, source_then_target, target_then_source};
+  const double code = number_in(field);
+  if (code >= 0 && code < static_cast<double>(kByCode.size()))
+    return kByCode.at(static_cast<std::size_t>(code));
+  refuse_code(field, "m_InterruptionSource", field.span);
+}
+
+void read_timing(const YamlNode& fields, Transition& transition) {
+  const Fixed duration = std::clamp(nearest_fixed(number_in(fields["m_TransitionDuration"])),
+                                    Fixed{0}, kLongestTiming);
+  const bool is_fixed = flag_in(fields["m_HasFixedDuration"]);
+  transition.seconds = std::max(kFrame, is_fixed ? duration : 0);
+  transition.share = is_fixed ? 0 : duration;
+  transition.to_self = number_in(fields["m_CanTransitionToSelf"], 1) != 0;
+  if (flag_in(fields["m_HasExitTime"])) {
+    // A state begins at 0, so it first crosses 0 as its second loop begins.
+    const double time = number_in(fields["m_ExitTime"]);
+    transition.exit_time =
+        time > 0 ? std::clamp(nearest_fixed(time), Fixed{1}, kLongestTiming) : kOne;
+  }
+  transition.offset =
+      std::clamp(nearest_fixed(number_in(fields["m_TransitionOffset"])), Fixed{0}, kOne);
+  if (!transition.has_duration()) return;
+  transition.interrupted_by = interruption_in(fields["m_InterruptionSource"]);
+  transition.ordered = number_in(fields["m_OrderedInterruption"], 1) != 0;
+}
+
+/// Whether Solo on a muted transition still silences the others is not known.
+bool has_muted_solo(const Asset& asset, const YamlNode& list) {
+  return std::ranges::any_of(list.items(), [&](const YamlNode& reference) {
+    const Object* object = asset.find(reference, ClassId::state_transition);
+    return object != nullptr && flag_in(object->fields["m_Solo"]) && !is_soloed(object);
+  });
+}
+
 }  // namespace
 
 std::vector<Transition> TransitionReader::read(const YamlNode& list, const Origin& origin) {
   std::vector<Transition> transitions;
+  const bool may_be_silenced = origin.is_any_state && has_muted_solo(context_.asset, list);
   for (const Object* object : unmuted(list, origin)) {
     const std::optional<Destination> to = find_destination(*object, origin);
     Transition transition{.name = fit_name(object->fields["m_Name"].text()),
+                          .is_uncertain = may_be_silenced && !is_soloed(object),
                           .span = object->header};
     const std::string subject =
         fmt::format("the transition {}from {}{} in layer `{}`",
@@ -116,23 +156,6 @@ void TransitionReader::read_conditions(const Object& object, const std::string& 
       transition.broken = true;
     }
   }
-}
-
-void TransitionReader::read_timing(const YamlNode& fields, Transition& transition) {
-  const Fixed duration = std::clamp(nearest_fixed(number_in(fields["m_TransitionDuration"])),
-                                    Fixed{0}, kLongestTiming);
-  const bool is_fixed = flag_in(fields["m_HasFixedDuration"]);
-  transition.seconds = std::max(kFrame, is_fixed ? duration : 0);
-  transition.share = is_fixed ? 0 : duration;
-  transition.to_self = number_in(fields["m_CanTransitionToSelf"], 1) != 0;
-  if (flag_in(fields["m_HasExitTime"])) {
-    // A state begins at 0, so it first crosses 0 as its second loop begins.
-    const double time = number_in(fields["m_ExitTime"]);
-    transition.exit_time =
-        time > 0 ? std::clamp(nearest_fixed(time), Fixed{1}, kLongestTiming) : kOne;
-  }
-  if (flag_in(fields["m_InterruptionSource"])) ++interruptible_;
-  if (flag_in(fields["m_TransitionOffset"])) ++with_offset_;
 }
 
 void TransitionReader::check_timing(const Object& object, const Origin& origin,

@@ -17,6 +17,7 @@ struct Origin {
   std::int32_t machine = 0;
   /// True for a state and for Any State.
   bool timed = false;
+  bool is_any_state = false;
   /// A state of speed 0.
   bool frozen = false;
 };
@@ -33,23 +34,17 @@ class TransitionReader {
   /// Without those that are muted or lead nowhere.
   std::vector<Transition> read(const YamlNode& list, const Origin& origin);
 
-  std::size_t interruptible() const { return interruptible_; }
-  std::size_t with_offset() const { return with_offset_; }
-
  private:
   std::vector<const Object*> unmuted(const YamlNode& list, const Origin& origin);
   std::optional<Destination> find_destination(const Object& object, const Origin& origin);
   std::string words_for(Destination destination) const;
   void read_conditions(const Object& object, const std::string& subject, Transition& transition);
-  void read_timing(const YamlNode& fields, Transition& transition);
   void check_timing(const Object& object, const Origin& origin, const std::string& subject,
                     Transition& transition);
 
   const LayerContext& context_;
   Layer& layer_;
   const std::unordered_map<std::int64_t, Destination>& places_;
-  std::size_t interruptible_ = 0;
-  std::size_t with_offset_ = 0;
 };
 
 }  // namespace animbus::unity

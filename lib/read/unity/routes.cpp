@@ -1,5 +1,7 @@
 #include "read/unity/routes.h"
 
+#include <algorithm>
+
 #include "read/unity/prune.h"
 
 namespace animbus::unity {
@@ -15,8 +17,34 @@ Router::Router(const Layer& layer, SizeLimit& budget)
 
 std::vector<Route> Router::routes_after(const Transition& transition, int depth) {
   std::vector<Route> routes = routes_to(transition.to, depth);
+  for (const Route& dropped : prune_routes(routes, transition.conditions)) {
+    if (dropped.to.kind == Destination::Kind::state) closed_off_.insert(dropped.to.index);
+  }
+  return routes;
+}
+
+std::optional<std::vector<Route>> Router::spelt_out_after(const Transition& transition,
+                                                          std::size_t most) {
+  std::vector<Route> routes;
+  for (const Route& route : routes_after(transition)) {
+    if (!spell_out(route, most, 0, routes)) return std::nullopt;
+  }
   prune_routes(routes, transition.conditions);
   return routes;
+}
+
+bool Router::spell_out(const Route& route, std::size_t most, int depth,
+                       std::vector<Route>& routes) {
+  if (route.to.kind == Destination::Kind::state) {
+    routes.push_back(route);
+    return routes.size() <= most;
+  }
+  budget_.check_depth(depth);
+  return std::ranges::all_of(branches_of(route.to), [&](Route branch) {
+    branch.legs.insert(branch.legs.begin(), route.legs.begin(), route.legs.end());
+    branch.is_uncertain |= route.is_uncertain;
+    return spell_out(branch, most, depth + 1, routes);
+  });
 }
 
 std::vector<Route> Router::routes_to(Destination destination, int depth) {
@@ -24,7 +52,8 @@ std::vector<Route> Router::routes_to(Destination destination, int depth) {
   // Entry transitions that lead round in a circle end in a default state.
   if (node_at(destination).in_progress) return {default_route(destination.index)};
   const std::vector<Route>& branches = branches_of(destination, depth);
-  if (branches.size() > kMostSpeltOut) return {{.to = destination}};
+  if (branches.size() > kMostSpeltOut)
+    return {{.to = destination, .is_uncertain = node_at(destination).is_uncertain}};
   return branches;
 }
 
@@ -35,6 +64,7 @@ const std::vector<Route>& Router::branches_of(Destination node, int depth) {
     known.in_progress = true;
     known.branches = find_branches(node, depth);
     if (known.branches.size() <= kMostSpeltOut) prune_routes(known.branches, {});
+    known.is_uncertain = std::ranges::any_of(known.branches, &Route::is_uncertain);
     known.in_progress = false;
   }
   return known.branches;
@@ -66,7 +96,10 @@ std::vector<Route> Router::find_branches(Destination node, int depth) {
     return branches;
   }
   const Destination again{Destination::Kind::entry, machine.parent == kNone ? 0 : machine.parent};
-  for (Route& route : routes_to(again, depth + 1)) branches.push_back(std::move(route));
+  for (Route& route : routes_to(again, depth + 1)) {
+    route.is_uncertain |= machine.parent != kNone;
+    branches.push_back(std::move(route));
+  }
   return branches;
 }
 

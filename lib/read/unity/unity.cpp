@@ -2,22 +2,10 @@
 
 #include "base/text.h"
 #include "read/scene/document.h"
-#include "read/unity/build_scene.h"
+#include "read/unity/documents.h"
 #include "read/unity/read_controller.h"
 
 namespace animbus::unity {
-namespace {
-
-Document document_of(const Layer& layer, Scene scene) {
-  Document document{.scene = std::move(scene),
-                    .loads = true,
-                    .diagnostics = layer.diagnostics,
-                    .remarks = layer.assumed};
-  if (!layer.left_out.empty()) document.remarks.push_back("left out " + join(layer.left_out, ", "));
-  return document;
-}
-
-}  // namespace
 
 bool is_controller_name(std::string_view path) {
   const std::string lower = ascii_lower(path);
@@ -32,7 +20,7 @@ bool is_unity_file(std::string_view bytes) {
 }
 
 std::vector<Document> load_controller(const std::string& path, std::string_view bytes,
-                                      Projects& projects, const ScenarioFlags& flags) {
+                                      Projects& projects, const LoadOptions& options) {
   OpenAssets assets(path, projects);
   SizeLimit budget(path);
   Controller controller;
@@ -44,9 +32,7 @@ std::vector<Document> load_controller(const std::string& path, std::string_view 
     if (refusal.source) sources = {refusal.source};
   }
   append(sources, assets.sources());
-  std::vector<Document> documents;
-  for (const Layer& layer : controller.layers)
-    documents.push_back(document_of(layer, build_scene(layer, controller.parameters, budget)));
+  std::vector<Document> documents = layer_documents(controller, options, budget);
   if (documents.empty() && controller.diagnostics.empty()) return documents;
   if (documents.empty()) documents.push_back({.scene = {.name = path}});
   append(documents[0].diagnostics, controller.diagnostics);
@@ -54,7 +40,7 @@ std::vector<Document> load_controller(const std::string& path, std::string_view 
   for (Document& document : documents) {
     document.scene.file = path;
     document.scene.sources = sources;
-    if (document.loads) document.flag_errors = apply_scenario_flags(document.scene, flags);
+    if (document.loads) document.flag_errors = apply_scenario_flags(document.scene, options.flags);
   }
   return documents;
 }

@@ -21,6 +21,6 @@ bool is_unity_file(std::string_view bytes);
 /// that does not load and says why. `path` names the file and places it in its project. Safe from
 /// any thread. Throws `Failure` past a limit.
 std::vector<Document> load_controller(const std::string& path, std::string_view bytes,
-                                      Projects& projects, const ScenarioFlags& flags = {});
+                                      Projects& projects, const LoadOptions& options = {});
 
 }  // namespace animbus::unity

@@ -14,23 +14,6 @@ namespace animbus::unity {
 /// What an override controller plays in place of each clip.
 using ClipOverrides = std::map<Reference, Reference>;
 
-/// What a state plays: a clip, a blend tree or nothing.
-struct Motion {
-  enum class Length : std::uint8_t {
-    known,
-    /// A clip is in a model, or was not found.
-    unread,
-    /// A blend tree's clips differ, so it changes with the parameters.
-    blended,
-  };
-
-  /// Above 0.
-  Fixed seconds = kOne;
-  Length length = Length::known;
-  /// Of a clip that was read; unique in the controller.
-  std::string clip;
-};
-
 /// Finds motions, and marks the parameters that they read or write as used.
 class Motions {
  public:
@@ -39,16 +22,18 @@ class Motions {
           Parameters& parameters, const SizeLimit& budget);
 
   /// `field` stands in the controller.
-  const Motion& read(const YamlNode& field);
+  MotionPtr read(const YamlNode& field);
   /// False if a motion could not be read, so that it may use any Float.
   bool all_read() const { return all_read_; }
 
  private:
-  const Motion& find(const Reference& original, int depth);
+  MotionPtr find(const Reference& original, int depth);
   Reference overridden(const Reference& original) const;
-  Motion look_up(const Reference& reference, int depth);
-  Motion from_clip(const ClipFacts& clip);
-  Motion from_blend_tree(const std::string& guid, const YamlNode& tree, int depth);
+  MotionPtr look_up(const Reference& reference, int depth);
+  MotionPtr from_clip(const ClipFacts& clip);
+  MotionPtr from_blend_tree(const std::string& guid, const YamlNode& tree, int depth);
+  Motion::Child read_child(const std::string& guid, const YamlNode& fields, Motion::Kind kind,
+                           int depth);
 
   OpenAssets& assets_;
   std::string guid_;
@@ -56,7 +41,7 @@ class Motions {
   Parameters& parameters_;
   const SizeLimit& budget_;
   UniqueNames clip_names_;
-  std::map<Reference, Motion> found_;
+  std::map<Reference, MotionPtr> found_;
   bool all_read_ = true;
 };
 

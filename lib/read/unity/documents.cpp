@@ -1,0 +1,147 @@
+#include "read/unity/documents.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "read/unity/build_scene.h"
+#include "read/unity/caveats.h"
+#include "read/unity/earlier_shards.h"
+#include "read/unity/influence.h"
+#include "read/unity/loosen.h"
+#include "read/unity/names.h"
+#include "read/unity/remarks.h"
+
+namespace animbus::unity {
+namespace {
+
+/// If every layer affects every other, their scenes grow with the square of the controller. So the
+/// layers that run beside others share this many states, transitions and conditions.
+constexpr std::size_t kMostPartsBeside = 500'000;
+/// However small it is, a layer looks at each stop.
+constexpr std::size_t kLeastPartsOfALayer = 50;
+
+class DocumentMaker {
+ public:
+  DocumentMaker(const Controller& controller, const LoadOptions& options, SizeLimit& budget)
+      : controller_(controller), options_(options), budget_(budget) {}
+
+  std::vector<Document> make() {
+    std::vector<Document> documents;
+    std::vector<std::size_t> sizes;
+    for (const Layer& layer : controller_.layers) {
+      const std::size_t before = budget_.spent();
+      documents.push_back(alone(layer));
+      const std::size_t routes = budget_.spent() - before - controller_.parameters.size();
+      sizes.push_back(std::max(routes + layer.states.size(), kLeastPartsOfALayer));
+    }
+    if (options_.purpose == Purpose::run) add_layers_beside(documents, sizes);
+    return documents;
+  }
+
+ private:
+  BuiltScene build(std::span<const Layer* const> layers, SizeLimit& budget) const {
+    return build_scene(layers, controller_.parameters, options_.purpose, budget);
+  }
+
+  Document document_of(BuiltScene built, std::span<const Layer* const> layers) const {
+    Document document{.scene = std::move(built.scene),
+                      .loads = true,
+                      .diagnostics = layers.front()->diagnostics,
+                      .remarks = remarks_on(layers, options_.purpose)};
+    if (!built.roughly_routed.empty()) {
+      document.remarks.push_back(
+          "left out, where Entry and Exit have too many routes, interruption by the current state, "
+          "its order and live durations: " +
+          some_of(built.roughly_routed));
+    }
+    return document;
+  }
+
+  Document alone(const Layer& layer) const {
+    const std::array own = {&layer};
+    if (options_.purpose == Purpose::run) return document_of(build(own, budget_), own);
+    if (options_.purpose == Purpose::earlier_shards) {
+      const Layer earlier = as_in_earlier_shards(layer, controller_.parameters);
+      return {.scene = build(std::array{&earlier}, budget_).scene,
+              .loads = true,
+              .diagnostics = layer.diagnostics,
+              .remarks = {"an earlier animbus made these runs, without fades, drivers or other "
+                          "layers; run `animbus sim` again for corrected figures"}};
+    }
+    // Going through the routes again makes the controller no larger.
+    SizeLimit spare = budget_.renewed();
+    const Layer loose = loosened(layer, spare);
+    BuiltScene built = build(std::array{&loose}, budget_);
+    spare = budget_.renewed();
+    built.scene.caveats = caveats_of(layer, spare);
+    return document_of(std::move(built), own);
+  }
+
+  bool is_wanted(std::size_t layer) const {
+    return !options_.only_scene || controller_.layers[layer].name == *options_.only_scene;
+  }
+
+  void add_layers_beside(std::vector<Document>& documents,
+                         const std::vector<std::size_t>& sizes) const {
+    const Influence influence(controller_);
+    const std::vector<Layer> beside = transformed(controller_.layers, as_run_beside);
+    std::size_t needed = 0;
+    std::size_t needy = 0;
+    for (std::size_t i = 0; i < documents.size(); ++i) {
+      if (!is_wanted(i)) continue;
+      const std::vector<std::size_t> others = influence.on(i);
+      for (const std::size_t other : others) needed += sizes[other];
+      needy += others.empty() ? 0 : 1;
+    }
+    const bool all_fit = needed <= kMostPartsBeside || needy == 1;
+    for (std::size_t i = 0; i < documents.size() && needy > 0; ++i) {
+      if (!is_wanted(i)) continue;
+      std::vector<std::size_t> others = influence.on(i);
+      if (others.empty()) continue;
+      const std::size_t left_out =
+          keep_nearest(others, sizes, all_fit ? needed : kMostPartsBeside / needy);
+      documents[i] = with_others(i, others, beside);
+      if (left_out == 0) continue;
+      documents[i].remarks.push_back(
+          fmt::format("left out {} that can affect it, as the controller is large; with --scene, "
+                      "all of them run",
+                      counted(left_out, "layer")));
+    }
+  }
+
+  /// Returns how many were dropped.
+  static std::size_t keep_nearest(std::vector<std::size_t>& others,
+                                  const std::vector<std::size_t>& sizes, std::size_t room) {
+    const std::size_t all = others.size();
+    std::size_t kept = 0;
+    for (; kept < all && sizes[others[kept]] <= room; ++kept) room -= sizes[others[kept]];
+    others.resize(kept);
+    return all - kept;
+  }
+
+  Document with_others(std::size_t own, std::vector<std::size_t> others,
+                       const std::vector<Layer>& beside) const {
+    std::ranges::sort(others);
+    std::vector<const Layer*> layers = {&controller_.layers[own]};
+    for (const std::size_t other : others) layers.push_back(&beside[other]);
+    // Each has been counted once already.
+    SizeLimit budget = budget_.renewed();
+    return document_of(build(layers, budget), layers);
+  }
+
+  const Controller& controller_;
+  const LoadOptions& options_;
+  SizeLimit& budget_;
+};
+
+}  // namespace
+
+std::vector<Document> layer_documents(const Controller& controller, const LoadOptions& options,
+                                      SizeLimit& budget) {
+  return DocumentMaker(controller, options, budget).make();
+}
+
+}  // namespace animbus::unity

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "read/unity/read_layer.h"
+
+namespace animbus::unity {
+
+/// Marks the parameters that a list of behaviours names as used, and adds the lines of VRChat's
+/// parameter drivers to `drives`. What cannot run is counted in `layer`.
+void read_behaviours(const LayerContext& context, const YamlNode& list, Layer& layer,
+                     std::vector<Drive>& drives);
+
+/// A driver cannot touch a parameter that a clip animates, which is known once all are read.
+void drop_drives_of_animated(Controller& controller);
+
+}  // namespace animbus::unity
