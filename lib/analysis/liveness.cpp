@@ -10,8 +10,6 @@ namespace {
 
 using Live = Liveness::Live;
 
-enum CounterIndex { kCellCounter, kPhaseCounter };
-
 Live operator|(Live a, const Live& b) { return a |= b; }
 
 }  // namespace
@@ -69,6 +67,10 @@ class Liveness::Analysis {
     for (std::int32_t at = watching.begin; at < watching.end; ++at) {
       if (core_.instructions[at]) live |= tests(program_.instructions[at].when);
     }
+    // A layer's look tests `always`, wherever the bus is.
+    for (const FlowOp& op : program_.flow) {
+      if (op.code == FlowOp::Code::require && !program_.scene->layers.empty()) live |= tests(op.id);
+    }
     return live;
   }
 
@@ -84,8 +86,10 @@ class Liveness::Analysis {
   Live tests(TestId id) const { return id < 0 ? Live{} : by_test_[id]; }
 
   Live reading(VarId variable, Fixed cutoff) const {
-    return {result_.bits_[variable],
-            {variable == kCellLoops ? cutoff : 0, variable == kPhaseLoops ? cutoff : 0}};
+    Live live = {result_.bits_[variable]};
+    std::ranges::transform(kCounters, live.cutoffs.begin(),
+                           [&](VarId counter) { return counter == variable ? cutoff : 0; });
+    return live;
   }
 
   Live comparing(VarId variable, Interval within) const {
@@ -167,8 +171,7 @@ class Liveness::Analysis {
         for (const Ignition& one : std::span(program_.ignitions).subspan(all.begin, all.size()))
           live |= expr(one.weight.expr) | entering_phase_[one.phase];
       } else if (op->code == Code::enter_cell || op->code == Code::enter_phase) {
-        live.cutoffs[kPhaseCounter] = 0;
-        if (op->code == Code::enter_cell) live.cutoffs[kCellCounter] = 0;
+        live.cutoffs = {op->code == Code::enter_cell ? 0 : live.cutoffs.front()};
       }
     }
     return live;
@@ -206,14 +209,15 @@ class Liveness::Analysis {
 
 Live& Liveness::Live::operator|=(const Live& other) {
   variables |= other.variables;
-  cutoffs = {std::max(cutoffs[0], other.cutoffs[0]), std::max(cutoffs[1], other.cutoffs[1])};
+  std::ranges::transform(cutoffs, other.cutoffs, cutoffs.begin(), std::ranges::max);
   return *this;
 }
 
 Liveness::Liveness(const Program& program, const Relevance& core, const std::vector<VarId>& kept,
                    bool stops_anywhere)
     : program_(program), bits_(program.ranges.size()) {
-  for (VarId id = 0; id < end_of(bits_) && variables_.size() < kMostVariables; ++id) {
+  const std::size_t most = program.scene->layers.empty() ? kMostVariables : 0;
+  for (VarId id = 0; id < end_of(bits_) && variables_.size() < most; ++id) {
     const VariableUse& use = core.variables[id];
     const bool is_own = id == kCurrentSpeed || id >= kBuiltinCount;
     if (!is_own || !use.in_core || !use.is_written || !use.is_forgettable || contains(kept, id))
@@ -223,10 +227,7 @@ Liveness::Liveness(const Program& program, const Relevance& core, const std::vec
   }
   // These leave the ways through the ops that are followed here. A fade alone only skips some.
   const auto has_first_frame = [](const PhaseCode& it) { return !it.on_first_frame.empty(); };
-  if (!program.scene->layers.empty() || program.keeps_sources ||
-      std::ranges::any_of(program.phases, has_first_frame)) {
-    return;
-  }
+  if (program.keeps_sources || std::ranges::any_of(program.phases, has_first_frame)) return;
   Analysis analysis(*this, core, stops_anywhere);
   if (!analysis.run()) in_loop_.clear();
   const Live watched = analysis.watched();
@@ -235,23 +236,27 @@ Liveness::Liveness(const Program& program, const Relevance& core, const std::vec
 }
 
 Fixed Liveness::cutoff_in(const MachineState& state, VarId counter) const {
-  if (counter != kCellLoops && counter != kPhaseLoops) return kNever;
-  return at(state).cutoffs.at(counter == kCellLoops ? kCellCounter : kPhaseCounter);
+  const auto* const found = std::ranges::find(kCounters, counter);
+  return found == kCounters.end() ? kNever : at(state).cutoffs.at(found - kCounters.begin());
 }
 
 Live Liveness::at(const MachineState& state) const {
-  if (in_loop_.empty() || state.rest == Rest::start) return {all_, {kNever, kNever}};
+  if (in_loop_.empty() || state.rest == Rest::start) return {all_, {kNever, kNever, kNever}};
   return state.rest == Rest::loop ? in_loop_[state.phase] : on_road_[state.road];
 }
 
 void Liveness::forget(State& state) const {
-  const Live live = at(state);
-  for (Mask dead = all_ & ~live.variables; dead != 0; dead &= dead - 1) {
+  for (Mask dead = forgotten_in(state); dead != 0; dead &= dead - 1) {
     const VarId variable = variables_[std::countr_zero(dead)];
     state.slots[variable] = program_.scene->variables[variable].start;
   }
-  state.slots[kCellLoops] = std::min(state.slots[kCellLoops], live.cutoffs[kCellCounter]);
-  state.slots[kPhaseLoops] = std::min(state.slots[kPhaseLoops], live.cutoffs[kPhaseCounter]);
+  for (MachineId machine = 0; machine < state.machine_count(); ++machine) {
+    const Live live = at(state.position(machine));
+    for (std::size_t i = 0; i < kCounters.size(); ++i) {
+      Fixed& count = state.own(machine, kCounters[i]);
+      count = std::min(count, live.cutoffs[i]);
+    }
+  }
 }
 
 }  // namespace animbus

@@ -9,18 +9,22 @@
 
 namespace animbus {
 
-/// What a bus can forget at each place, because it is overwritten before anything reads it.
+/// What a bus can forget at each place, because it is overwritten before anything reads it. With
+/// layers, that is only each machine's own counters.
 class Liveness {
  public:
   /// A bit for each of `variables`.
   using Mask = std::uint64_t;
   static constexpr std::size_t kMostVariables = 64;
 
+  /// What only rises while a machine stays where it is.
+  static constexpr std::array<VarId, 3> kCounters = {kCellLoops, kPhaseLoops, kPhaseTime};
+
   /// What may yet be read.
   struct Live {
     Mask variables = 0;
-    /// For `cell_loops` and `phase_loops`: all values from here up decide alike.
-    std::array<Fixed, 2> cutoffs{};
+    /// Beside `kCounters`: all values from here up decide alike.
+    std::array<Fixed, kCounters.size()> cutoffs{};
 
     Live& operator|=(const Live& other);
     bool operator==(const Live&) const = default;
@@ -33,7 +37,7 @@ class Liveness {
 
   Mask bit_of(VarId variable) const { return bits_[variable]; }
   Mask forgotten_in(const MachineState& state) const { return all_ & ~at(state).variables; }
-  /// All values of `cell_loops` or `phase_loops` from here up decide alike; `kNever` for any other.
+  /// All values of one of `kCounters` from here up decide alike; `kNever` for any other variable.
   Fixed cutoff_in(const MachineState& state, VarId counter) const;
   /// Gives what is forgotten its starting value. The state is at rest, and has not ended.
   void forget(State& state) const;
