@@ -7,6 +7,9 @@
 namespace animbus {
 namespace {
 
+constexpr std::string_view kNotEveryMoment =
+    "the search tried only some of the moments at which the machines can meet";
+
 /// The variable that takes the most values in the search's states, if that is many. The values of
 /// an actor variable are those of the whole cast.
 VarId busiest_variable(StateGraph& search, const Usage& usage) {
@@ -45,7 +48,7 @@ std::string cause_of_gaps(StateGraph& search, const Usage& usage) {
   };
   // No budget would make up for values that are never tried.
   if (gaps.sampled == kTime && !search.explorer().scene().layers.empty())
-    return "the search tried only some of the moments at which the machines can meet";
+    return std::string(kNotEveryMoment);
   if (gaps.sampled) {
     return "the search tried only some values of " +
            (gaps.sampled == kNone ? "a random number" : name(*gaps.sampled));
@@ -58,8 +61,9 @@ std::string cause_of_gaps(StateGraph& search, const Usage& usage) {
 std::string remedy_for(std::string_view cause) {
   const char* first = cause.starts_with(kSpentBudget)
                           ? "give the scene's numbers a `min` and a `max`"
-                      : cause == kNotEveryCast ? "give the first stage a `requires`"
-                                               : "compare with constants, and with room to spare";
+                      : cause == kNotEveryCast   ? "give the first stage a `requires`"
+                      : cause == kNotEveryMoment ? "let fewer machines read each other"
+                                                 : "compare with constants, and with room to spare";
   return std::string(first) + ", or raise --budget; if `sim` satisfies you, `allow: undecided`";
 }
 

@@ -70,7 +70,7 @@ class Storyteller {
       if (event.kind == Happening::Kind::write && !is_of_promise(event)) add_change(event);
       if (event.kind != Happening::Kind::road) continue;
       ++roads;
-      add_once(places, target_words(scene_, event.id));
+      add_once(places, place_words(event.id));
     }
     const std::vector<std::string> values = transformed(changes_, [&](const Change& change) {
       return fmt::format("{} is {}", variable_words(scene_, change.last), change.values.back());
@@ -94,11 +94,12 @@ class Storyteller {
       case Happening::Kind::road:
         flush();
         if (is_made_up(scene_.roads[event.id])) break;
-        steps_.push_back({{machine_words(scene_, scene_.roads[event.id].from_cell) + " takes " +
-                               road_words(scene_, event.id),
-                           scene_.roads[event.id].span},
-                          true,
-                          event.id});
+        steps_.push_back(
+            {{moment_words(event) + machine_words(scene_, scene_.roads[event.id].from_cell) +
+                  " takes " + road_words(scene_, event.id),
+              scene_.roads[event.id].span},
+             true,
+             event.id});
         break;
       case Happening::Kind::ignition:
         flush();
@@ -122,7 +123,7 @@ class Storyteller {
       std::vector<std::string> places;
       auto past = first;
       for (; past + 1 < steps_.end() && past->is_routine; ++past) {
-        if (past->road != kNone) places.push_back(target_words(scene_, past->road));
+        if (past->road != kNone) places.push_back(place_words(past->road));
       }
       if (places.size() > 1) {
         notes.push_back(
@@ -149,6 +150,21 @@ class Storyteller {
     Happening last;
     std::vector<std::string> values;
   };
+
+  std::string place_words(RoadId id) const {
+    const Road& road = scene_.roads[id];
+    if (scene_.layers.empty() || road.to_phase == kNone) return target_words(scene_, id);
+    return ticked(scene_.phases[road.to_phase].key);
+  }
+
+  /// Said only where the loops that are told do not show all that matters of the time.
+  std::string moment_words(const Happening& event) {
+    const bool matters = !scene_.origin->has_only_phases &&
+                         (!scene_.layers.empty() || scene_.variables[kPhaseTime].used ||
+                          scene_.variables[kProgress].used);
+    if (!matters || std::exchange(time_told_, event.time) == event.time) return "";
+    return fmt::format("at {} s, ", format_fixed(event.time));
+  }
 
   std::string starter(PhaseId phase) const {
     const CellId cell = scene_.phases[phase].stage;
@@ -237,6 +253,7 @@ class Storyteller {
   std::vector<Change> changes_;
   PhaseId phase_ = kNone;
   std::uint64_t loops_ = 0;
+  Fixed time_told_ = 0;
   std::size_t first_change_in_loops_ = 0;
 };
 

@@ -12,7 +12,7 @@ namespace animbus {
 namespace {
 
 /// `boxes` hold the looks in the trap: from its entry on, and in the end.
-std::string why_closed_in_trap(Analysis& analysis, const Trap& trap,
+std::string why_closed_in_trap(Analysis& analysis, const Trap& trap, const Witness& way_in,
                                const std::array<Box, 2>& boxes, RoadId id) {
   const Scene& scene = analysis.scene;
   const Road& road = scene.roads[id];
@@ -31,8 +31,16 @@ std::string why_closed_in_trap(Analysis& analysis, const Trap& trap,
         trap.phases, [&](PhaseId phase) { return scene.phases[phase].stage == road.to_cell; });
     if (inside) return "leads only back into the trap";
     if (road.when.empty()) return "is never taken: another road always comes first";
-    return fmt::format("stays closed: {} is false whenever {} looks at it",
-                       condition_words(scene, road.when), machine_words(scene, road.from_cell));
+    // The boxes know nothing of what other machines write.
+    std::vector<VarId> shared = variables_in(scene, road.when);
+    std::erase_if(shared, [&](VarId it) {
+      const VariableRole& role = analysis.usage.variables[it];
+      return !role.foreign || role.input;
+    });
+    const std::string values = final_values(scene, way_in, shared);
+    return fmt::format("stays closed: from then on {} is false whenever {} looks at it{}",
+                       condition_words(scene, road.when), machine_words(scene, road.from_cell),
+                       values.empty() ? "" : "; at first " + values);
   }
   const std::string values = describe_values(scene, analysis.ranges(), box, closure->culprit);
   const std::string need = closure->kind == Closure::Kind::weight ? "a `weight`"
@@ -95,7 +103,7 @@ void report_trap(Analysis& analysis, const Trap& trap, const Witness& witness, F
   const std::size_t most_notes = finding.notes.size() + kMostExits;
   for (auto id = exits.begin(); id != exits.end() && finding.notes.size() < most_notes; ++id) {
     finding.notes.push_back(
-        {road_words(scene, *id) + " " + why_closed_in_trap(analysis, trap, boxes, *id),
+        {road_words(scene, *id) + " " + why_closed_in_trap(analysis, trap, witness, boxes, *id),
          scene.roads[*id].span});
   }
 }
