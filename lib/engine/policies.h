@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "engine/state.h"
+#include "engine/timing.h"
 
 // A stepper has three policies. Each may be a value or a reference, and one object may be all
 // three.
@@ -53,7 +53,7 @@ struct StillWorld {
 
   /// How many of those seconds pass for one machine. A world that keeps no clock may let each have
   /// its own: none, or all that there are until its `time_to_stop`.
-  Fixed seconds_for(MachineId /*machine*/, Fixed seconds) { return seconds; }
+  Seconds seconds_for(MachineId /*machine*/, Fixed seconds) { return {seconds, seconds}; }
   /// Such a world cannot trust an offset that is worked out from a clock, and may give another.
   Fixed offset(const State& /*state*/, RoadId /*road*/, Fixed part) { return part; }
   /// At a stop, once the time has moved on by `seconds`.

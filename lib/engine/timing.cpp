@@ -31,14 +31,15 @@ Fixed time_to_exit_part(const Program& program, PhaseId phase, Fixed length, Fix
   return next - played;
 }
 
-Fixed time_to_stop(const Program& program, const MachineState& at) {
-  if (at.rest != Rest::loop) return at.left;
-  Fixed soonest = at.stands ? kNever : at.left;
+Seconds time_to_stop(const Program& program, const MachineState& at) {
+  Seconds soonest = {at.left, kNever};
+  if (at.rest != Rest::loop) return soonest;
+  if (at.stands) soonest.playing = kNever;
   if (!at.stands && program.phases[at.phase].has_exit_parts)
-    soonest = time_to_exit_part(program, at.phase, at.length, at.length - at.left);
+    soonest.playing = time_to_exit_part(program, at.phase, at.length, at.length - at.left);
   const Fade& fade = at.fade;
   if (fade.left == 0) return soonest;
-  soonest = std::min(soonest, fade.held > 0 ? fade.held : fade.left);
+  soonest.fading = fade.held > 0 ? fade.held : fade.left;
   if (fade.source_played == kNone) return soonest;
   for (const FadeList& list : lists_in_fade(program, fade.road, fade.source)) {
     if (list.whose != FadeList::Whose::source) continue;
@@ -46,7 +47,7 @@ Fixed time_to_stop(const Program& program, const MachineState& at) {
       const Road& road = program.scene->roads[one.road];
       if (road.immediate || one.road == fade.road) continue;
       const Fixed due = next_due(road, fade.source_length, fade.source_played + 1);
-      soonest = std::min(soonest, due - fade.source_played);
+      soonest.fading = std::min(soonest.fading, due - fade.source_played);
     }
   }
   return soonest;
@@ -55,11 +56,12 @@ Fixed time_to_stop(const Program& program, const MachineState& at) {
 Fixed time_to_any_stop(const Program& program, const State& state) {
   Fixed soonest = kNever;
   for (MachineId id = 0; id < state.machine_count(); ++id)
-    soonest = std::min(soonest, time_to_stop(program, state.position(id)));
+    soonest = std::min(soonest, time_to_stop(program, state.position(id)).least());
   return soonest;
 }
 
-bool pass_time_for(const Program& program, State& state, MachineId machine, Fixed seconds) {
+bool pass_time_for(const Program& program, State& state, MachineId machine, Seconds passed) {
+  const Fixed seconds = passed.playing;
   MachineState& at = state.position(machine);
   const std::vector<Variable>& variables = program.scene->variables;
   const bool plays = at.rest == Rest::loop && !at.stands && seconds > 0;
@@ -70,11 +72,11 @@ bool pass_time_for(const Program& program, State& state, MachineId machine, Fixe
     state.own(machine, kProgress) = static_cast<Fixed>(divide(at.length - at.left, at.length));
   Fade& fade = at.fade;
   if (fade.left == 0) return false;
-  const bool ends_first_frame = fade.held > 0 && fade.held == seconds;
+  const bool ends_first_frame = fade.held > 0 && fade.held == passed.fading;
   fade.is_new = false;
-  fade.left -= seconds;
-  fade.held = std::max<Fixed>(fade.held - seconds, 0);
-  if (fade.source_played != kNone) fade.source_played += seconds;
+  fade.left -= passed.fading;
+  fade.held = std::max<Fixed>(fade.held - passed.fading, 0);
+  if (fade.source_played != kNone) fade.source_played += passed.fading;
   if (fade.left == 0) fade = {};
   return ends_first_frame;
 }

@@ -28,16 +28,25 @@ Fixed next_due(const Road& road, Fixed length, Fixed played);
 /// Whether the clock of that phase has to run on during a fade from it.
 bool has_source_clock(const Program& program, PhaseId phase);
 
-/// The seconds until a machine next brings a stop, or `kNever`. It is at rest.
-Fixed time_to_stop(const Program& program, const MachineState& at);
-/// The same for the first of all machines to do so.
+/// Seconds on a machine's two clocks.
+struct Seconds {
+  /// That of its loop or transition.
+  Fixed playing = 0;
+  Fixed fading = 0;
+
+  Fixed least() const { return std::min(playing, fading); }
+};
+
+/// Until each next brings a stop, or `kNever`. The machine is at rest.
+Seconds time_to_stop(const Program& program, const MachineState& at);
+/// Until the first of all machines does so.
 Fixed time_to_any_stop(const Program& program, const State& state);
 /// The seconds from `played` of a loop to its next exit time, or to its end.
 Fixed time_to_exit_part(const Program& program, PhaseId phase, Fixed length, Fixed played);
 
 /// Lets that much time pass for one machine of a program that is not plain. Returns whether the
 /// first frame of its fade ends with that.
-bool pass_time_for(const Program& program, State& state, MachineId machine, Fixed seconds);
+bool pass_time_for(const Program& program, State& state, MachineId machine, Seconds passed);
 
 /// Roads that a machine looks at while it is fading in.
 struct FadeList {

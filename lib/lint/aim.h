@@ -28,7 +28,8 @@ struct Aim {
     if (phase == kNone || scene_.phases[phase].roads.empty()) return false;
     // A layer may well wait for good where it starts, as a bell does that nothing rings any more.
     const Cell& cell = scene_.cells[scene_.phases[phase].stage];
-    return cell.kind != CellKind::layer || !contains(cell.ignitions, phase);
+    if (cell.kind != CellKind::layer) return true;
+    return cell.own_ignitions ? !contains(cell.ignitions, phase) : phase != cell.phases.front();
   }
 
   /// Any of these will do. With none, nothing is asked.

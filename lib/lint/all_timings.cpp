@@ -5,27 +5,34 @@
 #include "lint/analysis.h"
 
 namespace animbus {
+namespace {
 
-AllTimings::AllTimings(Analysis& analysis, const Scenario& scenario, Timing timing)
+/// A state is expanded anew whenever its zone grows.
+constexpr std::int64_t kBudgets = 3;
+
+}  // namespace
+
+AllTimings::AllTimings(Analysis& analysis, const Scenario& scenario)
     : analysis_(analysis),
-      budget_(analysis.renew_budget()),
+      budget_(analysis.fill_budget(kBudgets * analysis.search_units())),
       seen_(analysis.scene),
-      explorer_(analysis.make_explorer(scenario, false, seen_, timing)) {
+      explorer_(analysis.make_explorer(scenario, false, seen_, Timing::any_moment)),
+      is_covered_(AnyTiming::covers(explorer_->program(), explorer_->liveness())) {
   readings_.intern("");
 }
 
 bool AllTimings::expand(Vertex from) {
   nodes_.resize(explorer_->size());
   Node& node = nodes_[from];
-  if (std::exchange(node.is_expanded, true)) return node.is_complete;
+  if (!explorer_->any_timing().has_grown(from)) return node.is_complete;
+  node = {};
   const Aim& aim = analysis_.aim;
   const State& state = explorer_->state_at(from);
-  if (!AnyTiming::covers(explorer_->program()) ||
-      state.actor_count() + state.joiners.size() > most_actors_)
-    return false;
+  if (!is_covered_ || state.actor_count() + state.joiners.size() > most_actors_) return false;
   const MachineState& at = state.position(explorer_->focus());
   node.phase = at.rest == Rest::loop ? at.phase : kNone;
   node.is_instant = !state.is_at_rest();
+  node.running = explorer_->any_timing().running_clocks(state);
   node.is_free = !aim.concerns(node.phase) || (aim.debt != kNone && state.slots[aim.debt] == 0);
   std::string key;
   const Coverage coverage = explorer_->expand(from, {}, {}, [&](const Trip& trip) {
@@ -44,22 +51,29 @@ bool AllTimings::expand(Vertex from) {
 bool AllTimings::follow(const std::vector<Start>& starts) {
   most_actors_ = analysis_.most_actors(starts);
   for (const Start& start : starts) explorer_->add_start(start);
-  for (Vertex next = 0; next < static_cast<Vertex>(explorer_->size()); ++next) {
-    // A debt that may be too old grows older without end.
-    if (budget_.is_spent() || !expand(next) || (events_ & kFlagRaised) != 0) return false;
+  for (bool grew = true; std::exchange(grew, false);) {
+    for (Vertex next = 0; next < static_cast<Vertex>(explorer_->size()); ++next) {
+      grew |= explorer_->any_timing().has_grown(next);
+      // A debt that may be too old grows older without end.
+      if (budget_.is_spent() || !expand(next) || (events_ & kFlagRaised) != 0) return false;
+    }
+    budget_.spend(std::ssize(nodes_) / 8);
   }
   return true;
 }
 
 bool AllTimings::never_gets_to_aim(const State& state) {
-  std::vector<Vertex> pending = {explorer_->add_state(state)};
-  std::set<Vertex> met(pending.begin(), pending.end());
-  for (std::size_t i = 0; i < pending.size(); ++i) {
-    budget_.spend(4);
-    if (budget_.is_spent() || !expand(pending[i]) || nodes_[pending[i]].is_free) return false;
-    for (const Move& move : nodes_[pending[i]].moves) {
-      if (move.reaches_aim) return false;
-      if (move.to != kNone && met.insert(move.to).second) pending.push_back(move.to);
+  std::vector<Vertex> ahead = {explorer_->add_state(state)};
+  std::set<Vertex> met(ahead.begin(), ahead.end());
+  for (bool grew = true; std::exchange(grew, false);) {
+    for (std::size_t i = 0; i < ahead.size(); ++i) {
+      budget_.spend(4);
+      grew |= explorer_->any_timing().has_grown(ahead[i]);
+      if (budget_.is_spent() || !expand(ahead[i]) || nodes_[ahead[i]].is_free) return false;
+      for (const Move& move : nodes_[ahead[i]].moves) {
+        if (move.reaches_aim) return false;
+        if (move.to != kNone && met.insert(move.to).second) ahead.push_back(move.to);
+      }
     }
   }
   return true;
@@ -96,12 +110,15 @@ std::vector<bool> AllTimings::sure_to_reach_aim() {
   const auto wins = [&](const Move& move) {
     return move.reaches_aim || (move.to != kNone && won[move.to]);
   };
-  // Each machine comes to its next stop in the end, however many stops the others bring first. So
-  // it is enough to stay among states from which that one wins.
-  const auto outwait = [&](MachineId machine) {
-    std::vector<bool> holds(nodes_.size(), true);
+  // Each clock that runs comes to its next stop in the end, however many stops the others bring
+  // first. So it is enough to stay among states from which that one wins.
+  const std::vector<MachineId>& owners = explorer_->any_timing().owners();
+  const auto outwait = [&](std::size_t clock) {
+    std::vector<bool> holds = won;
+    for (std::size_t id = 0; id < nodes_.size(); ++id)
+      holds[id] = holds[id] || (nodes_[id].running >> clock & 1U) != 0;
     const auto will_do = [&](const Move& move) {
-      const bool is_same_wait = ((move.stoppers | move.movers) >> machine & 1U) == 0;
+      const bool is_same_wait = ((move.stoppers >> clock | move.movers >> owners[clock]) & 1U) == 0;
       return wins(move) ||
              (is_same_wait && move.to != kNone && !nodes_[move.to].is_instant && holds[move.to]);
     };
@@ -121,7 +138,7 @@ std::vector<bool> AllTimings::sure_to_reach_aim() {
       won[id] = true;
       grew = true;
     }
-    for (MachineId id = 0; id < analysis_.scene.machine_count() && !grew; ++id) grew = outwait(id);
+    for (std::size_t clock = 0; clock < owners.size() && !grew; ++clock) grew = outwait(clock);
   }
   return won;
 }

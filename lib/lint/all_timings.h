@@ -9,8 +9,8 @@ namespace animbus {
 class Analysis;
 struct DeclaredRuns;
 
-/// A search of a scene with layers that covers every moment at which the world can act. Its states
-/// need not be real, so it proves what cannot happen, and gives no witness.
+/// A search of a scene with layers or fades that covers every moment at which the world can act.
+/// Its states need not be real, so it proves what cannot happen, and gives no witness.
 class AllTimings {
  public:
   /// What may happen, for all that it shows.
@@ -22,7 +22,7 @@ class AllTimings {
     std::vector<PhaseId> stuck;
   };
 
-  AllTimings(Analysis& analysis, const Scenario& scenario, Timing timing);
+  AllTimings(Analysis& analysis, const Scenario& scenario);
 
   /// Follows all runs from these starts. If that fails, nothing else may be asked.
   bool follow(const std::vector<Start>& starts);
@@ -43,12 +43,12 @@ class AllTimings {
   };
   struct Node {
     std::vector<Move> moves;
-    bool is_expanded = false;
     bool is_complete = false;
     bool is_instant = false;
     /// The aim asks nothing of it.
     bool is_free = false;
     PhaseId phase = kNone;
+    std::uint32_t running = 0;
   };
 
   bool expand(Vertex from);
@@ -60,6 +60,7 @@ class AllTimings {
   Budget& budget_;
   Sightings seen_;
   std::unique_ptr<Explorer> explorer_;
+  bool is_covered_;
   std::size_t most_actors_ = kMaxActors;
   std::deque<Node> nodes_;
   StateStore readings_;

@@ -228,30 +228,27 @@ void Analysis::search_all_casts() {
     possible_ = seen_.reach;
     return;
   }
-  if (!scene.layers.empty() && proved && search_proves()) rule_out_by_all_timings(starts);
+  if (!program.is_plain && proved && search_proves()) rule_out_by_all_timings(starts);
   if (usage.focus != kBus && !has_seen_enough()) watch_the_bus_go_everywhere();
   if (can_look_closer()) refine_reach();
   if (!has_seen_enough()) note_unseen(gap);
 }
 
 void Analysis::rule_out_by_all_timings(const std::vector<Start>& starts) {
-  for (const Timing timing : {Timing::any_order, Timing::any_moment}) {
-    Reach reach(scene);
-    for (const DeclaredRuns& runs : declared_) {
-      AllTimings all(*this, runs.scenario, timing);
-      if (!all.follow(starts)) return;
-      reach.add(all.seen().reach);
-      // The reasons for a dead road are drawn from these.
-      std::ranges::transform(seen_.verdicts, all.seen().verdicts, seen_.verdicts.begin(),
-                             std::bit_or());
-      std::ranges::transform(seen_.truths, all.seen().truths, seen_.truths.begin(), std::bit_or());
-    }
-    for (std::size_t id = 0; id < scene.roads.size(); ++id)
-      proved_by_search_[id] = proved_by_search_[id] || (possible_.roads[id] && !reach.roads[id]);
-    possible_.keep_only(reach);
-    possible_count_ = count_of(possible_);
-    if (has_seen_enough()) return;
+  Reach reach(scene);
+  for (const DeclaredRuns& runs : declared_) {
+    AllTimings all(*this, runs.scenario);
+    if (!all.follow(starts)) return;
+    reach.add(all.seen().reach);
+    // The reasons for a dead road are drawn from these.
+    std::ranges::transform(seen_.verdicts, all.seen().verdicts, seen_.verdicts.begin(),
+                           std::bit_or());
+    std::ranges::transform(seen_.truths, all.seen().truths, seen_.truths.begin(), std::bit_or());
   }
+  for (std::size_t id = 0; id < scene.roads.size(); ++id)
+    proved_by_search_[id] = proved_by_search_[id] || (possible_.roads[id] && !reach.roads[id]);
+  possible_.keep_only(reach);
+  possible_count_ = count_of(possible_);
 }
 
 // Long runs are steered by the ranges of the machine in focus, and a layer's know nothing of how
@@ -341,9 +338,9 @@ Wanderer& Analysis::wanderer(StateGraph& search) {
   return *wanderers_.emplace_back(&search, std::move(made)).second;
 }
 
-Budget& Analysis::renew_budget(std::int64_t part) {
-  spent_ = work() + search_units_ / part - search_units_;
-  return search_budget_ = Budget(search_units_ / part);
+Budget& Analysis::fill_budget(std::int64_t units) {
+  spent_ = work() + units - search_units_;
+  return search_budget_ = Budget(units);
 }
 
 std::int64_t Analysis::work() const { return spent_ + search_units_ - search_budget_.left(); }

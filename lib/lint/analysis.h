@@ -99,7 +99,8 @@ class Analysis {
   Ladder ladder_for(std::int32_t actors_apart);
   Wanderer& wanderer(StateGraph& search);
   /// Fills the budget for one more search, or for that part of one, and returns it.
-  Budget& renew_budget(std::int64_t part = 1);
+  Budget& renew_budget(std::int64_t part = 1) { return fill_budget(search_units_ / part); }
+  Budget& fill_budget(std::int64_t units);
   /// The same for `ranges`.
   Budget& renew_range_budget() { return range_budget_ = Budget(range_units_); }
   /// What one search may spend.

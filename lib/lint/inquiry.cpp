@@ -24,7 +24,7 @@ class Inquiry {
     const bool proves_first =
         !scene_.promises.empty() && scene_.promises.front().is_judged_by_runs();
     if (proves_first) try_ranges(analysis_.ladder().truths_only());
-    if (proves_first && !scene_.layers.empty()) try_all_timings();
+    if (proves_first && !analysis_.program.is_plain) try_all_timings();
     std::optional<Suspicions::Zones> zones;
     if (proves_first &&
         (suspicions_.all().empty() || ((zones = climb()) && suspicions_.all().empty())))
@@ -39,7 +39,7 @@ class Inquiry {
       suspicions_.keep_only_traps();
     }
     if (has_suspicions() && scene_.promises.empty()) try_plain_ranges();
-    if (!scene_.layers.empty() && has_suspicions()) {
+    if (!analysis_.program.is_plain && has_suspicions()) {
       if (!proves_first) try_all_timings();
       find_states_doomed_at_all_timings();
     }
@@ -56,7 +56,7 @@ class Inquiry {
       wander_blindly();
       find_the_traps();
     }
-    if (!scene_.layers.empty() && has_wandered_) find_states_doomed_at_all_timings();
+    if (!analysis_.program.is_plain && has_wandered_) find_states_doomed_at_all_timings();
     note_doubts();
     return traps_;
   }
@@ -91,23 +91,16 @@ class Inquiry {
 
   void try_all_timings() {
     if (!analysis_.search_proves() || !analysis_.has_all_starts()) return;
-    for (const Timing timing : {Timing::any_order, Timing::any_moment}) {
-      if (const auto outlook = outlook_at(timing)) suspicions_.narrow(*outlook);
-      if (suspicions_.all().empty()) return;
-    }
-  }
-
-  std::optional<AllTimings::Outlook> outlook_at(Timing timing) {
     AllTimings::Outlook whole;
     for (const DeclaredRuns& runs : analysis_.declared()) {
-      AllTimings all(analysis_, runs.scenario, timing);
-      if (!all.follow(runs.starts)) return std::nullopt;
+      AllTimings all(analysis_, runs.scenario);
+      if (!all.follow(runs.starts)) return;
       const AllTimings::Outlook own = all.outlook();
       whole.events |= own.events;
       whole.circles |= own.circles;
       append(whole.stuck, own.stuck);
     }
-    return whole;
+    suspicions_.narrow(whole);
   }
 
   /// A trap that is found answers for every phase: any of them may lead into it.

@@ -69,7 +69,7 @@ Suspicions::Zones Suspicions::narrow(Ranges& ranges, bool are_fine, Cunning cunn
   std::set<Suspicion> left;
   const auto suspect = [&](const Rule* rule, Vertex zone, std::vector<Vertex>& list) {
     const Suspicion it = {rule, zones[zone].place};
-    if (is_fine_ && !all_.contains(it)) return;
+    if ((is_fine_ && !all_.contains(it)) || is_ruled_out(it)) return;
     list.push_back(zone);
     left.insert(it);
   };
@@ -107,12 +107,16 @@ void Suspicions::narrow(const AllTimings::Outlook& outlook) {
     for (const PhaseId phase : outlook.stuck)
       all_.insert({stuck_rule_, {Place::Kind::loop, phase}});
   }
-  std::erase_if(all_, [&](const Suspicion& it) {
-    if (it.first == &kInstantCycle) return !outlook.circles;
-    if (it.first == stuck_rule_) return !contains(outlook.stuck, it.second.id);
-    const auto incident =
-        std::ranges::find(incidents_, it.first, &std::pair<Event, const Rule*>::second);
-    return (outlook.events & incident->first) == 0;
+  outlook_ = outlook;
+  drop_if([&](const Suspicion& it) { return is_ruled_out(it); });
+}
+
+bool Suspicions::is_ruled_out(const Suspicion& it) const {
+  if (!outlook_) return false;
+  if (it.first == &kInstantCycle) return !outlook_->circles;
+  if (it.first == stuck_rule_ && contains(outlook_->stuck, phase_of(it.second))) return false;
+  return std::ranges::none_of(incidents_, [&](const auto& incident) {
+    return incident.second == it.first && (outlook_->events & incident.first) != 0;
   });
 }
 

@@ -43,6 +43,7 @@ class Suspicions {
   const std::vector<std::pair<Event, const Rule*>>& incidents() const { return incidents_; }
 
  private:
+  bool is_ruled_out(const Suspicion& it) const;
   std::vector<Vertex> stuck_zones(Ranges& ranges, Cunning cunning, Budget& budget);
 
   const Analysis& analysis_;
@@ -50,6 +51,7 @@ class Suspicions {
   const Rule* stuck_rule_;
   std::vector<std::pair<Event, const Rule*>> incidents_;
   std::set<Suspicion> all_;
+  std::optional<AllTimings::Outlook> outlook_;
   /// Whether `all_` are those of fine ranges, whose steps all begin at the same places.
   bool is_fine_ = false;
   /// Machines may answer each other for ever in no time, which the ranges of one cannot show.

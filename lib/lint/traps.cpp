@@ -227,20 +227,18 @@ bool never_gets_to_aim(const Analysis& analysis, StateGraph& search, Vertex stat
 Vertex first_state_doomed_at_all_timings(Analysis& analysis, StateGraph& search) {
   const std::vector<bool> is_hopeful = hopeful_states(analysis, search);
   Explorer& explorer = search.explorer();
-  for (const Timing timing : {Timing::any_order, Timing::any_moment}) {
-    AllTimings all(analysis, explorer.scenario(), timing);
-    // Of states that differ only in their times, a few stand for all.
-    constexpr int kMostAlike = 3;
-    std::map<std::vector<Fixed>, int> tried;
-    for (const Vertex vertex : search.nearest_first()) {
-      const StateGraph::Stop& stop = search.stops()[vertex];
-      if (is_hopeful[vertex] || stop.instant || stop.phase == kNone) continue;
-      const State& state = explorer.state_at(vertex);
-      std::vector<Fixed> kind(state.slots.begin() + kBuiltinCount, state.slots.end());
-      for (MachineId id = 0; id < state.machine_count(); ++id)
-        kind.push_back(state.position(id).phase);
-      if (++tried[kind] <= kMostAlike && all.never_gets_to_aim(state)) return vertex;
-    }
+  AllTimings all(analysis, explorer.scenario());
+  // Of states that differ only in their times, a few stand for all.
+  constexpr int kMostAlike = 3;
+  std::map<std::vector<Fixed>, int> tried;
+  for (const Vertex vertex : search.nearest_first()) {
+    const StateGraph::Stop& stop = search.stops()[vertex];
+    if (is_hopeful[vertex] || stop.instant || stop.phase == kNone) continue;
+    const State& state = explorer.state_at(vertex);
+    std::vector<Fixed> kind(state.slots.begin() + kBuiltinCount, state.slots.end());
+    for (MachineId id = 0; id < state.machine_count(); ++id)
+      kind.push_back(state.position(id).phase);
+    if (++tried[kind] <= kMostAlike && all.never_gets_to_aim(state)) return vertex;
   }
   return kNone;
 }

@@ -226,6 +226,114 @@ TEST(LintLayers, ThePhaseOfAnotherMachineIsNoValueOfCurrentPhase) {
   EXPECT_THAT(linted.text(), HasSubstr("ask for it with `at('lamp/lit')`"));
 }
 
+TEST(LintLayers, OneWithoutIgnitionsMayWaitForGoodOnlyInItsFirstPhase) {
+  const auto swinging_back = [](std::string_view when) {
+    return strictly(door_with(
+        kDoor,
+        fmt::format("layers: {{arm: {{phases: {{rest: {{roads: {{to: swing, when: spare < 3, "
+                    "do: spare += 1}}}}, swing: {{roads: {{to: rest, when: {}}}}}}}}}}}",
+                    when)));
+  };
+  EXPECT_THAT(swinging_back("spare < 3").rules(), ElementsAre("softlock"));
+  EXPECT_THAT(swinging_back("spare < 4").rules(), IsEmpty());
+}
+
+constexpr std::string_view kGaits = R"(
+endless: true
+tickets: {start: {roads: legs}}
+stages:
+  legs:
+    ignitions: walk
+    phases:
+      walk:
+        roads: {to: run, when: current_speed > 0.6, immediate: true, fade: 0.2, offset: progress}
+      run:
+        play: 0.7
+        roads: {to: walk, when: current_speed < 0.5, immediate: true, fade: 0.2, offset: progress}
+)";
+
+TEST(LintFades, GaitsThatKeepInStepAreDecided) {
+  EXPECT_THAT(strictly(std::string(kGaits)).rules(), IsEmpty());
+  const Linted watched = strictly(std::string(kGaits) + R"(
+layers:
+  arms:
+    ignitions: ready
+    phases:
+      ready: {roads: {to: load, when: at('legs/walk') and at('legs/run'), immediate: true}}
+      load: {roads: ready}
+)");
+  EXPECT_THAT(watched.rules(), ElementsAre("dead-road"));
+}
+
+TEST(LintFades, AFadeIntoAnUnknownPointOfALoopLastsAsLongAsAnyOther) {
+  const auto due_within = [](std::string_view seconds) {
+    return strictly(door_with(
+        "shut: {roads: {to: open, when: button, immediate: true, fade: 1.5, offset: progress}}, "
+        "open: {roads: {to: shut, immediate: true}}",
+        fmt::format("promises: {{p: {{after: at('door/open'), eventually: at('door/shut'), "
+                    "within: {}}}}}",
+                    seconds)));
+  };
+  EXPECT_THAT(due_within("1.5").rules(), IsEmpty());
+  EXPECT_THAT(due_within("1.49").rules(), ElementsAre("broken-promise"));
+}
+
+TEST(LintLayers, LoopsThatDriftApartAndALongWaitElsewhereLeaveADeadlineDecided) {
+  const auto due_within = [](std::string_view seconds) {
+    return strictly(fmt::format(R"(
+endless: true
+vars: {{press: trigger, asked: false}}
+tickets: {{start: {{roads: cars}}}}
+stages:
+  cars:
+    ignitions: green
+    phases:
+      green: {{roads: {{to: amber, when: asked and phase_time >= 10}}}}
+      amber: {{play: 3, roads: red}}
+      red: {{roads: {{to: green, when: not asked and at('walk/stop')}}}}
+layers:
+  walk:
+    ignitions: stop
+    phases:
+      stop: {{play: 0.47, roads: {{to: go, when: at('cars/red') and asked}}}}
+      go: {{play: 6.13, on_enter: asked = false, roads: stop}}
+  button:
+    ignitions: dark
+    phases:
+      dark: {{roads: {{to: lit, when: press and at('cars/green'), immediate: true, do: asked = true}}}}
+      lit: {{roads: {{to: dark, when: not asked, immediate: true}}}}
+promises: {{served: {{after: asked, eventually: at('walk/go'), within: {}}}}}
+)",
+                                seconds));
+  };
+  EXPECT_THAT(due_within("13.5").rules(), IsEmpty());
+  EXPECT_THAT(due_within("12").rules(), ElementsAre("broken-promise"));
+}
+
+TEST(LintLayers, ATrapIsToldWithItsTimesAndWhatAnotherMachineWrites) {
+  const Linted linted = strictly(R"(
+allow: dead-road
+vars: {made: {start: 0, min: 0, max: 10}, heat: {start: 0, min: 0, max: 10}}
+tickets: {start: {roads: ram}}
+stages:
+  ram:
+    ignitions: top
+    phases:
+      top: {roads: [{to: stamp, when: heat < 8}, {to: done, when: made >= 10, priority: 1}]}
+      stamp: {on_enter: [made += 1, heat += 3], roads: top}
+depots: {done: }
+layers:
+  fan:
+    ignitions: "off"
+    phases:
+      "off": {roads: {to: blow, when: heat >= 10}}
+      blow: {on_loop: heat -= 1, roads: {to: "off", when: heat <= 2}}
+)");
+  EXPECT_THAT(linted.text(), HasSubstr("at 1 s, the bus takes the road from `top` to `stamp`"));
+  EXPECT_THAT(linted.text(), HasSubstr("`ram/stamp` and `ram/top`"));
+  EXPECT_THAT(linted.text(), HasSubstr("at first `heat` is 9"));
+}
+
 TEST(LintLayers, ManyThatOnlyWatchAreDecidedOnASmallBudget) {
   std::string layers = "layers:\n";
   for (int i = 1; i <= 40; ++i) {

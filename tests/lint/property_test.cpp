@@ -211,17 +211,15 @@ TEST(LintProperty, AllTimingsCoverWhatRunsAndSearchesDo) {
       if (end.ending == Ending::no_road_from_ticket) used = Reach(scene);
     }
     StateGraph& search = analysis.searches().front();
-    for (const Timing timing : {Timing::any_order, Timing::any_moment}) {
-      AllTimings all(analysis, runs.scenario, timing);
-      if (!all.follow(runs.starts)) continue;
-      ++followed;
-      const AllTimings::Outlook outlook = all.outlook();
-      test::expect_within(analysis, used, all.seen().reach);
-      EXPECT_EQ(search.events() & ~outlook.events, 0);
-      EXPECT_LE(search.circles_surely(), outlook.circles);
-      for (const Trap& trap : analysis.traps())
-        EXPECT_TRUE(trap.search != &search || !outlook.stuck.empty());
-    }
+    AllTimings all(analysis, runs.scenario);
+    if (!all.follow(runs.starts)) continue;
+    ++followed;
+    const AllTimings::Outlook outlook = all.outlook();
+    test::expect_within(analysis, used, all.seen().reach);
+    EXPECT_EQ(search.events() & ~outlook.events, 0);
+    EXPECT_LE(search.circles_surely(), outlook.circles);
+    for (const Trap& trap : analysis.traps())
+      EXPECT_TRUE(trap.search != &search || !outlook.stuck.empty());
   }
   EXPECT_GT(followed, 0);
 }

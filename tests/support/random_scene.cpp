@@ -160,7 +160,7 @@ class SceneWriter {
     if (one_in(5)) text += ", priority: " + any_of({"1", "-1"});
     const bool is_to_phase = mix_.fades && to[0] == 'p';
     if (is_to_phase && one_in(5))
-      text += ", offset: " + any_of({"0.5", "0.25", "1 - progress", "1"});
+      text += ", offset: " + any_of({"0.5", "0.25", "1 - progress", "1", "progress"});
     if (is_to_phase && one_in(2)) {
       text += fade();
     } else {

@@ -1,7 +1,8 @@
 #include "lint/search/any_timing.h"
 
+#include <numeric>
+
 #include "analysis/packing.h"
-#include "engine/timing.h"
 #include "model/walk.h"
 
 namespace animbus {
@@ -13,32 +14,39 @@ bool goes_by_a_clock(const Scene& scene, const Road& road) {
 
 }  // namespace
 
-bool AnyTiming::covers(const Program& program) {
+bool AnyTiming::covers(const Program& program, const Liveness& liveness) {
   constexpr MachineId kMostMachines = 12;
   const Scene& scene = *program.scene;
   // In all these, what a machine has left depends on when another stop came.
   for (PhaseId id = 0; id < std::ssize(scene.phases); ++id) {
     if (scene.phases[id].is_live() || has_source_clock(program, id)) return false;
   }
-  const auto has_two_clocks = [&](const Road& road) {
-    return goes_by_a_clock(scene, road) && (road.fades() || scene.variables[kPhaseTime].used);
+  const auto blurs_phase_time = [&](const Road& road) {
+    return goes_by_a_clock(scene, road) && scene.variables[kPhaseTime].used &&
+           liveness.cutoff_in({.rest = Rest::loop, .phase = road.to_phase}, kPhaseTime) > 0;
   };
-  return std::ranges::none_of(scene.roads, has_two_clocks) && program.timeline.strands.empty() &&
+  return std::ranges::none_of(scene.roads, blurs_phase_time) && program.timeline.strands.empty() &&
          scene.machine_count() <= kMostMachines;
 }
 
-AnyTiming::AnyTiming(const Program& program, Timing timing, Ask ask)
+AnyTiming::AnyTiming(const Program& program, Ask ask)
     : program_(program),
-      timing_(timing),
       ask_(std::move(ask)),
-      zone_(program.scene->machine_count() + 1),
-      seconds_(program.scene->machine_count()),
+      fade_clocks_(program.scene->machine_count()),
       in_vague_offset_(program.nodes.size()) {
   const Scene& scene = *program.scene;
+  std::iota(fade_clocks_.begin(), fade_clocks_.end(), 0);
+  owners_ = fade_clocks_;
   for (const Road& road : scene.roads) {
-    if (goes_by_a_clock(scene, road))
-      for_each_node(scene, road.offset, [&](ExprId id) { in_vague_offset_[id] = true; });
+    if (!goes_by_a_clock(scene, road)) continue;
+    for_each_node(scene, road.offset, [&](ExprId id) { in_vague_offset_[id] = true; });
+    const MachineId machine = scene.machine_of(road);
+    if (!road.fades() || fade_clocks_[machine] != machine) continue;
+    fade_clocks_[machine] = end_of(owners_);
+    owners_.push_back(machine);
   }
+  seconds_.resize(owners_.size());
+  reset();
 }
 
 void AnyTiming::reset() {
@@ -46,50 +54,77 @@ void AnyTiming::reset() {
   vague_ = 0;
 }
 
-void AnyTiming::wait(const State& state) {
-  zone_.let_time_pass();
-  for (MachineId id = 0; id < state.machine_count(); ++id)
-    zone_.narrow(id, {0, time_to_stop(program_, state.position(id))});
+Fixed AnyTiming::time_to_stop_by(const State& state, std::int32_t clock) const {
+  const MachineId machine = owners_[clock];
+  const Seconds left = time_to_stop(program_, state.position(machine));
+  if (fade_clocks_[machine] == machine) return left.least();
+  return clock == machine ? left.playing : left.fading;
 }
 
-void AnyTiming::pack(const State& state, std::string& key) {
-  pack_word(key, vague_);
-  if (timing_ == Timing::any_order) return;
+std::uint32_t AnyTiming::running_clocks(const State& state) const {
+  std::uint32_t clocks = 0;
+  for (std::int32_t clock = 0; clock < debt_clock(); ++clock) {
+    const bool runs = owners_[clock] == clock || state.position(owners_[clock]).fade.left > 0;
+    clocks |= runs ? 1U << clock : 0;
+  }
+  return clocks;
+}
+
+void AnyTiming::wait(const State& state) {
+  zone_.let_time_pass();
+  for (std::int32_t clock = 0; clock < debt_clock(); ++clock) {
+    const Fixed most = time_to_stop_by(state, clock);
+    most == kNever ? zone_.forget(clock) : zone_.narrow(clock, {0, most});
+  }
+}
+
+void AnyTiming::pack(std::string& key) const { pack_word(key, vague_); }
+
+void AnyTiming::add_zone_to(Vertex vertex, const State& state) {
   if (state.is_at_rest()) wait(state);
   const std::vector<Promise>& promises = program_.scene->promises;
   const bool is_owed = !promises.empty() && promises.front().age != kNone &&
                        state.slots[promises.front().active] != 0;
   if (!is_owed) zone_.forget(debt_clock());
-  zone_.pack(key);
+  if (vertex == end_of(zones_)) {
+    zones_.push_back(zone_);
+    has_grown_.push_back(true);
+  }
+  if (zones_[vertex].add(zone_)) has_grown_[vertex] = true;
 }
 
 void AnyTiming::unpack(std::string_view& key) {
   vague_ = static_cast<std::uint32_t>(unpack_word(key));
-  if (timing_ == Timing::any_moment) return zone_.unpack(key);
-  for (std::int32_t clock = 0; clock <= debt_clock(); ++clock) zone_.forget(clock);
+  zone_ = taken_up_;
+}
+
+void AnyTiming::take_up(Vertex vertex) {
+  has_grown_[vertex] = false;
+  taken_up_ = zones_[vertex];
 }
 
 std::uint32_t AnyTiming::stop(const State& state, const std::function<bool()>& leaves_one_out) {
   wait(state);
-  std::uint32_t machines = 0;
-  for (MachineId id = 0; id < state.machine_count(); ++id) {
-    const Fixed most = time_to_stop(program_, state.position(id));
-    const Interval passed = zone_.readings(id);
+  std::uint32_t clocks = 0;
+  for (std::int32_t clock = 0; clock < debt_clock(); ++clock) {
+    const Fixed most = time_to_stop_by(state, clock);
+    const Interval passed = zone_.readings(clock);
     const bool brings_it = passed.high == most && (passed.low == most || !leaves_one_out());
-    zone_.narrow(id, brings_it ? point(most) : Interval{0, most - 1});
-    seconds_[id] = brings_it ? most : 0;
-    machines |= brings_it ? 1U << id : 0;
+    if (most != kNever) zone_.narrow(clock, brings_it ? point(most) : Interval{0, most - 1});
+    seconds_[clock] = brings_it ? most : 0;
+    clocks |= brings_it ? 1U << clock : 0;
   }
-  for (MachineId id = 0; id < state.machine_count(); ++id) {
-    if (seconds_[id] > 0) zone_.restart(id);
+  for (std::int32_t clock = 0; clock < debt_clock(); ++clock) {
+    if (seconds_[clock] > 0) zone_.restart(clock);
   }
-  return machines;
+  return clocks;
 }
 
 // The loop starts at one of the moments that bring a stop, and its clock makes up the rest.
 Fixed AnyTiming::offset(const State& state, RoadId road, Fixed part) {
   const Road& it = program_.scene->roads[road];
   vague_ &= ~(1U << state.machine);
+  if (fade_clocks_[state.machine] != state.machine) zone_.restart(fade_clocks_[state.machine]);
   if (it.offset == kNone || !in_vague_offset_[it.offset]) return part;
   vague_ |= 1U << state.machine;
   std::vector<Fixed> parts = {0, kOne};
@@ -106,7 +141,7 @@ void AnyTiming::began_loop(const State& state) {
   vague_ &= ~(1U << state.machine);
   if (!was_vague || state.left == 0) return zone_.restart(state.machine);
   zone_.forget(state.machine);
-  zone_.narrow(state.machine, {0, time_to_stop(program_, state) - 1});
+  zone_.narrow(state.machine, {0, time_to_stop_by(state, state.machine) - 1});
 }
 
 bool AnyTiming::keeps(VarId variable) const {

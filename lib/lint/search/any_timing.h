@@ -3,8 +3,10 @@
 #include <functional>
 #include <optional>
 
-#include "engine/state.h"
+#include "analysis/liveness.h"
+#include "engine/timing.h"
 #include "lint/search/clock_zone.h"
+#include "model/digraph.h"
 
 namespace animbus {
 
@@ -12,9 +14,7 @@ namespace animbus {
 enum class Timing : std::uint8_t {
   /// It tries a few. Every state is real.
   sampled,
-  /// The machines come to their stops in any order. That covers every run, and many that are none.
-  any_order,
-  /// Only in the orders that the lengths allow.
+  /// It covers every run, and some that are none.
   any_moment,
 };
 
@@ -25,17 +25,30 @@ class AnyTiming {
   /// One of 0..options-1, for a question that the world has no say in.
   using Ask = std::function<std::int32_t(std::int32_t question, std::int32_t options)>;
 
-  static bool covers(const Program& program);
-  AnyTiming(const Program& program, Timing timing, Ask ask);
+  static bool covers(const Program& program, const Liveness& liveness);
+  AnyTiming(const Program& program, Ask ask);
 
   /// For a state whose times are exact.
   void reset();
-  void pack(const State& state, std::string& key);
+  /// The zone is no part of a key: each state has one, which holds all that it was met with.
+  void pack(std::string& key) const;
+  void add_zone_to(Vertex vertex, const State& state);
   void unpack(std::string_view& key);
+  /// Whether the state is new, or has a larger zone than when it was last taken up.
+  bool has_grown(Vertex vertex) const { return has_grown_[vertex]; }
+  /// Before the replays of a state. They all start from its zone as it is now.
+  void take_up(Vertex vertex);
 
-  /// Picks the machines that bring the next stop, as bits. With none, the world brings it.
+  /// By clock.
+  const std::vector<MachineId>& owners() const { return owners_; }
+  /// As bits.
+  std::uint32_t running_clocks(const State& state) const;
+  /// Picks the clocks that bring the next stop, as bits, of which each machine's own comes first.
+  /// With none, the world brings it.
   std::uint32_t stop(const State& state, const std::function<bool()>& leaves_one_out);
-  Fixed seconds_for(MachineId machine) const { return seconds_[machine]; }
+  Seconds seconds_for(MachineId machine) const {
+    return {seconds_[machine], seconds_[fade_clocks_[machine]]};
+  }
   void began_transition(const State& state) { zone_.restart(state.machine); }
   Fixed offset(const State& state, RoadId road, Fixed part);
   void began_loop(const State& state);
@@ -50,15 +63,23 @@ class AnyTiming {
  private:
   std::int32_t debt_clock() const { return static_cast<std::int32_t>(seconds_.size()); }
   bool is_vague(MachineId machine) const { return (vague_ >> machine & 1U) != 0; }
+  Fixed time_to_stop_by(const State& state, std::int32_t clock) const;
   void wait(const State& state);
   Interval values_of(const State& state, VarId variable) const;
 
   const Program& program_;
-  Timing timing_;
   Ask ask_;
-  /// A clock for each machine, and one for the age of a debt.
-  ClockZone zone_;
+  /// By machine: its own clock, unless a fade of it can begin at an unknown point of a loop.
+  std::vector<std::int32_t> fade_clocks_;
+  /// By clock.
+  std::vector<MachineId> owners_;
   std::vector<Fixed> seconds_;
+  /// It has one clock more, for the age of a debt.
+  ClockZone zone_{0};
+  ClockZone taken_up_{0};
+  /// By state.
+  std::vector<ClockZone> zones_;
+  std::vector<bool> has_grown_;
   /// The machines that are on their way into a loop at some point past their `offset`.
   std::uint32_t vague_ = 0;
   /// By `ExprId`: it is in an offset that a clock has a part in.

@@ -1,7 +1,5 @@
 #include "lint/search/clock_zone.h"
 
-#include "analysis/packing.h"
-
 namespace animbus {
 namespace {
 
@@ -43,12 +41,13 @@ void ClockZone::forget(std::int32_t clock) {
   }
 }
 
-void ClockZone::pack(std::string& key) const {
-  for (const Fixed word : bounds_) pack_word(key, word);
-}
-
-void ClockZone::unpack(std::string_view& key) {
-  for (Fixed& word : bounds_) word = unpack_word(key);
+bool ClockZone::add(const ClockZone& other) {
+  bool grew = false;
+  for (std::size_t i = 0; i < bounds_.size(); ++i) {
+    grew |= other.bounds_[i] > bounds_[i];
+    bounds_[i] = std::max(bounds_[i], other.bounds_[i]);
+  }
+  return grew;
 }
 
 }  // namespace animbus

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "analysis/intervals.h"
@@ -25,9 +23,8 @@ class ClockZone {
   void restart(std::int32_t clock);
   /// It may read anything.
   void forget(std::int32_t clock);
-
-  void pack(std::string& key) const;
-  void unpack(std::string_view& key);
+  /// Becomes the least zone that holds both. Returns whether it grew.
+  bool add(const ClockZone& other);
 
  private:
   /// On the first less the second. Number 0 always reads 0.

@@ -80,14 +80,20 @@ State Explorer::begin(const Start& start) {
 
 Vertex Explorer::add_start(const Start& start) {
   State state = begin(start);
-  pack(state, false);
-  return static_cast<Vertex>(store_.intern(key_).first);
+  return intern(state, false);
 }
 
 Vertex Explorer::add_state(State state) {
   begin({cast_of(state)});
-  pack(state, false);
-  return static_cast<Vertex>(store_.intern(key_).first);
+  return intern(state, false);
+}
+
+Vertex Explorer::intern(State& state, bool frozen) {
+  pack(state, frozen);
+  const auto [id, is_new] = store_.intern(key_);
+  if (is_new && state.rest != Rest::start) budget_.spend(kStateCost);
+  if (world_.any_timing) world_.any_timing->add_zone_to(static_cast<Vertex>(id), state);
+  return static_cast<Vertex>(id);
 }
 
 // Also wipes from `state` what can no longer matter, so that more states are equal.
@@ -112,7 +118,7 @@ void Explorer::pack(State& state, bool frozen) {
   key_.clear();
   packer_.pack(state, key_);
   pack_word(key_, state.rest == Rest::start ? world_.ticket : frozen ? 1 : 0);
-  if (world_.any_timing) world_.any_timing->pack(state, key_);
+  if (world_.any_timing) world_.any_timing->pack(key_);
   world_.inputs.pack(key_);
   budget_.spend(std::ssize(key_) / 4);
 }
@@ -191,6 +197,7 @@ Coverage Explorer::expand(Vertex from, Hold hold, Effort effort,
   world_.holding = hold.freezes || hold.raised != kNone;
   world_.skimming = effort.skims;
   world_.begin_state();
+  if (world_.any_timing) world_.any_timing->take_up(from);
   effort.habit != nullptr ? world_.choices.follow(*effort.habit) : world_.choices.begin();
 
   State& state = engine_->stepper.state;
@@ -214,13 +221,8 @@ Coverage Explorer::expand(Vertex from, Hold hold, Effort effort,
       if (effort.habit == nullptr && !state.ended() && is_idle_stop(from)) continue;
       if (moment_matters(state)) coverage.sampled = kTime;
     }
-    Vertex to = kNone;
-    if (!state.ended() && (happened.events & kFlagRaised) == 0) {
-      pack(state, hold.freezes);
-      const auto [id, is_new] = store_.intern(key_);
-      if (is_new) budget_.spend(kStateCost);
-      to = static_cast<Vertex>(id);
-    }
+    const bool goes_on = !state.ended() && (happened.events & kFlagRaised) == 0;
+    const Vertex to = goes_on ? intern(state, hold.freezes) : kNone;
     visit({to, state, happened, world_.choices.answers()});
   } while (!budget_.is_spent() && world_.choices.next(effort.most_others));
   coverage.all_trips = world_.choices.is_exhausted();

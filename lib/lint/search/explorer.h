@@ -94,6 +94,8 @@ class Explorer {
   MachineId focus() const { return usage_.focus; }
   const Scenario& scenario() const { return scenario_; }
   const Relevance& relevance() const { return relevance_; }
+  /// Moments are not sampled.
+  const AnyTiming& any_timing() const { return world_.any_timing.value(); }
   const Liveness& liveness() const { return *liveness_; }
   /// How many inputs a decision depends on.
   std::size_t input_count() const { return world_.input_count(); }
@@ -108,6 +110,7 @@ class Explorer {
   bool is_idle_stop(Vertex from);
   std::optional<VarId> timer_read_exactly() const;
   bool moment_matters(const State& after) const;
+  Vertex intern(State& state, bool frozen);
   void pack(State& state, bool frozen);
 
   const Usage& usage_;

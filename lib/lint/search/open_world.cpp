@@ -62,7 +62,7 @@ OpenWorld::OpenWorld(const Program& program, const Usage& usage, const Relevance
   if (has_other_clocks(program, relevance)) time_cutoff_ = kNever;
   find_bearings();
   if (timing == Timing::sampled) return;
-  any_timing.emplace(program, timing, [this](std::int32_t question, std::int32_t options) {
+  any_timing.emplace(program, [this](std::int32_t question, std::int32_t options) {
     append(happened.readings, std::array{question, choose_freely({}, options)});
     return happened.readings.back();
   });

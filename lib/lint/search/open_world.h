@@ -35,7 +35,7 @@ struct Happenings {
   std::optional<VarId> sampled;
   /// Those of the machine in focus.
   std::vector<RoadId> roads;
-  /// As bits: the machines that took a road; and with `AnyTiming`, those that brought the stop.
+  /// As bits: the machines that took a road; and `AnyTiming`'s clocks that brought the stop.
   std::uint32_t movers = 0;
   std::uint32_t stoppers = 0;
   /// What `AnyTiming` has asked about the clocks, each followed by its answer.
@@ -98,8 +98,8 @@ class OpenWorld : public ScenarioWorld, public Unobserved {
     return ScenarioWorld::start(bus);
   }
   Fixed next_stop(const Program& program, const State& state, Fixed most);
-  Fixed seconds_for(MachineId machine, Fixed seconds) {
-    return any_timing ? any_timing->seconds_for(machine) : seconds;
+  Seconds seconds_for(MachineId machine, Fixed seconds) {
+    return any_timing ? any_timing->seconds_for(machine) : Seconds{seconds, seconds};
   }
   Fixed offset(const State& state, RoadId road, Fixed part) {
     return any_timing ? any_timing->offset(state, road, part) : part;
