@@ -3,9 +3,12 @@
 #include "engine/code_compiler.h"
 #include "engine/outcome.h"
 #include "engine/road_lists.h"
+#include "model/walk.h"
 
 namespace animbus {
 namespace {
+
+constexpr std::int64_t kNodesPerUnitOfWork = 4;
 
 template <class Item>
 std::int32_t keep(std::vector<Item>& pool, const std::type_identity_t<Item>& item) {
@@ -103,6 +106,11 @@ class FlowCompiler {
       own.has_exit_parts |= list.timetable != kNone;
       own.work += list.work;
     }
+    // These are worked out anew at every stop, and a blend tree's can be large.
+    std::int64_t nodes = 0;
+    for (const ExprId live : {phase.live_speed, phase.live_length})
+      for_each_node(scene_, live, [&](ExprId /*id*/) { ++nodes; });
+    own.work += nodes / kNodesPerUnitOfWork;
 
     own.entry = here();
     add({.code = Code::enter_phase, .id = id});

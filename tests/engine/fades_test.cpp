@@ -229,6 +229,13 @@ TEST(LivePace, KeepsThePartPlayed) {
   EXPECT_EQ(run_phases("a: {length: 1 + x}", at_time("0.5", "x = 1")).loops, "a@1.5 a@3.5");
 }
 
+TEST(LivePace, ALargeExpressionCountsAsWork) {
+  std::string sum = "1";
+  for (int i = 0; i < 40; ++i) sum += " + x";
+  EXPECT_GT(run_phases("a: {length: " + sum + "}").end.work,
+            5 * run_phases("a: {length: 1 + x}").end.work);
+}
+
 TEST(LivePace, StandsAtZeroOrLess) {
   EXPECT_EQ(run_phases("a: {speed: x - 1}", at_time("2.5", "x = 2")).loops, "a@3.5");
   EXPECT_EQ(run_phases("a: {speed: x}").end.ending, Ending::max_time);
