@@ -127,7 +127,7 @@ Snapshot snapshot_of(const Json& result) {
     return TimeFigures{figure_at(time, "mean"), optional_figure_at(time, "min"),
                        optional_figure_at(time, "max"), optional_figure_at(time, "sd")};
   });
-  if (!sampled) snapshot.seconds = column_at(result, "phases", "seconds", kLargestFigure);
+  snapshot.seconds = column_at(result, "phases", "seconds", kLargestFigure);
   snapshot.complete();
   return snapshot;
 }

@@ -13,7 +13,8 @@ namespace {
 using NameEscape = std::string (*)(std::string_view);
 
 bool is_a_mean(const Difference& one) {
-  return one.kind == Difference::Kind::loops || one.kind == Difference::Kind::time;
+  return one.kind == Difference::Kind::loops || one.kind == Difference::Kind::time ||
+         one.kind == Difference::Kind::seconds;
 }
 
 std::string figure_name(const Difference& one, NameEscape escape) {
@@ -24,6 +25,7 @@ std::string figure_name(const Difference& one, NameEscape escape) {
     case Difference::Kind::loops: return "mean loops";
     case Difference::Kind::time: return "mean seconds";
     case Difference::Kind::share: return "share of " + escape(one.key);
+    case Difference::Kind::seconds: return "seconds in " + escape(one.key);
     default: return "reached " + escape(one.key);
   }
 }

@@ -55,6 +55,7 @@ class PairJudge {
                 {"", after_.time.mean, after_.time_error});
     compare_all(FigureKind::share, before_.shares, after_.shares);
     compare_all(FigureKind::reached, before_.reached, after_.reached);
+    compare_seconds();
     list_parts("phase", before_.shares, after_.shares);
     list_parts("road", before_.roads, after_.roads);
     list_parts("depot", before_.depots, after_.depots);
@@ -83,6 +84,17 @@ class PairJudge {
     for_each_key(before_.promises, after_.promises, [&](const Figure* old, const Figure* now) {
       if (old != nullptr && now != nullptr && !std::isnan(old->value) && !std::isnan(now->value))
         compare_one(FigureKind::promise, *old, *now);
+    });
+  }
+
+  /// A phase that is always left within its first loop has no share to show a change.
+  void compare_seconds() {
+    const auto has_loops = [](const Snapshot& of, const Figure* seconds) {
+      return of.shares[seconds - of.seconds.data()].value > 0;
+    };
+    for_each_key(before_.seconds, after_.seconds, [&](const Figure* old, const Figure* now) {
+      if (old != nullptr && now != nullptr && !has_loops(before_, old) && !has_loops(after_, now))
+        compare_one(FigureKind::seconds, *old, *now);
     });
   }
 
@@ -115,6 +127,7 @@ class PairJudge {
     if (kind == FigureKind::loops || kind == FigureKind::time) {
       return mean_p_value(by_spread(kind, before_, after_), by_spread(kind, after_, before_));
     }
+    if (kind == FigureKind::seconds) return seconds_p_value(old.value, now.value);
     const double worth = kind == FigureKind::share ? worth_of_a_run((old.value + now.value) / 2) /
                                                          std::max(unevenness(before_, now.key),
                                                                   unevenness(after_, now.key))
@@ -125,6 +138,21 @@ class PairJudge {
       return {rate, std::max(1.0, std::round(worth * runs))};
     };
     return rate_p_value(sampled(before_, old.value), sampled(after_, now.value));
+  }
+
+  /// A phase's seconds are at most the run's, so their spread is at most its root mean square.
+  double seconds_p_value(double old, double now) const {
+    const auto most = [](const Snapshot& of) {
+      return std::hypot(deviation_of(FigureKind::time, of), of.time.mean);
+    };
+    if (std::isnan(most(before_) + most(after_))) return 1;
+    const double deviation = std::max(most(before_), most(after_));
+    const auto sampled = [&](const Snapshot& of, double mean) -> SampledMean {
+      if (of.exact()) return {mean};
+      return {mean, error_of(of, deviation, std::max(old, now)),
+              std::max(static_cast<double>(of.runs) - 1, 1.0)};
+    };
+    return mean_p_value(sampled(before_, old), sampled(after_, now));
   }
 
   /// What one run is worth as evidence of a share. It is the less of the two sides', since one may
@@ -226,6 +254,7 @@ std::string Difference::metric() const {
     case Kind::loops: return "loops.mean";
     case Kind::time: return "time.mean";
     case Kind::share: return "phases." + key + ".share";
+    case Kind::seconds: return "phases." + key + ".seconds";
     default: return "phases." + key + ".reached";
   }
 }

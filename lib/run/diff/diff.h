@@ -11,7 +11,7 @@ namespace animbus {
 
 /// A figure that is not the same in both results.
 struct Difference {
-  enum class Kind : std::uint8_t { outcome, depot, promise, loops, time, share, reached };
+  enum class Kind : std::uint8_t { outcome, depot, promise, loops, time, share, reached, seconds };
 
   Kind kind = Kind::outcome;
   /// Of the outcome, depot, promise or phase.

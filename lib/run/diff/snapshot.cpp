@@ -122,6 +122,7 @@ Snapshot take_snapshot(const Study& study, const Batch& batch) {
   const Scene& scene = *study.scene;
   Tally sum(scene);
   std::vector<RatioSpread> shares(sum.phases.size());
+  std::vector<RatioSpread> seconds(sum.phases.size());
   RatioSpread time;
   for (std::uint64_t i = 0; i < batches; ++i) {
     const Tally part = simulate(program, {.seed = batch.seed,
@@ -134,6 +135,8 @@ Snapshot take_snapshot(const Study& study, const Batch& batch) {
     for (std::size_t id = 0; id < shares.size(); ++id) {
       shares[id].add(static_cast<double>(part.phases[id].loops),
                      loops[scene.machine_of(scene.phases[id])]);
+      seconds[id].add(static_cast<double>(part.phases[id].seconds) / kOne,
+                      static_cast<double>(part.runs()));
     }
     time.add(static_cast<double>(part.time) / kOne, static_cast<double>(part.runs()));
     sum.add(part);
@@ -141,7 +144,10 @@ Snapshot take_snapshot(const Study& study, const Batch& batch) {
   }
   Snapshot snapshot = snapshot_of(sampled_result(study, program, batch.seed, sum));
   if (batches == 1) return snapshot;
-  for (std::size_t id = 0; id < shares.size(); ++id) snapshot.shares[id].error = shares[id].error();
+  for (std::size_t id = 0; id < shares.size(); ++id) {
+    snapshot.shares[id].error = shares[id].error();
+    snapshot.seconds[id].error = seconds[id].error();
+  }
   snapshot.time_error = time.error();
   return snapshot;
 }

@@ -29,6 +29,7 @@ Snapshot sampled(const Study& study, std::uint64_t seed, std::uint64_t runs) {
 /// As it would be read from a file, which has no errors.
 Snapshot as_saved(Snapshot snapshot) {
   for (Snapshot::Figure& share : snapshot.shares) share.error.reset();
+  for (Snapshot::Figure& seconds : snapshot.seconds) seconds.error.reset();
   snapshot.time_error.reset();
   return snapshot;
 }
@@ -46,6 +47,24 @@ std::vector<std::string> real_metrics(const Snapshot& before, const Snapshot& af
     if (difference.real) metrics.push_back(difference.metric());
   }
   return metrics;
+}
+
+TEST(Diff, SeesTheSecondsOfAPhaseThatFinishesNoLoop) {
+  const auto leaving_at = [](const std::string& part, std::uint64_t seed) {
+    return sampled(study_of("endless: true\ntickets: {start: {roads: s}}\n"
+                            "scenarios: {default: {max_time: 12}}\n"
+                            "stages: {s: {phases: {a: {roads: {to: b, exit_time: " +
+                            part + "}}, b: {roads: {to: a, exit_time: 0.5}}}}}"),
+                   seed, 2000);
+  };
+  const Snapshot early = leaving_at("0.2", 1);
+  const Snapshot late = leaving_at("0.9", 1);
+  const auto both = ElementsAre("phases.s/a.seconds", "phases.s/b.seconds");
+  EXPECT_THAT(real_metrics(early, late), both);
+  EXPECT_THAT(real_metrics(as_saved(early), late), both);
+  EXPECT_THAT(real_metrics(as_exact(early), late), both);
+  EXPECT_THAT(real_metrics(early, leaving_at("0.2", 2)), IsEmpty());
+  EXPECT_THAT(real_metrics(as_saved(early), leaving_at("0.2", 2)), IsEmpty());
 }
 
 /// Runs vary widely in length, and a rare phase fills the longest.
