@@ -72,6 +72,25 @@ class Lengths(CertaintyTest):
         c.transition(b, c.state("Later"), exit_time=0.5)
         self.assertEqual(self.lint(c), [])
 
+    def test_of_two_exit_times_in_one_frame_the_higher_may_win(self):
+        self.clip("Frame", 1 / 60)
+        for state, late, dead in [({}, 0.9, ["Late"]), ({}, 0.505, []),
+                                  ({"m_Motion": external("Frame")}, 0.9, []),
+                                  ({"m_Motion": external("Gone")}, 0.9, [])]:
+            c = Controller()
+            a = c.state("A", **state)
+            c.transition(a, c.state("Late"), exit_time=late)
+            c.transition(a, c.state("Early"), exit_time=0.5)
+            self.assertEqual(list(self.never(c)), dead)
+
+    def test_an_exit_time_in_the_last_frame_of_a_fade_may_be_missed_or_not(self):
+        self.assertEqual(self.never(self.race({"seconds": 0.26})), {})
+
+    def test_an_exit_time_that_is_lost_on_the_way_in_is_named_as_the_cause(self):
+        for way_in in [{"seconds": 0.5}, {"m_TransitionOffset": 0.5}]:
+            self.assertIn("lost to a fade or an offset",
+                          self.never(self.race(way_in))["Early"]["message"])
+
     def test_a_later_exit_time_may_cut_the_fade_of_an_earlier(self):
         for from_any in [False, True]:
             c = Controller()
@@ -84,8 +103,9 @@ class Lengths(CertaintyTest):
 
 class UnknownRules(CertaintyTest):
     def test_motion_time(self):
-        c = self.race({}, m_TimeParameterActive=1, m_TimeParameter="x")
-        self.assertEqual(self.never(c), {})
+        for speed in [0, 1]:
+            c = self.race({}, m_TimeParameterActive=1, m_TimeParameter="x", m_Speed=speed)
+            self.assertEqual(self.never(c), {})
 
     def test_an_exit_with_no_way_on(self):
         for has_way_on, dead in [(True, ["Second"]), (False, [])]:

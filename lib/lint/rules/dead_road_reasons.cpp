@@ -29,9 +29,9 @@ class ReasonFinder {
     if (const auto closure = find_closure(scene_, ranges_, anywhere, id_)) {
       return closed_everywhere(*closure, anywhere);
     }
-    if (const std::vector<RoadId> ways_in = entrances_that_always_miss(analysis_, id_);
-        !ways_in.empty())
-      return missed_on(ways_in);
+    ways_in_ = entrances_that_always_miss(analysis_, id_);
+    if (!ways_in_.empty() && road_.exit_time > kOne)
+      return missed("its one exit time always passes during a fade");
     rivals_.emplace(analysis_, id_);
     if (looks_.empty()) return never_looked_at();
     if (const auto closure = find_closure(scene_, ranges_, looks_, id_))
@@ -165,15 +165,22 @@ class ReasonFinder {
     }
   }
 
-  DeadRoadReason missed_on(const std::vector<RoadId>& entrances) const {
-    DeadRoadReason reason = {"its one exit time always passes during a fade",
-                             "shorten the fade, or give this a later exit time"};
-    for (std::size_t i = 0; i < std::min(entrances.size(), kMostRivalNotes); ++i)
-      reason.notes.push_back(pointing_at(entrances[i], "fades in for longer"));
+  DeadRoadReason missed(std::string clause) const {
+    DeadRoadReason reason = {std::move(clause),
+                             "shorten the fade or the offset, or give this a later exit time"};
+    for (std::size_t i = 0; i < std::min(ways_in_.size(), kMostRivalNotes); ++i) {
+      const Road& way_in = scene_.roads[ways_in_[i]];
+      reason.notes.push_back(pointing_at(
+          ways_in_[i], way_in.offset == kNone ? "fades in for longer" : "gets past that moment"));
+    }
     return reason;
   }
 
   DeadRoadReason never_looked_at() {
+    if (!ways_in_.empty()) {
+      return missed("its exit time is lost to a fade or an offset, and " + looker_ +
+                    " has left before it comes again");
+    }
     const std::vector<RoadId> immediate = rivals_->immediate();
     if (!immediate.empty()) return beaten_by(immediate);
     return {"the run always ends before " + looker_ + " looks at it",
@@ -255,6 +262,8 @@ class ReasonFinder {
         stages, [&](CellId id) { return id != road_.to_cell && possible.cells[id]; });
   }
 
+  /// All the roads into its phase, if each misses its first moment.
+  std::vector<RoadId> ways_in_;
   Analysis& analysis_;
   const Scene& scene_;
   Ranges& ranges_;

@@ -39,6 +39,11 @@ std::optional<Miss> miss_of(const Program& program, RoadId entrance, const Road&
   return due < fade ? std::optional(Miss{due, fade}) : std::nullopt;
 }
 
+bool skips(const Program& program, RoadId entrance, const Road& waiting) {
+  const Operand& offset = program.roads[entrance].offset;
+  return offset.is_constant() && waiting.exit_time.value_or(kOne) < std::min(offset.constant, kOne);
+}
+
 /// A road with conditions and no exit time only polls, and the next loop's end serves as well.
 bool waits_for_a_moment(const Road& road) {
   return !road.immediate && (road.exit_time || (road.when.empty() && road.chance == kNone));
@@ -49,13 +54,13 @@ bool waits_for_a_moment(const Road& road) {
 std::vector<RoadId> entrances_that_always_miss(const Analysis& analysis, RoadId road) {
   const Scene& scene = analysis.scene;
   const Road& waiting = scene.roads[road];
-  if (waiting.from_phase == kNone || waiting.exit_time <= kOne ||
+  if (waiting.from_phase == kNone || waiting.immediate ||
       contains(scene.cells[waiting.from_cell].ignitions, waiting.from_phase))
     return {};
   std::vector<RoadId> entrances;
   for (RoadId id = 0; id < std::ssize(scene.roads); ++id) {
     if (scene.roads[id].to_phase != waiting.from_phase || !analysis.possible().roads[id]) continue;
-    if (!miss_of(analysis.program, id, waiting)) return {};
+    if (!miss_of(analysis.program, id, waiting) && !skips(analysis.program, id, waiting)) return {};
     entrances.push_back(id);
   }
   return entrances;

@@ -6,8 +6,8 @@
 
 namespace animbus {
 
-/// For a phase's road whose exit time comes only once: all the roads into the phase, if the fade of
-/// each outlasts it. Otherwise none.
+/// For a phase's road that waits for a moment: all the roads into the phase, if with each the first
+/// such moment is lost to its fade or its offset. Otherwise none.
 std::vector<RoadId> entrances_that_always_miss(const Analysis& analysis, RoadId road);
 
 }  // namespace animbus

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 
 #include "read/unity/routes.h"
 
@@ -11,8 +12,12 @@ namespace {
 /// Long enough to be cut, and too short for an exit time to be lost in it.
 constexpr Fixed kBriefFade = kFrame + 1;
 
-bool has_exit_times(const std::vector<Transition>& list) {
-  return std::ranges::any_of(list, [](const Transition& it) { return it.exit_time.has_value(); });
+std::set<Fixed> exit_times_of(const std::vector<Transition>& list) {
+  std::set<Fixed> times;
+  for (const Transition& transition : list) {
+    if (transition.exit_time) times.insert(*transition.exit_time);
+  }
+  return times;
 }
 
 /// Where it is not known which exit times a fade outlasts, the fade becomes brief, and each of
@@ -22,18 +27,25 @@ class Loosener {
   Loosener(Layer& layer, SizeLimit& budget)
       : layer_(layer),
         router_(layer, budget),
-        any_state_waits_(has_exit_times(layer.any_state)),
+        any_state_exit_times_(exit_times_of(layer.any_state)),
         targets_cut_(has_transition(layer, std::mem_fn(&Transition::target_may_cut))),
         loses_exit_times_(layer.states.size()) {}
 
   void loosen() {
     for (State& state : layer_.states) settle_length(state);
+    has_unknown_ = std::ranges::any_of(layer_.states, is_unknown);
     for_each_timed_list(layer_, [&](std::vector<Transition>& list, const State* source) {
       for (Transition& transition : list) loosen_fade(transition, source);
     });
     for_each_timed_list(layer_, [&](std::vector<Transition>& list, const State* source) {
+      // The exit times of those that are tried before the one at hand.
+      std::set<Fixed> above = source != nullptr ? any_state_exit_times_ : std::set<Fixed>();
       for (Transition& transition : list) {
-        transition.may_be_missed = transition.exit_time && may_be_missed(transition, source);
+        if (transition.exit_time) {
+          transition.may_be_missed = may_be_missed(transition, source) ||
+                                     may_share_a_frame(*transition.exit_time, above, source);
+          above.insert(*transition.exit_time);
+        }
         if (source == nullptr && may_be_closed_in_fade(transition)) transition.is_uncertain = true;
       }
     });
@@ -52,17 +64,19 @@ class Loosener {
     state.motion = kUnknown;
     state.speed = kOne;
     state.speed_parameter.reset();
-    has_unknown_ = true;
   }
 
   void loosen_fade(Transition& transition, const State* source) {
-    if (!has_unknown_ || !transition.has_duration()) return;
+    if (!transition.has_duration()) return;
     // A fade that cuts another keeps that one's source.
-    const bool has_unknown_source = source == nullptr || targets_cut_ || is_unknown(*source);
+    const bool has_unknown_source =
+        has_unknown_ && (source == nullptr || targets_cut_ || is_unknown(*source));
     const std::vector<Route> routes = router_.routes_after(transition);
     const auto is_junction = [](const Route& it) { return it.to.kind != Destination::Kind::state; };
     const auto has_unknown_end = [&](const Route& route) {
-      return is_junction(route) || is_unknown(layer_.states[route.to.index]);
+      if (is_junction(route)) return has_unknown_;
+      const State& target = layer_.states[route.to.index];
+      return is_unknown(target) || ends_just_after_an_exit_time(transition, source, target);
     };
     if (!(transition.share > 0 && has_unknown_source) &&
         std::ranges::none_of(routes, has_unknown_end))
@@ -79,12 +93,36 @@ class Loosener {
     }
   }
 
+  /// A fade that ends in the frame of an exit time is over before that is looked at.
+  static bool ends_just_after_an_exit_time(const Transition& fading, const State* source,
+                                           const State& target) {
+    const Fixed source_loop = source != nullptr ? source->loop_seconds().value_or(0) : 0;
+    const Fixed loop = target.loop_seconds().value_or(kOne);
+    const Int128 played = multiply(fading.offset, loop) +
+                          std::max<Int128>(fading.seconds, multiply(fading.share, source_loop));
+    return std::ranges::any_of(target.transitions, [&](const Transition& waiting) {
+      if (!waiting.exit_time) return false;
+      const Int128 since = played - multiply(*waiting.exit_time, loop);
+      const Int128 since_last = *waiting.exit_time <= kOne ? since % loop : since;
+      return since_last > 0 && since_last < kFrame;
+    });
+  }
+
+  /// Of two exit times in one frame, the higher in the list wins, though it is the later.
+  static bool may_share_a_frame(Fixed exit_time, const std::set<Fixed>& above,
+                                const State* source) {
+    const auto later = above.upper_bound(exit_time);
+    if (later == above.end()) return false;
+    return source == nullptr || is_unknown(*source) ||
+           multiply(*later - exit_time, source->loop_seconds().value_or(0)) < kFrame;
+  }
+
   bool may_be_missed(const Transition& transition, const State* source) const {
     if (source == nullptr) return has_brief_fades_;
     const Int128 moment =
         multiply(transition.exit_time.value_or(0), source->loop_seconds().value_or(0));
     // An exit time of Any State's could cut its fade, which no road of a scene can.
-    const bool may_be_cut = any_state_waits_ && transition.has_duration();
+    const bool may_be_cut = !any_state_exit_times_.empty() && transition.has_duration();
     return all_lose_exit_times_ || loses_exit_times_[source - layer_.states.data()] ||
            source->is_posed || moment <= kFrame || may_be_cut;
   }
@@ -100,7 +138,7 @@ class Loosener {
 
   Layer& layer_;
   Router router_;
-  bool any_state_waits_;
+  std::set<Fixed> any_state_exit_times_;
   bool targets_cut_;
   bool has_unknown_ = false;
   bool has_brief_fades_ = false;

@@ -170,10 +170,11 @@ class LayerReader {
     state.is_posed = parameter_for(fields, "m_Time") != nullptr;
     state.motion = context_.motions.read(fields["m_Motion"]);
     read_speed(fields, state);
-    state.transitions = transitions_.read(fields["m_Transitions"], {.words = "`" + state.name + "`",
-                                                                    .machine = found.machine,
-                                                                    .timed = true,
-                                                                    .frozen = state.speed == 0});
+    state.transitions =
+        transitions_.read(fields["m_Transitions"], {.words = "`" + state.name + "`",
+                                                    .machine = found.machine,
+                                                    .timed = true,
+                                                    .frozen = state.speed == 0 && !state.is_posed});
   }
 
   const LayerContext& context_;
