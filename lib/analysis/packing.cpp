@@ -1,14 +1,14 @@
 #include "analysis/packing.h"
 
+#include "engine/timing.h"
+
 namespace animbus {
 namespace {
 
 /// Past the source's last exit time its loops are all alike, and fades may cut each other for ever.
-Fixed folded_source_clock(const Scene& scene, const Fade& fade) {
+Fixed folded_source_clock(const Program& program, const Fade& fade) {
   if (fade.source_played == kNone) return kNone;
-  Fixed last_exit = kOne;
-  for (const RoadId id : scene.phases[fade.source].roads)
-    last_exit = std::max(last_exit, scene.roads[id].exit_time.value_or(0));
+  const Fixed last_exit = last_source_exit_time(program, fade.source);
   // A whole loop, and not 0, stands for a loop's end.
   if (last_exit == kOne) return modulo(fade.source_played - 1, fade.source_length) + 1;
   const Fixed loops = std::min(fade.source_played / fade.source_length, last_exit / kOne + 1);
@@ -65,7 +65,7 @@ void StatePacker::pack_machines(const State& state, std::string& key) const {
     for (const Fixed word : {Fixed{flags}, at.length, at.offset}) pack_word(key, word);
     if (fade.left == 0) continue;
     for (const Fixed word : {Fixed{fade.road}, Fixed{fade.source}, fade.left, fade.held,
-                             fade.source_length, folded_source_clock(*program_.scene, fade)}) {
+                             fade.source_length, folded_source_clock(program_, fade)}) {
       pack_word(key, word);
     }
   }

@@ -171,7 +171,8 @@ void Influences::note_stops(const Scenario& scenario) {
   }
   for (const Road& road : scene_.roads) {
     const MachineId machine = scene_.machine_of(road);
-    const bool is_tried_within_loops = road.immediate || road.exit_time.value_or(0) % kOne != 0 ||
+    const bool is_tried_within_loops = road.immediate || road.cuts_fades ||
+                                       road.exit_time.value_or(0) % kOne != 0 ||
                                        (road.from_phase != kNone && keeps_sources[machine]);
     const bool may_open_unseen =
         road.immediate && (may_change(road.when, machine) || drifts(road.weight) ||

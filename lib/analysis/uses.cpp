@@ -67,10 +67,8 @@ void ReadWalker::through_timing() {
     through(scene.phases[id].live_length);
     if (!has_source_clock(program_, id)) continue;
     // The source's clock counts its loops, as far as its last exit time.
-    for (const RoadId road : scene.phases[id].roads) {
-      const Fixed exit_time = scene.roads[road].exit_time.value_or(0);
-      if (exit_time > kOne) visit_({kPhaseLoops, Interval{.high = exit_time}});
-    }
+    const Fixed exit_time = last_source_exit_time(program_, id);
+    if (exit_time > kOne) visit_({kPhaseLoops, Interval{.high = exit_time}});
   }
 }
 

@@ -62,8 +62,8 @@ class ProgramCompiler {
                               .transition_share = road.transition_share,
                               .offset = code_.operand(road.offset, 0)});
     program_.is_plain &= !road.fades() && road.offset == kNone;
-    program_.keeps_sources |= road.can_be_cut_by_source();
-    program_.keeps_source_lengths |= road.can_be_cut_by_source() || road.fade_share > 0;
+    program_.keeps_sources |= road.can_be_cut_by_source() || road.cuts_fades;
+    program_.keeps_source_lengths |= program_.keeps_sources || road.fade_share > 0;
   }
 
   void add_triggers(ExprId id) {
@@ -77,6 +77,7 @@ class ProgramCompiler {
 
   void add_cell(const Cell& cell) {
     CellCode code{.kind = cell.kind, .symbol = cell.symbol, .fixed_ignitions = true};
+    for (const RoadId id : cell.from_any) code.cuts_fades |= scene_.roads[id].cuts_fades;
     code.ignitions.begin = end_of(program_.ignitions);
     Fixed sum = 0;
     for (const PhaseId phase : cell.ignitions) {

@@ -116,6 +116,8 @@ struct CellCode {
   Range ignitions;
   /// In `Program::groups`, for a fade.
   Range from_any;
+  /// Some of those have `cuts_fades`.
+  bool cuts_fades = false;
   FlowId entry = 0;
 };
 

@@ -14,8 +14,21 @@ Fixed next_due(const Road& road, Fixed length, Fixed played) {
 bool has_source_clock(const Program& program, PhaseId phase) {
   const Scene& scene = *program.scene;
   const auto waits = [&](RoadId id) { return !scene.roads[id].immediate; };
+  const Phase& it = scene.phases[phase];
   return program.keeps_sources && !scene.source_clock_is_unknown &&
-         std::ranges::any_of(scene.phases[phase].roads, waits);
+         (program.cells[it.stage].cuts_fades || std::ranges::any_of(it.roads, waits));
+}
+
+Fixed last_source_exit_time(const Program& program, PhaseId phase) {
+  const Scene& scene = *program.scene;
+  const Phase& it = scene.phases[phase];
+  Fixed last = kOne;
+  const auto go_through = [&](const std::vector<RoadId>& roads) {
+    for (const RoadId id : roads) last = std::max(last, scene.roads[id].exit_time.value_or(0));
+  };
+  go_through(it.roads);
+  if (program.cells[it.stage].cuts_fades) go_through(scene.cells[it.stage].from_any);
+  return last;
 }
 
 Fixed time_to_exit_part(const Program& program, PhaseId phase, Fixed length, Fixed played) {
@@ -42,10 +55,13 @@ Seconds time_to_stop(const Program& program, const MachineState& at) {
   soonest.fading = fade.held > 0 ? fade.held : fade.left;
   if (fade.source_played == kNone) return soonest;
   for (const FadeList& list : lists_in_fade(program, fade.road, fade.source)) {
-    if (list.whose != FadeList::Whose::source) continue;
+    const bool goes_by_source =
+        list.whose == FadeList::Whose::source ||
+        (list.whose == FadeList::Whose::stage && program.cells[at.cell].cuts_fades);
+    if (!goes_by_source) continue;
     for (const Candidate& one : program.candidates_in(list.groups)) {
       const Road& road = program.scene->roads[one.road];
-      if (road.immediate || one.road == fade.road) continue;
+      if (road.immediate || !may_cut(*program.scene, one.road, fade.road)) continue;
       const Fixed due = next_due(road, fade.source_length, fade.source_played + 1);
       soonest.fading = std::min(soonest.fading, due - fade.source_played);
     }

@@ -27,6 +27,8 @@ Fixed next_due(const Road& road, Fixed length, Fixed played);
 
 /// Whether the clock of that phase has to run on during a fade from it.
 bool has_source_clock(const Program& program, PhaseId phase);
+/// Of the roads that may go by that clock; at least 1.
+Fixed last_source_exit_time(const Program& program, PhaseId phase);
 
 /// Seconds on a machine's two clocks.
 struct Seconds {
@@ -51,7 +53,7 @@ bool pass_time_for(const Program& program, State& state, MachineId machine, Seco
 /// Roads that a machine looks at while it is fading in.
 struct FadeList {
   enum class Whose : std::uint8_t {
-    scene,   ///< Its `from_any`. Of this and the next, only the immediate roads.
+    scene,   ///< Its `from_any`. Of this and the next, only those that `may_cut`.
     stage,   ///< Likewise.
     source,  ///< Due by the source's clock.
     target,
@@ -66,7 +68,8 @@ std::array<FadeList, 4> lists_in_fade(const Program& program, RoadId road, Phase
 
 /// Whether a road of such a list is ever tried in the fade of `fading`.
 inline bool may_cut(const Scene& scene, RoadId road, RoadId fading) {
-  return scene.roads[road].from_any ? scene.roads[road].immediate : road != fading;
+  const Road& it = scene.roads[road];
+  return it.from_any ? it.immediate || it.cuts_fades : road != fading;
 }
 
 }  // namespace animbus

@@ -96,6 +96,9 @@ struct Road {
   Effects effects;
   bool immediate = false;
   bool self = false;
+  /// For a stage's `from_any` road that is not immediate: in a fade it is due by the source's
+  /// clock.
+  bool cuts_fades = false;
   /// Above 0, and never with `immediate`: the road is looked at only when the phase has played
   /// this many loops. Up to 1, that is a moment in every loop; above 1 it comes once.
   std::optional<Fixed> exit_time;

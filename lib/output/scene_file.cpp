@@ -160,6 +160,7 @@ class SceneFileWriter {
     if (road.immediate) fields.emplace_back("immediate: true");
     number("exit_time", road.exit_time.value_or(0));
     if (road.self) fields.emplace_back("self: true");
+    if (road.cuts_fades) fields.emplace_back("cuts_fades: true");
     number("fade", road.fade);
     number("fade_share", road.fade_share);
     if (road.offset != kNone) fields.push_back("offset: " + number_text(road.offset));

@@ -102,6 +102,14 @@ class Interruption(UnityTest):
             found = self.seconds(c, 2, "go=true", timeline=timeline((0.25, "hit = true")))
             self.assertEqual(found["B"], seconds)
 
+    def test_any_state_cuts_a_fade_at_an_exit_time_of_its_source(self):
+        c = Controller()
+        c.transition(c.state("A"), c.state("B"), exit_time=0.25, seconds=2)
+        c.transition(c.base, c.state("Hurt"), exit_time=0.5, m_CanTransitionToSelf=0)
+        self.assertEqual(self.seconds(c, 2), {"A": 0.25, "B": 0.25, "Hurt": 1.5})
+        self.assertEqual(self.lint(c), [])
+        self.assert_import_runs_the_same("--max-time", 2)
+
     def test_only_any_state_replaces_itself(self):
         for from_any, to_self, ordered, entries in [
                 (False, 1, 0, 1), (True, 0, 0, 1), (True, 1, 0, 30), (True, 1, 1, 30)]:

@@ -213,6 +213,21 @@ TEST(Interruption, GoesByTheSourcesClockAndKeepsTheSource) {
       "a@0 b@0.5 c@1.5 e@2.2");
 }
 
+TEST(Interruption, AFromAnyRoadThatCutsFadesGoesByTheSourcesClock) {
+  const auto entries_with = [](const std::string& keys) {
+    return Sketch{.phases =
+                      "a: {play: 2, roads: {to: b, exit_time: 0.25, fade: 9}}, b: {play: 7}, "
+                      "c: {play: 7}",
+                  .stage = "from_any: {to: c" + keys + "}"}
+        .run()
+        .entries;
+  };
+  EXPECT_EQ(entries_with(", exit_time: 0.5"), "a@0 b@0.5");
+  EXPECT_EQ(entries_with(", exit_time: 0.5, cuts_fades: true"), "a@0 b@0.5 c@1");
+  EXPECT_EQ(entries_with(", exit_time: 1.5, cuts_fades: true"), "a@0 b@0.5 c@3");
+  EXPECT_EQ(entries_with(", cuts_fades: true"), "a@0 b@0.5 c@2");
+}
+
 TEST(FirstFrame, RunsAfterTheFrameOfAFadeAndElseOnEntering) {
   Sketch sketch{.phases = "a: {roads: {to: b, fade: 1}}, b: {on_first_frame: x = time}"};
   EXPECT_EQ(sketch.run()["x"], 1);

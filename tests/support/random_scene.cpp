@@ -173,6 +173,8 @@ class SceneWriter {
                       ", exit_time: 0.5", ", exit_time: 1.5", ", exit_time: 2"});
     }
     if (from_any && one_in(4)) text += ", self: true";
+    if (from_any && is_to_phase && text.find("immediate") == std::string::npos && one_in(2))
+      text += ", cuts_fades: true";
     return text + "}";
   }
 

@@ -161,7 +161,8 @@ void BoxStepper::play_as_planned(Place place, Box box) {
   // Any number of stops may lie ahead, and one stands for them only if it changes nothing.
   const bool has_many_stops =
       phase.has_exit_parts || !scene_.layers.empty() ||
-      (fade.high > 0 && (scene_.frame > 0 || scene_.roads[place.entrance].can_be_cut_by_source()));
+      (fade.high > 0 && (scene_.frame > 0 || scene_.roads[place.entrance].can_be_cut_by_source() ||
+                         program_.cells[scene_.phases[place.id].stage].cuts_fades));
   const auto pass_stops = [&](Looks looks) {
     if (first.code == FlowOp::Code::run || promise_ != nullptr) evaluator_.events |= kFault;
     stop_inside(place, box, looks);

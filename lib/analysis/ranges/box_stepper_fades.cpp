@@ -28,7 +28,7 @@ void BoxStepper::survey_timing() {
   }
   is_cut_target_.resize(scene_.phases.size());
   for (const Road& road : scene_.roads) {
-    has_interruptions_ |= road.interrupted_by != Interruption::none;
+    has_interruptions_ |= road.interrupted_by != Interruption::none || road.cuts_fades;
     if (road.interrupted_by >= Interruption::target) is_cut_target_[road.to_phase] = true;
   }
   for (const Road& road : scene_.roads) {

@@ -69,6 +69,7 @@ void add_fade_words(const Scene& scene, const Road& road, std::vector<std::strin
   } else if (road.ordered && road.from_any) {
     parts.emplace_back("interrupted in order");
   }
+  if (road.cuts_fades) parts.emplace_back("cuts fades");
 }
 
 bool restarts_stage(const Road& road) {

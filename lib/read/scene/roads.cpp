@@ -157,6 +157,14 @@ Road read_road(Reader& reader, const YamlNode& node, const RoadOrigin& origin) {
     reader.bad_value(fields.entry("self")->key.span, "only a `from_any` road can have `self`",
                      "delete it: any other road may already lead to where the bus is");
   }
+  road.cuts_fades = reader.flag(fields["cuts_fades"], "`cuts_fades`");
+  if (road.cuts_fades && (!road.from_any || road.from_cell == kNone || road.immediate)) {
+    reader.bad_value(fields.entry("cuts_fades")->key.span,
+                     "`cuts_fades` is for a `from_any` road of a stage or layer that is not "
+                     "`immediate`",
+                     "delete it: an immediate `from_any` road cuts any fade, and a phase's roads "
+                     "one that is `interrupted_by` them");
+  }
   return road;
 }
 

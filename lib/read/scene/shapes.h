@@ -41,9 +41,10 @@ inline constexpr auto kDepotKeys = key_list("on_enter", "gate_entrance");
 inline constexpr auto kPhaseKeys =
     key_list("play", "speed", "length", "weight", "roads", "on_enter", "on_first_frame", "on_exit",
              "on_loop", "on_update");
-inline constexpr auto kRoadKeys = key_list(
-    "to", "name", "when", "chance", "weight", "priority", "transition", "transition_share", "do",
-    "immediate", "exit_time", "self", "offset", "fade", "fade_share", "interrupted_by", "ordered");
+inline constexpr auto kRoadKeys =
+    key_list("to", "name", "when", "chance", "weight", "priority", "transition", "transition_share",
+             "do", "immediate", "exit_time", "self", "offset", "fade", "fade_share",
+             "interrupted_by", "ordered", "cuts_fades");
 inline constexpr auto kEffectKeys = key_list("when", "chance", "do", "else", "each_actor");
 inline constexpr auto kActionKeys = key_list("wait", "do", "to", "by", "over", "ease", "sequence",
                                              "group", "repeat", "action", "reverse");

@@ -50,7 +50,13 @@ class LayerBuilder {
         builder_(draft.builder),
         router_(layer, draft.budget),
         first_phase_(static_cast<PhaseId>(scene_.phases.size())),
-        recalls_sources_(has_transition(layer, std::mem_fn(&Transition::source_may_cut))) {
+        any_state_cuts_in_time_(
+            draft.purpose != Purpose::earlier_shards &&
+            std::ranges::any_of(layer.any_state,
+                                [](const Transition& it) { return it.exit_time.has_value(); }) &&
+            has_transition(layer, std::mem_fn(&Transition::has_duration))),
+        recalls_sources_(any_state_cuts_in_time_ ||
+                         has_transition(layer, std::mem_fn(&Transition::source_may_cut))) {
     for (const Machine& machine : layer.machines) {
       note_triggers(machine.from_entry);
       note_triggers(machine.after_exit);
@@ -232,6 +238,7 @@ class LayerBuilder {
             transition.exit_time ? exit_time_in(source, *transition.exit_time) : kOne;
         if (exit_time != kOne) road.exit_time = exit_time;
         road.self = source == nullptr && transition.to_self;
+        road.cuts_fades = source == nullptr && !road.immediate && any_state_cuts_in_time_;
         if (source == nullptr && !transition.to_self) guard_against_self({routes.data(), i}, road);
         if (source != nullptr && transition.source_may_cut() && routes.size() > 1)
           guard_against_other_routes(routes, *source, road);
@@ -314,7 +321,9 @@ class LayerBuilder {
   Router router_;
   /// The states' phases follow it in their order, and then the junctions.
   PhaseId first_phase_;
-  /// Some fade can be cut by the transitions of its source.
+  /// An exit time of Any State's can come during a fade.
+  bool any_state_cuts_in_time_;
+  /// Some fade can be cut by the transitions of its source, or by its clock.
   bool recalls_sources_;
   bool is_exact_ = true;
   std::size_t routes_left_ = kMostRoutes;

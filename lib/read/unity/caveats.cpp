@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view kKeptFraction = "an Int is compared with a threshold's fraction too";
 constexpr std::string_view kAnyStateClock =
-    "Any State's exit times go by the current state's clock, and cut no other transition";
+    "Any State's exit times go by the current state's clock";
 constexpr std::string_view kOrderedInterruption =
     "Ordered Interruption on this transition also bars the lists after its own";
 constexpr std::string_view kComesRound =

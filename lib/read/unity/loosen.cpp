@@ -121,10 +121,8 @@ class Loosener {
     if (source == nullptr) return has_brief_fades_;
     const Int128 moment =
         multiply(transition.exit_time.value_or(0), source->loop_seconds().value_or(0));
-    // An exit time of Any State's could cut its fade, which no road of a scene can.
-    const bool may_be_cut = !any_state_exit_times_.empty() && transition.has_duration();
     return all_lose_exit_times_ || loses_exit_times_[source - layer_.states.data()] ||
-           source->is_posed || moment <= kFrame || may_be_cut;
+           source->is_posed || moment <= kFrame;
   }
 
   /// Whether one that is not to self can lead back to the source of a fade is not known. That

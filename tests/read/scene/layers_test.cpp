@@ -76,6 +76,7 @@ TEST(ReadLayers, ErrorsInAPhaseOfTheBus) {
       {"roads: {to: q, fade: 25%}", "bad-value fade", "`fade_share`"},
       {"roads: {to: q, crossfade: 1}", "unknown-key crossfade", "did you mean `fade`?"},
       {"roads: {to: q, offset: go}", "type-mismatch go", "must be a number"},
+      {"roads: {to: q, cuts_fades: true}", "bad-value cuts_fades", "is for a `from_any` road"},
       {"roads: {to: q, ordered: true}", "bad-value ordered", "only with a `fade`"},
       {"roads: {to: q, interrupted_by: source}", "bad-value interrupted_by", "only with a `fade`"},
       {"roads: {to: q, fade: 1, interrupted_by: both}", "bad-value both", "`source`, `target`"},
