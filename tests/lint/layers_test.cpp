@@ -209,14 +209,22 @@ TEST(LintLayers, ARoadThatWaitsForAPlaceBehindADeadRoadIsNoFinding) {
 }
 
 TEST(LintLayers, AWitnessStopsAtTheMomentsThatTheSearchDid) {
-  const Scene scene = test::scene_from(door_with(kDoor, lamp_for("0.7")));
+  // The search forgets `phase_time` in all phases but one.
+  const Scene scene = test::scene_from(door_with(
+      "shut: {on_loop: spare = 1, roads: {to: open, when: button and spare > 0, "
+      "immediate: true}}, open: {play: 2, roads: shut}",
+      "layers: {lamp: {ignitions: dark, phases: {dark: {roads: {to: lit, when: at('door/open')}}, "
+      "lit: {play: 0.7, roads: {to: dark, when: phase_time > 0.3, immediate: true}}}}}"));
   Analysis analysis(scene, {.budget = 20'000, .kind = Question::Kind::glance, .focus = 1});
   StateGraph& search = analysis.searches().front();
   for (const Vertex state : search.nearest_first()) {
     if (search.stops()[state].rest == Rest::start) continue;
     const Witness witness = search.witness(search.route_to(state));
     ASSERT_TRUE(witness.holds);
-    ASSERT_EQ(witness.end.position(1).left, search.explorer().state_at(state).position(1).left);
+    for (const MachineId machine : {0, 1}) {
+      ASSERT_EQ(witness.end.position(machine).left,
+                search.explorer().state_at(state).position(machine).left);
+    }
   }
 }
 

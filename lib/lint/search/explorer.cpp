@@ -62,6 +62,7 @@ Explorer::Explorer(const Scene& scene, const Usage& usage, Scenario scenario,
   drop_irrelevant_code(program_, relevance_);
   liveness_.emplace(program_, without_inputs(relevance_, usage), std::vector<VarId>(), true);
   engine_ = std::make_unique<Engine>(Engine{{program_, scratch_, world_, world_, world_}});
+  world_.liveness = &*liveness_;
   world_.skips_reads = !options.as_remote_copy;
   budget.spend(std::ssize(scene.exprs) + std::ssize(scene.roads) + std::ssize(scene.phases));
 }

@@ -83,6 +83,8 @@ class OpenWorld : public ScenarioWorld, public Unobserved {
   bool skimming = false;
   /// Whether to skip reads that cannot change a verdict.
   bool skips_reads = true;
+  /// What the states of the search forget.
+  const Liveness* liveness = nullptr;
   /// If set, all choices are written down here.
   Script* script = nullptr;
 

@@ -40,8 +40,11 @@ std::vector<Fixed> OpenWorld::telling_moments(const State& state, Fixed most) co
     moments.push_back(time - state.slots[kTime]);
   for (MachineId id = 0; id < state.machine_count() && !program_.is_plain; ++id) {
     const MachineState& at = state.position(id);
-    for (const Fixed time : usage_.variables[kPhaseTime].thresholds)
-      moments.push_back(time - state.own(id, kPhaseTime));
+    for (const Fixed time : usage_.variables[kPhaseTime].thresholds) {
+      // Past that, a replay and a state of the search differ.
+      if (time <= liveness->cutoff_in(at, kPhaseTime))
+        moments.push_back(time - state.own(id, kPhaseTime));
+    }
     for (const Fixed part : usage_.variables[kProgress].thresholds)
       moments.push_back(narrowed(multiply(part, at.length)) - (at.length - at.left));
   }
