@@ -64,7 +64,7 @@ struct FadeList {
 };
 
 /// In order, for the fade of that road; some are empty. `source` may be `kNone`.
-std::array<FadeList, 4> lists_in_fade(const Program& program, RoadId road, PhaseId source);
+std::array<FadeList, 4> lists_in_fade(const Program& program, RoadId id, PhaseId source);
 
 /// Whether a road of such a list is ever tried in the fade of `fading`.
 inline bool may_cut(const Scene& scene, RoadId road, RoadId fading) {

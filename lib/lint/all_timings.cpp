@@ -8,13 +8,13 @@ namespace animbus {
 namespace {
 
 /// A state is expanded anew whenever its zone grows.
-constexpr std::int64_t kBudgets = 3;
+constexpr std::int64_t kBudgetsForZones = 3;
 
 }  // namespace
 
 AllTimings::AllTimings(Analysis& analysis, const Scenario& scenario)
     : analysis_(analysis),
-      budget_(analysis.fill_budget(kBudgets * analysis.search_units())),
+      budget_(analysis.fill_budget(kBudgetsForZones * analysis.search_units())),
       seen_(analysis.scene),
       explorer_(analysis.make_explorer(scenario, false, seen_, Timing::any_moment)),
       is_covered_(AnyTiming::covers(explorer_->program(), explorer_->liveness())) {
