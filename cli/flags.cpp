@@ -26,8 +26,9 @@ std::vector<Flag> scenario_flags() {
       {"--actors", "TYPES", "Replace the cast, as in player,npc"},
       {"--max-loops", "N", "Stop a run after this many loops"},
       {"--max-time", "SECONDS", "Stop a run at this time"},
-      {"--set", "VAR=VALUE", "Set a variable at the start", {}, true},
+      {"--set", "VAR=VALUE", "Set a param, or a variable at the start", {}, true},
       {"--each-loop", "EFFECT", "Run an effect after each loop", {}, true},
+      {"--measure", "NAME=EXPR", "Measure a condition or a number in the runs", {}, true},
       {"--expect", "CHECK", "Check a figure, as in 'crashed < 5%'", {}, true},
       {"--max-work", "N", "The units of work that one run may take. Default: 200,000,000"},
   };

@@ -71,4 +71,11 @@ constexpr Op mirror_of(Op comparison) {
 /// Whether `apply_operator` takes it.
 constexpr bool is_plain_operator(Op op) { return op >= Op::negate && op <= Op::floor; }
 
+/// Nothing for what needs a run, for a division by zero, and for a result that is out of bounds.
+inline std::optional<Fixed> apply_to_constants(Op op, Fixed a, Fixed b, Fixed c) {
+  if (!is_plain_operator(op) || (divides(op) && b == 0)) return std::nullopt;
+  const Int128 result = apply_operator(op, a, b, c);
+  return in_bounds(result) ? std::optional(static_cast<Fixed>(result)) : std::nullopt;
+}
+
 }  // namespace animbus

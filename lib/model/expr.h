@@ -81,7 +81,13 @@ struct Variable {
   bool is_of_promise = false;
   /// It grows as time passes, up to its `max`.
   bool is_clock = false;
+  /// A constant, whose value is its `start`. No expression reads it in a run.
+  bool is_param = false;
+  /// A param's declared value.
+  ExprId formula = kNone;
   Span span;
+  /// Where its `start` is written; empty if it is not.
+  Span start_span;
   ScopeId scope = kSceneScope;
 };
 
@@ -141,6 +147,8 @@ struct Expr {
   ExprId b = kNone;
   ExprId c = kNone;
   ScopeId scope = kSceneScope;
+  /// Of a constant that was worked out from params: how it was written.
+  ExprId written = kNone;
   Fixed value = 0;
   Span span;
 };

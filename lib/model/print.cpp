@@ -53,8 +53,9 @@ Spelling spelling_of(Op op) {
 }
 
 std::string operand_text(const Scene& scene, ExprId id, int loosest) {
-  const std::string text = expr_text(scene, id);
   const Expr& node = scene.exprs[id];
+  if (node.written != kNone) return operand_text(scene, node.written, loosest);
+  const std::string text = expr_text(scene, id);
   return !node.is_at && spelling_of(node.op).binding < loosest ? "(" + text + ")" : text;
 }
 
@@ -98,8 +99,14 @@ std::string value_text(const Scene& scene, Type type, Fixed value) {
   return text_literal(scene.symbols.text(value));
 }
 
+std::string setting_text(const Scene& scene, const Setting& setting) {
+  const Variable& variable = scene.variables[setting.variable];
+  return identifier_text(variable.name) + "=" + value_text(scene, variable.type, setting.value);
+}
+
 std::string expr_text(const Scene& scene, ExprId expr) {
   const Expr& node = scene.exprs[expr];
+  if (node.written != kNone) return expr_text(scene, node.written);
   if (node.is_at || node.op == Op::at_other)
     return "at(" + text_literal(key_tested_by(scene, node)) + ")";
   switch (node.op) {

@@ -13,6 +13,9 @@ namespace animbus {
 std::string identifier_text(std::string_view name);
 /// `2.5`, `true` or `'slow'`.
 std::string value_text(const Scene& scene, Type type, Fixed value);
+/// `speed=0.5`.
+std::string setting_text(const Scene& scene, const Setting& setting);
+
 std::string expr_text(const Scene& scene, ExprId expr);
 /// Joined with `and`; empty for none.
 std::string conditions_text(const Scene& scene, const Conditions& conditions);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "model/action.h"
@@ -20,8 +21,15 @@ using Cast = std::vector<Symbol>;
 struct Setting {
   VarId variable = kNone;
   Fixed value = 0;
+  /// Of the name, and of the value.
   Span span;
+  Span value_span;
+  /// How the value was written, if it was.
+  ExprId formula = kNone;
 };
+
+/// For each param, in order.
+using ParamValues = std::vector<std::pair<VarId, Fixed>>;
 
 struct Override {
   ClipId from = kNone;
@@ -59,6 +67,8 @@ struct Scenario {
   Span cast_span;
   CellId ticket = kNone;
   std::vector<Setting> set;
+  /// Those with which its own numbers were read.
+  ParamValues params;
   std::vector<Override> overrides;
   Effects each_loop;
   std::optional<Action> timeline;

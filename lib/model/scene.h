@@ -9,6 +9,7 @@
 
 #include "model/action.h"
 #include "model/expr.h"
+#include "model/measure.h"
 #include "model/origin.h"
 #include "model/promise.h"
 #include "model/scenario.h"
@@ -203,6 +204,8 @@ struct Caveat {
   bool is_about_conditions = false;
 };
 
+class SceneRecipe;
+
 struct Scene {
   std::string name;
   /// The path that it was read from, as the user gave it.
@@ -212,6 +215,8 @@ struct Scene {
   Span span;
   /// Keeps alive all that its spans point into.
   std::vector<std::shared_ptr<const Source>> sources;
+  /// Null unless it has params.
+  std::shared_ptr<const SceneRecipe> recipe;
 
   /// Never empty.
   Cast cast;
@@ -241,6 +246,7 @@ struct Scene {
   std::vector<RoadId> from_any;
   Conditions always;
   std::vector<Promise> promises;
+  std::vector<Measure> measures;
   std::vector<VarId> remote;
   /// Never empty.
   std::vector<Scenario> scenarios;
@@ -258,7 +264,12 @@ struct Scene {
 /// own.
 inline bool is_reported(const Scene& scene, VarId id) {
   if (id < kBuiltinCount) return id == kCurrentSpeed || id == kIntegrity;
-  return !scene.variables[id].is_of_promise;
+  return !scene.variables[id].is_of_promise && !scene.variables[id].is_param;
+}
+
+/// By a scenario's `set`, or a flag.
+inline bool can_be_set(const Scene& scene, VarId id) {
+  return scene.variables[id].writable || scene.variables[id].is_param || id == kRcActive;
 }
 
 inline std::vector<CellId> cells_of_kind(const Scene& scene, CellKind kind) {

@@ -22,6 +22,7 @@ ScenarioFlags scenario_flags_in(const Selection& selection) {
           .max_time = flags.text("--max-time"),
           .set = flags.all("--set"),
           .each_loop = flags.all("--each-loop"),
+          .measures = flags.all("--measure"),
           .expect = flags.all("--expect")};
 }
 
@@ -175,14 +176,24 @@ class StudySelector {
       for (const Scenario* scenario : chosen) {
         Study study{.scene = scene, .scenario = {scene, scenario}, .max_work = max_work_};
         study.arguments = arguments_for(file, study, shares_its_file);
-        study.check_arguments = repeated("--expect");
-        studies_.all.add(study);
-        for (const std::string& note : studies_.all.clamp_notes(study)) {
-          messages_.note(studies_.gaps.clamped.emplace_back(study.label() + ": " + note));
-        }
+        study.check_arguments = repeated("--measure") + repeated("--expect");
+        add_study(study);
       }
     } catch (const Failure& failure) {
       studies_.give_up(failure.what());
+    }
+  }
+
+  void add_study(const Study& as_declared) {
+    try {
+      const Study study = as_declared.with({});
+      studies_.all.add(study);
+      for (const std::string& note : studies_.all.clamp_notes(study))
+        messages_.note(studies_.gaps.clamped.emplace_back(study.label() + ": " + note));
+    } catch (const UnfitParams& unfit) {
+      if (flags_.has("--set") || flags_.has("--sweep")) throw;
+      messages_.error(unfit.what());
+      studies_.leave_out(unfit.what(), ExitStatus::findings);
     }
   }
 

@@ -13,7 +13,7 @@ namespace animbus {
 /// The flags that choose scenes and scenarios, or change them.
 inline constexpr std::array kSelectingFlags = {
     "--scene", "--scenario",  "--scenarios", "--actors",   "--max-loops", "--max-time",
-    "--set",   "--each-loop", "--expect",    "--max-work", "--sweep"};
+    "--set",   "--each-loop", "--expect",    "--max-work", "--sweep",     "--measure"};
 
 struct Selection {
   FlagValues flags;

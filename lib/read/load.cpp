@@ -17,7 +17,8 @@ namespace {
 
 std::vector<Document> read_documents(const std::shared_ptr<const Source>& source,
                                      const LoadOptions& options) {
-  const YamlFile file = parse_yaml_past_errors(*source);
+  const auto tree = std::make_shared<const YamlFile>(parse_yaml_past_errors(*source));
+  const YamlFile& file = *tree;
   const auto is_broken = [](const YamlDocument& yaml) { return yaml.error.has_value(); };
   const auto is_scene = [&](const YamlDocument& yaml) {
     return !options.skip_other_yaml || reading::looks_like_scene(yaml.root);
@@ -34,16 +35,14 @@ std::vector<Document> read_documents(const std::shared_ptr<const Source>& source
       documents.push_back(
           unreadable_document(source, {reading::explain_yaml_error(*yaml.error, text)}));
     } else if (!yaml.root.is_null()) {
-      Document& document =
-          documents.emplace_back(is_scene(yaml) ? read_document(yaml.root, source)
-                                                : reading::stray_document(yaml.root, source));
+      Document& document = documents.emplace_back(
+          is_scene(yaml) ? read_document({yaml.root, {source}, {tree}}, options.flags)
+                         : reading::stray_document(yaml.root, source));
       if (documents.size() > 1 && !document.passed_over && !reading::looks_like_scene(yaml.root)) {
         document.remarks.push_back(fmt::format(
             "line {} begins a scene of its own; if it belongs to the one above, delete the `---`",
             document.scene.span.start().line));
       }
-      if (document.loads)
-        document.flag_errors = apply_scenario_flags(document.scene, options.flags);
     }
   }
   return documents;

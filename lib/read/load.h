@@ -21,6 +21,7 @@ struct ScenarioFlags {
   std::optional<std::string> max_time;
   std::vector<std::string> set;
   std::vector<std::string> each_loop;
+  std::vector<std::string> measures;
   std::vector<std::string> expect;
 };
 

@@ -4,36 +4,26 @@
 #include "read/expr/parse.h"
 
 namespace animbus::reading {
-namespace {
-
-/// Nothing for what needs a run, and for a division by zero.
-std::optional<Int128> apply_to_constants(const Expr& node, Fixed a, Fixed b, Fixed c) {
-  if (node.op == Op::constant) return node.value;
-  if (!is_plain_operator(node.op) || (divides(node.op) && b == 0)) return std::nullopt;
-  return apply_operator(node.op, a, b, c);
-}
-
-}  // namespace
 
 std::optional<Fixed> fold(ExprContext& context, ExprId expr, std::string_view role) {
   if (expr == kNone) return std::nullopt;
   const Expr& node = context.exprs[expr];
+  if (node.op == Op::constant) return node.value;
   const auto operand = [&](ExprId id) { return id == kNone ? 0 : fold(context, id, role); };
   const auto a = operand(node.a);
   const auto b = a ? operand(node.b) : std::nullopt;
   const auto c = b ? operand(node.c) : std::nullopt;
   if (!a || !b || !c) return std::nullopt;
-  const auto value = apply_to_constants(node, *a, *b, *c);
-  if (value && in_bounds(*value)) return static_cast<Fixed>(*value);
-  if (value) {
-    check_literal(context.complaints, {ParsedFixed::Status::too_large}, node.span);
-  } else if (divides(node.op)) {
+  if (const auto value = apply_to_constants(node.op, *a, *b, *c)) return value;
+  if (divides(node.op) && *b == 0) {
     context.complaints.error("bad-value", node.span, "this divides by zero", "change the divisor");
+  } else if (is_plain_operator(node.op)) {
+    check_literal(context.complaints, {ParsedFixed::Status::too_large}, node.span);
   } else {
     context.complaints.error("bad-value", node.span,
                              fmt::format("{} must be a constant, but {} is known only in a run",
                                          role, ticked(node.span.text())),
-                             "write the value itself");
+                             "write the value itself, or a param");
   }
   return std::nullopt;
 }

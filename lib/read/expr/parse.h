@@ -45,6 +45,9 @@ struct Liberties {
 ExprId parse_expr(ExprContext& context, const ExprText& text, Type type, std::string_view role,
                   Liberties liberties = {});
 
+/// The same for what may be a number or a boolean.
+ExprId parse_number_or_boolean(ExprContext& context, const ExprText& text, std::string_view role);
+
 /// An effect that is written as text. Errors are as for `parse_expr`.
 std::optional<Effect> parse_effect(ExprContext& context, const ExprText& text, bool actor_at_hand);
 

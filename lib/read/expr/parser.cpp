@@ -65,6 +65,11 @@ ExprId parse_expr(ExprContext& context, const ExprText& text, Type type, std::st
                  [&] { return Parser(context, text, liberties).whole_expression(type, role); });
 }
 
+ExprId parse_number_or_boolean(ExprContext& context, const ExprText& text, std::string_view role) {
+  return guarded(context, kNone,
+                 [&] { return Parser(context, text, {}).whole_number_or_boolean(role); });
+}
+
 std::optional<Effect> parse_effect(ExprContext& context, const ExprText& text, bool actor_at_hand) {
   return guarded(context, std::optional<Effect>(), [&] {
     return Parser(context, text, {.actor_at_hand = actor_at_hand}).whole_effect();
@@ -81,6 +86,18 @@ ExprId Parser::whole_expression(Type type, std::string_view role) {
       is_function ? typing_.require(lua_function(), type, role) : value_of_type(type, role);
   expect_end();
   return whole.id;
+}
+
+ExprId Parser::whole_number_or_boolean(std::string_view role) {
+  const bool is_truth = parse_boolean(trim(text_.text)) || is_keyword("function");
+  if (is_truth && !is_declared(lexer_.peek())) return whole_expression(Type::boolean, role);
+  const Operand whole = expression();
+  expect_end();
+  if (whole.id == kNone || context_.exprs[whole.id].type != Type::text) return whole.id;
+  context_.complaints.error("type-mismatch", context_.exprs[whole.id].span,
+                            fmt::format("{} must be a number or a boolean, but this is text", role),
+                            "text can only be compared, with `==` and `~=`");
+  return kNone;
 }
 
 /// Where a boolean is all that is written, YAML's `yes` and `off` will do for one.

@@ -20,6 +20,7 @@ class Parser {
         liberties_(liberties) {}
 
   ExprId whole_expression(Type type, std::string_view role);
+  ExprId whole_number_or_boolean(std::string_view role);
   std::optional<Effect> whole_effect();
 
  private:

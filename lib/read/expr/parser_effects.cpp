@@ -27,6 +27,13 @@ bool begins_assignment(std::string_view rest) {
 
 bool check_writable(ExprContext& context, VarId variable, Span span) {
   if (context.variables[variable].writable) return true;
+  if (context.variables[variable].is_param) {
+    context.complaints.error("bad-value", span,
+                             fmt::format("{} is a param, which no run can change",
+                                         ticked(context.variables[variable].name)),
+                             "move it to `vars`, or give it another value in a scenario's `set`");
+    return false;
+  }
   context.complaints.error(
       "bad-value", span, fmt::format("`{}` cannot be written", context.variables[variable].name),
       variable == kRcActive ? "only a scenario's `set` gives it a value"
@@ -85,7 +92,8 @@ Effect Parser::assignment() {
     return {};
   }
 
-  const Expr written = context_.exprs[target.id];
+  const ExprId param = context_.exprs[target.id].written;
+  const Expr written = context_.exprs[param != kNone ? param : target.id];
   bool fine = written.op == Op::actor_var;
   if (written.op == Op::variable) {
     fine = check_writable(context_, static_cast<VarId>(written.value), written.span);

@@ -7,6 +7,7 @@
 
 #include "base/failure.h"
 #include "base/text.h"
+#include "model/arithmetic.h"
 
 namespace animbus::reading {
 namespace {
@@ -26,7 +27,7 @@ bool needs_balancing(Op op, std::size_t links) {
 }
 
 std::string mismatch_help(const Expr& found, Type wanted, std::string_view written) {
-  const bool is_constant = found.op == Op::constant;
+  const bool is_constant = found.op == Op::constant && found.written == kNone;
   if (wanted == Type::boolean) {
     if (is_constant) return "write `true`, `false` or a comparison";
     const char* test = found.type == Type::number ? "> 0" : "== 'name'";
@@ -64,9 +65,34 @@ Operand Typing::node(Op op, Type type, std::size_t begin, std::size_t end,
         span_of(made).place(), with_commas(kMaxExprHeight)));
   }
   made.id = static_cast<ExprId>(context_.exprs.size());
-  context_.exprs.push_back(
-      {op, type, false, ids[0], ids[1], ids[2], context_.complaints.scope, value, span_of(made)});
+  context_.exprs.push_back({op, type, false, ids[0], ids[1], ids[2], context_.complaints.scope,
+                            kNone, value, span_of(made)});
+  if (const std::optional<Fixed> known = value_from_params(context_.exprs.back())) {
+    context_.exprs.push_back({.type = type,
+                              .scope = context_.complaints.scope,
+                              .written = made.id++,
+                              .value = *known,
+                              .span = span_of(made)});
+  }
   return made;
+}
+
+std::optional<Fixed> Typing::value_from_params(const Expr& node) const {
+  if (node.op == Op::variable) {
+    const Variable& named = context_.variables[node.value];
+    return named.is_param ? std::optional(named.start) : std::nullopt;
+  }
+  std::array<Fixed, 3> values{};
+  std::size_t count = 0;
+  bool has_param = false;
+  for (const ExprId id : {node.a, node.b, node.c}) {
+    if (id == kNone) break;
+    const Expr& operand = context_.exprs[id];
+    if (operand.op != Op::constant) return std::nullopt;
+    has_param |= operand.written != kNone;
+    values[count++] = operand.value;
+  }
+  return has_param ? apply_to_constants(node.op, values[0], values[1], values[2]) : std::nullopt;
 }
 
 Operand Typing::require(Operand operand, Type type, std::string_view role, std::string_view help) {
@@ -88,7 +114,8 @@ Operand Typing::unary(Op op, const Token& sign, Operand operand) {
     operand = require(operand, type, fmt::format("what follows `{}`", sign.written),
                       op == Op::logical_not && is_compared ? kNotBindsTightly : "");
   }
-  if (op == Op::negate && operand.id != kNone && context_.exprs[operand.id].op == Op::constant) {
+  if (op == Op::negate && operand.id != kNone && context_.exprs[operand.id].op == Op::constant &&
+      context_.exprs[operand.id].written == kNone) {
     Expr& constant = context_.exprs[operand.id];
     operand.begin = sign.begin;
     constant.value = -constant.value;

@@ -38,6 +38,7 @@ class Typing {
   Operand chain(std::span<Link> links);
 
  private:
+  std::optional<Fixed> value_from_params(const Expr& node) const;
   Operand checked(const Link& link, Operand operand);
   Operand equality(const Link& link, Operand left, Operand right);
   void check_own_place(const Expr& variable, const Expr& name);

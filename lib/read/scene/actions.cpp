@@ -116,7 +116,8 @@ class ActionReader {
     const YamlNode& count = fields["repeat"];
     if (!reader_.is_keyword(count, "forever")) {
       action.times = 0;
-      const bool is_word = count.text().find_first_of("0123456789") == std::string_view::npos;
+      const bool is_word = count.text().find_first_of("0123456789") == std::string_view::npos &&
+                           reader_.params_in(count).empty();
       const std::optional<Fixed> times =
           is_word ? std::nullopt
                   : fold(reader_.context, reader_.expression(count, Type::number, kRole), kRole);

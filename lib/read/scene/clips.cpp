@@ -66,10 +66,11 @@ Playback::Entry read_playback_entry(Reader& reader, const YamlNode& node) {
     return {.seconds = seconds.value};
   }
   const std::string name = composed(node.text());
-  if (is_digit(name[0]) && !reader.clip_names.has(name) && !reader.complaints.is_excused(name)) {
-    // This reports why it is no number.
-    reader.number(node, "a length", Sign::any, Unit::seconds);
-    return {};
+  const bool may_be_clip = reader.clip_names.has(name) || reader.complaints.is_excused(name);
+  if (!may_be_clip && (is_digit(name[0]) || !reader.params_in(node).empty())) {
+    // Without params, this reports why it is no number.
+    return {.seconds =
+                reader.number(node, "a length", Sign::not_negative, Unit::seconds).value_or(0)};
   }
   return {.clip = use_clip(reader, name, node.span)};
 }
@@ -84,7 +85,11 @@ void read_clips(Reader& reader, const YamlNode& table) {
 ClipId use_clip(Reader& reader, const std::string& name, Span span) {
   ClipId id = reader.clip_names.find(name);
   if (id == kNone && reader.has_clip_table) {
-    reader.complaints.unknown_name(span, name, "clip", reader.clip_names.names(),
+    const std::string_view param = reader.closest_param(name);
+    const bool means_param =
+        !param.empty() && reader.complaints.suggest(name, reader.clip_names.names()).empty();
+    reader.complaints.unknown_name(span, name, "clip",
+                                   means_param ? std::span(&param, 1) : reader.clip_names.names(),
                                    "declare it under `clips`");
     return kNone;
   }

@@ -46,6 +46,7 @@ void read_scene(Reader& reader, const YamlNode& root) {
   }
   Scene& scene = reader.scene;
   const Fields fields(reader, root, kSceneShape);
+  read_params(reader, fields["params"]);
   if (fields.has("scene")) {
     scene.name = reader.name(fields["scene"], "a scene's name").value_or(scene.name);
   }
@@ -65,6 +66,7 @@ void read_scene(Reader& reader, const YamlNode& root) {
   reader.builder.settle_cast();
   scene.always = read_conditions(reader, fields["always"]);
   read_promises(reader, fields["promises"]);
+  read_measures(reader, fields["measures"]);
   for (const YamlNode* item : reader.items(fields["remote"])) {
     const VarId variable = reader.variable(*item);
     if (variable != kNone) scene.remote.push_back(variable);
@@ -72,17 +74,48 @@ void read_scene(Reader& reader, const YamlNode& root) {
   scene.scenarios = read_scenarios(reader, fields["scenarios"]);
 }
 
+Document read_manuscript(const Manuscript& manuscript, const ScenarioFlags& flags,
+                         const ParamChoice* choice) {
+  const YamlNode& root = manuscript.root;
+  Span start = root.entries().empty() ? root.span : root.entries()[0].key.span;
+  if (start.source == nullptr) start.source = manuscript.sources.front().get();
+  Document document{.scene = blank_scene(manuscript.sources.front(), start)};
+  Reader reader(document.scene, document.diagnostics, root.span.end - root.span.begin);
+  reader.choice = choice;
+  read_scene(reader, root);
+  document.loads = !reader.complaints.has_errors();
+  tidy_findings(document.diagnostics);
+  if (document.loads) document.flag_errors = apply_scenario_flags(document.scene, flags, choice);
+  return document;
+}
+
+class ManuscriptRecipe : public SceneRecipe, public std::enable_shared_from_this<ManuscriptRecipe> {
+ public:
+  ManuscriptRecipe(Manuscript manuscript, ScenarioFlags flags)
+      : manuscript_(std::move(manuscript)), flags_(std::move(flags)) {}
+
+  Variant read(const ParamChoice& choice) const override {
+    Document document = read_manuscript(manuscript_, flags_, &choice);
+    document.scene.recipe = shared_from_this();
+    append(document.diagnostics, document.flag_errors);
+    return {std::make_shared<const Scene>(std::move(document.scene)),
+            std::move(document.diagnostics), document.loads && document.flag_errors.empty()};
+  }
+
+ private:
+  Manuscript manuscript_;
+  ScenarioFlags flags_;
+};
+
 }  // namespace
 }  // namespace reading
 
-Document read_document(const YamlNode& root, const std::shared_ptr<const Source>& source) {
-  Span start = root.entries().empty() ? root.span : root.entries()[0].key.span;
-  if (start.source == nullptr) start.source = source.get();
-  Document document{.scene = reading::blank_scene(source, start)};
-  reading::Reader reader(document.scene, document.diagnostics, root.span.end - root.span.begin);
-  reading::read_scene(reader, root);
-  document.loads = !reader.complaints.has_errors();
-  tidy_findings(document.diagnostics);
+Document read_document(reading::Manuscript manuscript, const ScenarioFlags& flags) {
+  Document document = reading::read_manuscript(manuscript, flags, nullptr);
+  if (!present_params(document.scene).empty()) {
+    document.scene.recipe =
+        std::make_shared<reading::ManuscriptRecipe>(std::move(manuscript), flags);
+  }
   return document;
 }
 

@@ -45,8 +45,10 @@ void refuse_stray_scenario(const YamlFile& file) {
 
 class FlagReader {
  public:
-  FlagReader(Scene& scene, std::vector<Diagnostic>& errors)
-      : scene_(scene), reader_(scene, errors, scene.roads.size() * 50) {}
+  FlagReader(Scene& scene, std::vector<Diagnostic>& errors, const ParamChoice* choice)
+      : scene_(scene), reader_(scene, errors, scene.roads.size() * 50) {
+    reader_.choice = choice;
+  }
 
   void replace_scenarios(const std::shared_ptr<const Source>& source) {
     scene_.sources.push_back(source);
@@ -138,6 +140,28 @@ class FlagReader {
     }
   }
 
+  /// It takes the place of the scene's own of that name.
+  void add_measure(const std::string& text) {
+    const YamlNode all = value_of("--measure", text);
+    if (is_absent(all)) return;
+    const std::size_t sign = all.text().find_first_of("=<>~!");
+    if (sign == std::string_view::npos || sign == 0 || all.text()[sign] != '=' ||
+        all.text().substr(sign).starts_with("==")) {
+      reader_.complaints.error("syntax", all.span, "this is not `NAME=EXPRESSION`",
+                               "name it, as in `--measure 'hurt=integrity < 5'`");
+      return;
+    }
+    const YamlNode key = part_of(all, all.text().substr(0, sign));
+    const YamlNode value = part_of(all, all.text().substr(sign + 1));
+    std::vector<Measure>& measures = scene_.measures;
+    const Named entry{composed(key.text()), key, value};
+    const auto place = std::ranges::find(measures, entry.name, &Measure::name) - measures.begin();
+    read_measure(reader_, entry);
+    if (place + 1 >= std::ssize(measures) || measures.back().name != entry.name) return;
+    measures[place] = std::move(measures.back());
+    measures.pop_back();
+  }
+
   void add_check(const std::string& text) {
     const YamlNode node = value_of("--expect", text);
     const std::optional<Check> check = is_absent(node) ? std::nullopt : checks_.read(node);
@@ -170,16 +194,19 @@ class FlagReader {
 
 bool changes_nothing(const ScenarioFlags& flags) {
   return !flags.scenarios && !flags.actors && !flags.max_loops && !flags.max_time &&
-         flags.set.empty() && flags.each_loop.empty() && flags.expect.empty();
+         flags.set.empty() && flags.each_loop.empty() && flags.measures.empty() &&
+         flags.expect.empty();
 }
 
 }  // namespace
 }  // namespace reading
 
-std::vector<Diagnostic> apply_scenario_flags(Scene& scene, const ScenarioFlags& flags) {
+std::vector<Diagnostic> apply_scenario_flags(Scene& scene, const ScenarioFlags& flags,
+                                             const ParamChoice* choice) {
   std::vector<Diagnostic> errors;
   if (reading::changes_nothing(flags)) return errors;
-  reading::FlagReader reader(scene, errors);
+  reading::FlagReader reader(scene, errors, choice);
+  for (const std::string& text : flags.measures) reader.add_measure(text);
   if (flags.scenarios) reader.replace_scenarios(flags.scenarios);
   tidy_findings(errors);
   if (flags.actors) reader.replace_cast(*flags.actors);

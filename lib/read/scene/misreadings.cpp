@@ -61,8 +61,10 @@ void warn_of_false_clip(Reader& reader, const std::string& name, Span span) {
   if (is_one_of(lower, kWordsForNothing)) {
     warning.help = "to take no time, write 0";
     warning.edit = replacing(span, "0");
+  } else if (const std::string_view param = reader.closest_param(name); !param.empty()) {
+    warning.help = fmt::format("for the param, write {}", ticked(param));
   } else if (name.find_first_of("$~{") == 0 || is_call(name) || is_arithmetic(reader, name)) {
-    warning.help = "a length is no expression, so write it in seconds";
+    warning.help = "write it in seconds, or as an expression of `params`";
   } else if (is_one_of(lower, kWordsForNoNumber) || name.starts_with('.') ||
              std::ranges::any_of(name.substr(0, digits), is_digit)) {
     warning.help = "write a length as `2`, `1.5s` or `250ms`";
@@ -83,7 +85,9 @@ ExprId read_chance(Reader& reader, const YamlNode& node, Liberties liberties) {
   if (chance == kNone || reader.scene.exprs[chance].op != Op::constant) return chance;
   const Fixed value = reader.scene.exprs[chance].value;
   if (value >= 0 && value <= kOne) return chance;
-  const std::string text(trim(node.text()));
+  std::string text(trim(node.text()));
+  if (reader.scene.exprs[chance].written != kNone)
+    text = fmt::format("{}, which is {},", ticked(text), format_fixed(value));
   Diagnostic warning{
       .rule = "chance-range",
       .span = node.span,

@@ -21,7 +21,25 @@ void warn_of_false_clip(Reader& reader, const std::string& name, Span span);
 /// Warns of a constant outside 0 to 1.
 ExprId read_chance(Reader& reader, const YamlNode& node, Liberties liberties = {});
 
+// params.cpp
+/// Before all else, since any number may be computed from them.
+void read_params(Reader& reader, const YamlNode& table);
+/// Gives the params other values, for what is read meanwhile.
+class WithParams {
+ public:
+  WithParams(Scene& scene, const ParamValues& values);
+  WithParams(const WithParams&) = delete;
+  WithParams& operator=(const WithParams&) = delete;
+  ~WithParams();
+
+ private:
+  Scene& scene_;
+  ParamValues outer_;
+};
+
 // variables.cpp
+/// For a name that a built-in variable or another declaration has.
+void report_taken_name(Reader& reader, const Named& entry, std::string help_if_built_in);
 void read_variables(Reader& reader, const Fields& scene);
 
 // clips.cpp
@@ -62,6 +80,10 @@ void read_roads(Reader& reader, const YamlNode& node, const RoadOrigin& origin);
 // promises.cpp
 /// After every variable is declared, since it adds its own.
 void read_promises(Reader& reader, const YamlNode& table);
+
+// measures.cpp
+void read_measure(Reader& reader, const Named& entry);
+void read_measures(Reader& reader, const YamlNode& table);
 
 // scenarios.cpp
 /// Never empty.

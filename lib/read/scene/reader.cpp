@@ -72,6 +72,7 @@ Reader::Reader(Scene& target, std::vector<Diagnostic>& diagnostics, std::size_t 
   take_up_names(context.phase_names, scene.phases);
   take_up_names(clip_names, scene.clips);
   has_clip_table = !scene.clips.empty() && scene.clips[0].declared;
+  has_params = std::ranges::any_of(scene.variables, &Variable::is_param);
 }
 
 Diagnostic& Reader::bad_value(Span span, std::string message, std::string help) {
@@ -189,6 +190,7 @@ ParsedFixed Reader::literal(const YamlNode& node, Unit unit) {
     return {};
   }
   int shift = 0;
+  if (unit == Unit::any) unit = text.ends_with('%') ? Unit::percent : Unit::seconds;
   if (unit == Unit::percent && take_suffix(text, "%")) shift = -2;
   if (unit == Unit::seconds && take_suffix(text, "ms")) {
     shift = -3;
@@ -201,15 +203,15 @@ ParsedFixed Reader::literal(const YamlNode& node, Unit unit) {
 }
 
 bool Reader::check_sign(Fixed value, Sign sign, Span span, std::string_view role) {
-  if (sign == Sign::positive && value <= 0) {
-    bad_value(span, fmt::format("{} must be above 0", role), "write a positive number");
-    return false;
-  }
-  if (sign == Sign::not_negative && value < 0) {
-    bad_value(span, fmt::format("{} cannot be negative", role), "write 0 or more");
-    return false;
-  }
-  return true;
+  const bool needs_more = sign == Sign::positive;
+  if (sign == Sign::any || value >= (needs_more ? 1 : 0)) return true;
+  Diagnostic& error = bad_value(
+      span, fmt::format("{} {}", role, needs_more ? "must be above 0" : "cannot be negative"),
+      needs_more ? "write a positive number" : "write 0 or more");
+  if (params_in(scalar_at(span)).empty()) return false;
+  error.message += ", and this is " + format_fixed(value);
+  error.help = "change it, or the params that it names";
+  return false;
 }
 
 std::optional<Fixed> Reader::number(const YamlNode& node, std::string_view role, Sign sign,
@@ -220,7 +222,15 @@ std::optional<Fixed> Reader::number(const YamlNode& node, std::string_view role,
     return parsed.value;
   }
   if (parsed.status != ParsedFixed::Status::not_a_number) return std::nullopt;
+  if (!params_in(node).empty()) {
+    const std::optional<Fixed> value = fold(context, expression(node, Type::number, role), role);
+    return value && check_sign(*value, sign, node.span, role) ? value : std::nullopt;
+  }
   const std::string_view text = node.text();
+  if (const std::string_view param = closest_param(text); !param.empty()) {
+    complaints.unknown_name(node.span, std::string(text), "param", {&param, 1}, "write a number");
+    return std::nullopt;
+  }
   if (const Lookalike* sign_typed = lookalike_at(text);
       sign_typed != nullptr && sign_typed->plain == "-") {
     bad_value(node.span, fmt::format("a number cannot begin with {}", sign_typed->name), "type `-`")
@@ -245,7 +255,13 @@ std::optional<std::int64_t> Reader::whole_number(const YamlNode& node, std::stri
   const std::optional<Fixed> value = number(node, role, sign);
   if (!value) return std::nullopt;
   if (is_whole(*value)) return *value / kOne;
-  wrong_kind(node, role, "a whole number");
+  if (params_in(node).empty()) {
+    wrong_kind(node, role, "a whole number");
+  } else {
+    bad_value(node.span,
+              fmt::format("{} must be a whole number, and this is {}", role, format_fixed(*value)),
+              "round it with `floor`, or change the params that it names");
+  }
   return std::nullopt;
 }
 
@@ -269,16 +285,52 @@ ExprId Reader::expression(const YamlNode& node, Type type, std::string_view role
   return parse_expr(context, expr_text_of(node), type, role, liberties);
 }
 
-VarId Reader::variable(const YamlNode& node) {
-  std::optional<std::string> text =
-      node.is_null() ? std::string(node.text()) : name(node, "a variable");
-  if (!text) return kNone;
-  // It may be spelt as in an expression.
-  if (!context.variable_names.has(*text)) {
-    if (text->starts_with("animbus.")) text->erase(0, text->find('.') + 1);
-    text = without_backticks(*text);
+ExprId Reader::number_or_boolean(const YamlNode& node, std::string_view role, Unit unit) {
+  if (is_absent(node)) return kNone;
+  if (!node.is_scalar()) {
+    wrong_kind(node, role, "one expression that gives a number or a boolean");
+    return kNone;
   }
-  return use_variable(context, *text, node.span);
+  const ParsedFixed parsed = literal(node, unit);
+  if (parsed.status == ParsedFixed::Status::ok) return constant(parsed.value, node.span);
+  if (parsed.status != ParsedFixed::Status::not_a_number) return kNone;
+  return parse_number_or_boolean(context, expr_text_of(node), role);
+}
+
+std::vector<VarId> Reader::params_in(const YamlNode& node) const {
+  std::vector<VarId> found;
+  if (!has_params || !node.is_scalar()) return found;
+  const ExprText text = expr_text_of(node);
+  try {
+    for (Lexer lexer(text); lexer.peek().kind != Token::Kind::end; lexer.take()) {
+      if (!lexer.peek().is_name() || lexer.after_next() == '(') continue;
+      const VarId id = context.variable_names.find(lexer.peek().value);
+      if (id != kNone && scene.variables[id].is_param) found.push_back(id);
+    }
+  } catch (const SyntaxError&) {
+    // If it has named one by now, it will be parsed, and the error reported.
+    return found;
+  }
+  return found;
+}
+
+std::string_view Reader::closest_param(std::string_view name) {
+  if (!has_params) return {};
+  const std::string_view closest = complaints.suggest(name, context.variable_names.names());
+  const VarId id = context.variable_names.find(std::string(closest));
+  return id != kNone && scene.variables[id].is_param ? closest : "";
+}
+
+VarId Reader::variable(const YamlNode& node) {
+  const std::optional<std::string> text =
+      node.is_null() ? std::string(node.text()) : name(node, "a variable");
+  return text ? use_variable(context, variable_name_in(*text), node.span) : kNone;
+}
+
+std::string Reader::variable_name_in(std::string text) const {
+  if (context.variable_names.has(text)) return text;
+  if (text.starts_with("animbus.")) text.erase(0, text.find('.') + 1);
+  return without_backticks(text);
 }
 
 std::size_t Reader::ticket_count() const {

@@ -8,13 +8,14 @@
 #include <vector>
 
 #include "model/builder.h"
+#include "model/params.h"
 #include "read/expr/parse.h"
 #include "read/yaml/tree.h"
 
 namespace animbus::reading {
 
 /// The suffix that a number may have.
-enum class Unit : std::uint8_t { none, seconds, percent };
+enum class Unit : std::uint8_t { none, seconds, percent, any };
 enum class Sign : std::uint8_t { any, not_negative, positive };
 
 /// An entry of a mapping from names to things.
@@ -63,16 +64,23 @@ class Reader {
   bool flag(const YamlNode& node, std::string_view role);
   /// The node as a number; `not_a_number` is left to the caller to report.
   ParsedFixed literal(const YamlNode& node, Unit unit);
-  /// These return nothing for an absent value, too.
+  /// These take an expression of params, and return nothing for an absent value too.
   std::optional<Fixed> number(const YamlNode& node, std::string_view role, Sign sign = Sign::any,
                               Unit unit = Unit::none);
   std::optional<std::int64_t> whole_number(const YamlNode& node, std::string_view role, Sign sign);
   ExprId expression(const YamlNode& node, Type type, std::string_view role, Unit unit = Unit::none,
                     Liberties liberties = {});
+  ExprId number_or_boolean(const YamlNode& node, std::string_view role, Unit unit = Unit::none);
+  /// Those that a scalar would name, if it were an expression.
+  std::vector<VarId> params_in(const YamlNode& node) const;
+  /// Empty if none is spelt nearly so.
+  std::string_view closest_param(std::string_view name);
   ExprId constant(Fixed value, Span span);
   bool check_sign(Fixed value, Sign sign, Span span, std::string_view role);
   /// A variable of the bus, named by a key or in a list.
   VarId variable(const YamlNode& node);
+  /// A key may spell it as an expression does.
+  std::string variable_name_in(std::string text) const;
   /// Tickets come first among the cells and their names.
   std::size_t ticket_count() const;
 
@@ -83,6 +91,9 @@ class Reader {
   NameTable clip_names;
   /// Without one, any name is a clip.
   bool has_clip_table = false;
+  bool has_params = false;
+  /// Null unless the scene is being read again.
+  const ParamChoice* choice = nullptr;
   /// An error may have cost some road its key.
   bool roads_in_doubt = false;
 

@@ -58,6 +58,32 @@ Anchor read_anchor(Reader& reader, const YamlNode& node) {
   return anchor;
 }
 
+bool names_param(const Reader& reader, const Named& set) {
+  if (!reader.has_params) return false;
+  const VarId id = reader.context.variable_names.find(reader.variable_name_in(set.name));
+  return id != kNone && reader.scene.variables[id].is_param;
+}
+
+/// Its other numbers may be computed from these.
+void read_params_of(Reader& reader, std::span<const Named> settings, Scenario& scenario) {
+  for (const Named& set : settings) {
+    if (!names_param(reader, set)) continue;
+    if (const auto setting = read_setting(reader, set.key, set.value))
+      scenario.set.push_back(*setting);
+  }
+  if (!reader.has_params || reader.complaints.has_errors()) return;
+  if (reader.choice != nullptr && reader.choice->scenario == scenario.name) {
+    scenario.params = reader.choice->values;
+  } else if (std::optional<ParamValues> values = params_under(reader.scene, scenario.set)) {
+    scenario.params = std::move(*values);
+  } else {
+    reader.bad_value(scenario.span, "the params have no values under this scenario's `set`",
+                     "see that none is computed from itself through another, divides by zero or "
+                     "passes 10^12");
+  }
+  show_final_values(scenario.set, scenario.params);
+}
+
 Scenario read_scenario(Reader& reader, const Named& entry, CheckReader& checks) {
   const Fields fields(reader, entry.value, kScenarioShape);
   const InScope in_scope(reader, fields.scope());
@@ -69,7 +95,11 @@ Scenario read_scenario(Reader& reader, const Named& entry, CheckReader& checks) 
     scenario.cast_span = fields["actors"].span;
   }
   scenario.ticket = read_start_ticket(reader, fields["ticket"]);
-  for (const Named& set : reader.table(fields["set"], "variable")) {
+  const std::vector<Named> settings = reader.table(fields["set"], "variable");
+  read_params_of(reader, settings, scenario);
+  const WithParams with_params(reader.scene, scenario.params);
+  for (const Named& set : settings) {
+    if (names_param(reader, set)) continue;
     if (const auto setting = read_setting(reader, set.key, set.value))
       scenario.set.push_back(*setting);
   }
@@ -93,15 +123,16 @@ Scenario read_scenario(Reader& reader, const Named& entry, CheckReader& checks) 
 
 std::optional<Setting> read_setting(Reader& reader, const YamlNode& name, const YamlNode& value) {
   const VarId id = reader.variable(name);
-  if (id == kNone || (id != kRcActive && !check_writable(reader.context, id, name.span))) {
-    return std::nullopt;
-  }
+  if (id == kNone) return std::nullopt;
   const Variable& variable = reader.scene.variables[id];
+  if (!can_be_set(reader.scene, id) && !check_writable(reader.context, id, name.span))
+    return std::nullopt;
   const std::string role = "a value for " + ticked(variable.name);
-  const std::optional<Fixed> constant =
-      fold(reader.context, reader.expression(value, variable.type, role), role);
+  const ExprId formula =
+      reader.expression(value, variable.type, role, variable.is_param ? Unit::any : Unit::none);
+  const std::optional<Fixed> constant = fold(reader.context, formula, role);
   if (!constant) return std::nullopt;
-  return Setting{id, *constant, name.span};
+  return Setting{id, *constant, name.span, value.span, formula};
 }
 
 std::vector<Scenario> read_scenarios(Reader& reader, const YamlNode& table) {
@@ -110,8 +141,10 @@ std::vector<Scenario> read_scenarios(Reader& reader, const YamlNode& table) {
   for (const Named& entry : reader.table(table, "scenario")) {
     scenarios.push_back(read_scenario(reader, entry, checks));
   }
-  if (scenarios.empty())
+  if (scenarios.empty()) {
     scenarios.push_back(reader.builder.plain_scenario("default", reader.scene.span));
+    scenarios.back().params = present_params(reader.scene);
+  }
   return scenarios;
 }
 

@@ -6,22 +6,35 @@
 namespace animbus::reading {
 namespace {
 
+void set_start(Variable& variable, Type type, Fixed start) {
+  variable.type = type;
+  variable.start = start;
+  if (type == Type::number) return;
+  variable.min = 0;
+  variable.max = kOne;
+}
+
 /// Sets the type and start. False if the type is unknown.
 bool read_start(Reader& reader, const YamlNode& node, Variable& variable, bool may_be_trigger) {
   if (is_absent(node)) return true;
+  variable.start_span = node.span;
+  if (!reader.params_in(node).empty()) {
+    const ExprId formula = reader.number_or_boolean(node, "a variable's start");
+    const std::optional<Fixed> start = fold(reader.context, formula, "a variable's start");
+    if (start) set_start(variable, reader.scene.exprs[formula].type, *start);
+    return start.has_value();
+  }
   const std::optional<bool> truth = parse_boolean(trim(node.text()));
   variable.trigger = reader.is_keyword(node, "trigger");
   if (truth || variable.trigger) {
-    variable.type = Type::boolean;
-    variable.start = from_bool(truth.value_or(false));
-    variable.min = 0;
-    variable.max = kOne;
+    set_start(variable, Type::boolean, from_bool(truth.value_or(false)));
     if (!variable.trigger || may_be_trigger) return true;
     reader.bad_value(node.span, "a trigger cannot be declared here",
                      "write it as `NAME: trigger`, under `vars`");
     return false;
   }
-  if (node.text().find_first_of("0123456789") == std::string_view::npos) {
+  if (node.text().find_first_of("0123456789") == std::string_view::npos &&
+      reader.closest_param(node.text()).empty()) {
     reader.wrong_kind(node, "a variable's start",
                       may_be_trigger
                           ? "a number, `true`, `false` or `trigger`; no variable holds text"
@@ -82,11 +95,14 @@ std::optional<Variable> read_variable(Reader& reader, const Named& entry, bool o
 void read_variable_table(Reader& reader, const YamlNode& table, bool of_bus) {
   NameTable& names = of_bus ? reader.context.variable_names : reader.context.actor_variable_names;
   for (const Named& entry : reader.table(table, "variable")) {
-    if (of_bus ? names.has(entry.name) : entry.name == "type") {
-      reader.bad_value(entry.key.span, fmt::format("`{}` is built in", entry.name),
-                       of_bus ? "delete this, or choose another name; a scenario's `set` gives a "
-                                "built-in variable its first value"
-                              : "choose another name");
+    const VarId namesake = reader.context.variable_names.find(entry.name);
+    if (namesake != kNone && (of_bus || reader.scene.variables[namesake].is_param)) {
+      report_taken_name(reader, entry,
+                        "delete this, or choose another name; a scenario's `set` gives a "
+                        "built-in variable its first value");
+      if (!of_bus) reader.complaints.excuse(entry.name);
+    } else if (!of_bus && entry.name == "type") {
+      reader.bad_value(entry.key.span, "`type` is built in", "choose another name");
     } else if (std::optional<Variable> variable = read_variable(reader, entry, of_bus)) {
       names.add(entry.name, of_bus ? reader.builder.add(std::move(*variable))
                                    : reader.builder.add_for_actors(std::move(*variable)));
@@ -97,6 +113,18 @@ void read_variable_table(Reader& reader, const YamlNode& table, bool of_bus) {
 }
 
 }  // namespace
+
+void report_taken_name(Reader& reader, const Named& entry, std::string help_if_built_in) {
+  const VarId id = reader.context.variable_names.find(entry.name);
+  if (id < kBuiltinCount) {
+    reader.bad_value(entry.key.span, fmt::format("`{}` is built in", entry.name),
+                     std::move(help_if_built_in));
+    return;
+  }
+  reader.duplicate(fmt::format("a param and a variable are both named {}", ticked(entry.name)),
+                   entry.key.span, reader.scene.variables[id].span,
+                   "rename one; a variable can start at a param, as in `hp: full_hp`");
+}
 
 void read_variables(Reader& reader, const Fields& scene) {
   read_variable_table(reader, scene["vars"], true);

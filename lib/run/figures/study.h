@@ -1,10 +1,13 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "base/failure.h"
 #include "engine/program.h"
+#include "model/print.h"
 #include "model/scene.h"
 
 namespace animbus {
@@ -15,6 +18,8 @@ struct Study {
   /// Its `set` ends with the swept values.
   std::shared_ptr<const Scenario> scenario;
   std::vector<Setting> swept;
+  /// All that `with` was given.
+  std::vector<Setting> added;
   /// The path and flags that select it again, quoted for a shell.
   std::string arguments;
   /// Each `--expect`, likewise, with a space before it.
@@ -23,11 +28,20 @@ struct Study {
 
   /// `FILE: SCENE, scenario NAME`, for messages.
   std::string label() const;
+  /// With further settings, as by `--set`. If the params are then not those with which the scene
+  /// was read, it is read again. Throws `UnfitParams`.
+  Study with(std::span<const Setting> more) const;
   Program compile() const;
 };
 
-/// `speed=0.5`.
-std::string setting_text(const Scene& scene, const Setting& setting);
+/// The scene does not load with some values of its params.
+class UnfitParams : public Failure {
+ public:
+  using Failure::Failure;
+};
+
+/// The param or variable of this name. Throws `Failure`, whose message begins with `flag`.
+VarId settable_variable(const Scene& scene, const std::string& name, std::string_view flag);
 
 /// Each that `is_reported`.
 std::vector<VarId> reported_variables(const Scene& scene);

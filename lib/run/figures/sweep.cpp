@@ -64,20 +64,24 @@ Sweep parse_sweep(std::string_view text) {
 }
 
 VarId swept_variable(const Scene& scene, const Sweep& sweep) {
-  std::vector<std::string_view> names;
-  for (VarId id = 0; id < std::ssize(scene.variables); ++id) {
-    const Variable& variable = scene.variables[id];
-    if (!variable.writable && id != kRcActive) continue;
-    names.push_back(variable.name);
-    if (variable.name != sweep.variable) continue;
-    if (variable.type == sweep.type) return id;
-    refuse_sweep(sweep.variable,
-                 fmt::format("in {} it takes {}", scene.file,
-                             sweep.type == Type::number ? "true or false" : "numbers"));
-  }
+  const VarId id = settable_variable(scene, sweep.variable, "--sweep");
+  if (scene.variables[id].type == sweep.type) return id;
   refuse_sweep(sweep.variable,
-               fmt::format("the scene {} in {} has no such variable to set; {}", scene.name,
-                           scene.file, guess_or(sweep.variable, names, "declare it under `vars`")));
+               fmt::format("in {} it takes {}", scene.file,
+                           sweep.type == Type::number ? "true or false" : "numbers"));
+}
+
+/// The settings at one point; the last varies fastest.
+std::vector<Setting> settings_at(const Scene& scene, const std::vector<Sweep>& sweeps,
+                                 std::size_t point) {
+  std::vector<Setting> settings;
+  std::size_t stride = count_points(sweeps);
+  for (const Sweep& sweep : sweeps) {
+    stride /= sweep.values.size();
+    settings.push_back(
+        {swept_variable(scene, sweep), sweep.values[point / stride % sweep.values.size()]});
+  }
+  return settings;
 }
 
 }  // namespace
@@ -108,24 +112,23 @@ std::size_t count_points(const std::vector<Sweep>& sweeps) {
 }
 
 void StudyList::add(Study base) {
-  for (const Sweep& sweep : sweeps_) swept_variable(*base.scene, sweep);
+  std::vector<Sweep> of_params;
+  for (const Sweep& sweep : sweeps_) {
+    if (base.scene->variables[swept_variable(*base.scene, sweep)].is_param)
+      of_params.push_back(sweep);
+  }
+  // So that no point fails to load when half the results are out.
+  for (std::size_t point = 0; point < count_points(of_params); ++point)
+    base.with(settings_at(*base.scene, of_params, point));
   bases_.push_back(std::move(base));
 }
 
 Study StudyList::operator[](std::size_t index) const {
-  std::size_t stride = count_points(sweeps_);
-  Study study = bases_.at(index / stride);
-  if (sweeps_.empty()) return study;
-  auto scenario = std::make_shared<Scenario>(*study.scenario);
-  for (const Sweep& sweep : sweeps_) {
-    stride /= sweep.values.size();
-    const Setting setting{swept_variable(*study.scene, sweep),
-                          sweep.values[index / stride % sweep.values.size()]};
-    study.swept.push_back(setting);
-    scenario->set.push_back(setting);
-    study.arguments += " --set " + shell_quoted(setting_text(*study.scene, setting));
-  }
-  study.scenario = std::move(scenario);
+  const std::size_t points = count_points(sweeps_);
+  const Study& base = bases_.at(index / points);
+  std::vector<Setting> swept = settings_at(*base.scene, sweeps_, index % points);
+  Study study = base.with(swept);
+  study.swept = std::move(swept);
   return study;
 }
 
