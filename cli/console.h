@@ -17,17 +17,25 @@ namespace animbus::cli {
 class Output {
  public:
   explicit Output(const Arguments& arguments, Product product = Product::results);
+  /// For results, at the `path` that `flag` gives.
+  Output(const std::string& path, std::string_view flag);
   ~Output();
+
+  /// How many may be open at one time.
+  static constexpr std::size_t kMostOpen = 32;
 
   /// Throws `Failure` if the write fails. A closed pipe ends the program quietly.
   void write(std::string_view text);
   Sink sink();
   /// Passes on what is written so far, to whoever reads it as it comes.
   void flush();
+  /// All of `finish` that may well fail, so that several outputs can be replaced together.
+  void prepare_to_finish();
   void finish();
   /// Without `finish`, what is written will never be seen.
   bool is_draft() const;
   Style style() const;
+  bool is_same_file(const Output& other) const;
 
  private:
   class Target;

@@ -7,11 +7,10 @@ namespace animbus::cli {
 namespace {
 
 ExitStatus run_merge(const Arguments& arguments) {
-  check_result_flags(arguments);
-  Output output(arguments);
+  const ResultOutputs outputs(arguments);
   Project project = project_of(arguments);
   const Merged merged = merge_shards(project, arguments.operands);
-  ResultPrinter printer(merged.studies, arguments, output);
+  ResultPrinter printer(merged.studies, arguments, outputs.all());
   for (const auto& [index, sum] : merged.sums) {
     const Study study = merged.studies.all[index];
     printer.add(sampled_result(study, study.compile(), merged.seed, sum));

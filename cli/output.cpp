@@ -9,6 +9,8 @@
 #include <climits>
 #include <csignal>
 #include <cstdio>
+#include <filesystem>
+#include <optional>
 #include <system_error>
 #include <utility>
 
@@ -20,7 +22,7 @@ namespace animbus::cli {
 namespace {
 
 /// The unfinished files that a signal must not leave behind.
-std::array<std::atomic<const char*>, 4> draft_paths;
+std::array<std::atomic<const char*>, Output::kMostOpen> draft_paths;
 
 void remove_drafts_and_die(int signal) {
   for (const auto& path : draft_paths) {
@@ -76,8 +78,10 @@ class Output::Target {
     forget_draft();
   }
 
-  void open(const std::string& path, Product product) {
-    if (path != "-") open_path(path, product);
+  void open(const std::string& path, Product product, std::string_view flag) {
+    if (path != "-") open_path(path, product, flag);
+    if (struct stat open{}; !is_draft() && fstat(fileno(file_), &open) == 0)
+      identity_ = {open.st_dev, open.st_ino};
     on_terminal_ = isatty(fileno(file_)) == 1;
     style_ = style_for(fileno(file_));
   }
@@ -98,7 +102,7 @@ class Output::Target {
     if (file_ != stdout) refuse_to_replace_an_input(name_);
   }
 
-  void finish() {
+  void prepare_to_finish() {
     if (file_ == nullptr) return;
     spare_inputs();
     errno = EIO;
@@ -106,6 +110,10 @@ class Output::Target {
     if (file_ == stdout) return;
     if (!draft_.empty() && fsync(fileno(file_)) != 0 && errno != EINVAL) fail();
     if (std::fclose(std::exchange(file_, nullptr)) != 0) fail();
+  }
+
+  void finish() {
+    prepare_to_finish();
     if (!draft_.empty() && std::rename(draft_.c_str(), destination_.c_str()) != 0) fail();
     forget_draft();
   }
@@ -113,8 +121,17 @@ class Output::Target {
   bool is_draft() const { return !draft_.empty(); }
   Style style() const { return style_; }
 
+  bool is_same_file(const Target& other) const {
+    if (identity_ || other.identity_) return identity_ == other.identity_;
+    std::error_code ignored;
+    const auto place = [&](const std::string& path) {
+      return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+    };
+    return place(destination_) == place(other.destination_);
+  }
+
  private:
-  void open_path(const std::string& path, Product product) {
+  void open_path(const std::string& path, Product product, std::string_view flag) {
     name_ = path;
     destination_ = end_of_links(path);
     struct stat old {};
@@ -125,7 +142,8 @@ class Output::Target {
       return;
     }
     if (exists && access(path.c_str(), W_OK) != 0) fail();
-    if (exists) refuse_to_replace_a_source(path, product);
+    if (exists) refuse_to_replace_a_source(path, product, flag);
+    if (exists) identity_ = {old.st_dev, old.st_ino};
     open_draft();
     // Some file systems have no modes, which is no reason to lose the results.
     if (exists) fchmod(fileno(file_), old.st_mode & ACCESSPERMS);
@@ -165,6 +183,8 @@ class Output::Target {
   std::string name_ = "standard output";
   std::FILE* file_ = stdout;
   std::string destination_;
+  /// Of the file that is written or is to be replaced, if there is one.
+  std::optional<std::pair<dev_t, ino_t>> identity_;
   /// Empty unless the results wait in a file of their own.
   std::string draft_;
   bool written_ = false;
@@ -174,7 +194,12 @@ class Output::Target {
 
 Output::Output(const Arguments& arguments, Product product) : target_(std::make_unique<Target>()) {
   const char* flag = product == Product::baseline ? "--write-baseline" : "--output";
-  target_->open(arguments.text(flag).value_or("-"), product);
+  target_->open(arguments.text(flag).value_or("-"), product, "-o");
+}
+
+Output::Output(const std::string& path, std::string_view flag)
+    : target_(std::make_unique<Target>()) {
+  target_->open(path, Product::results, flag);
 }
 
 Output::~Output() = default;
@@ -188,10 +213,16 @@ Sink Output::sink() {
 
 void Output::flush() { target_->flush(); }
 
+void Output::prepare_to_finish() { target_->prepare_to_finish(); }
+
 void Output::finish() { target_->finish(); }
 
 bool Output::is_draft() const { return target_->is_draft(); }
 
 Style Output::style() const { return target_->style(); }
+
+bool Output::is_same_file(const Output& other) const {
+  return target_->is_same_file(*other.target_);
+}
 
 }  // namespace animbus::cli

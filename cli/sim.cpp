@@ -57,10 +57,11 @@ bool simulate_all(Studies& studies, Batch batch, bool show_progress,
 }
 
 /// Rows or sums that stop short would pass for the whole, so they replace no file.
-void finish_if_whole(bool is_whole, const Arguments& arguments, Output& output) {
-  if (is_whole || !output.is_draft()) return output.finish();
+bool may_finish(bool is_whole, const Arguments& arguments, const Output& output) {
+  if (is_whole || !output.is_draft()) return true;
   print_note(fmt::format("{} was not written, since not every run could be made",
                          arguments.text("--output").value()));
+  return false;
 }
 
 ExitStatus print_shard(const Arguments& arguments, Shard shard, const Batch& whole,
@@ -88,7 +89,7 @@ ExitStatus print_shard(const Arguments& arguments, Shard shard, const Batch& who
         list.add(shard_object(job, shard, study, {position, studies.all.size()}, tally));
       });
   list.finish();
-  finish_if_whole(is_whole, arguments, output);
+  if (may_finish(is_whole, arguments, output)) output.finish();
   return studies.status;
 }
 
@@ -105,44 +106,44 @@ std::optional<Result> result_of(const Study& study, const Program& program, std:
 }
 
 ExitStatus print_runs(Studies& studies, const Batch& batch, const Arguments& arguments,
-                      Output& output) {
-  PerRunReport rows(arguments.text("--format").value(), studies.all.bases(), output.sink());
-  VerdictMessages messages(arguments);
+                      const ResultOutputs& outputs) {
+  Output& output = outputs.main();
+  ResultPrinter printer(studies, arguments, outputs.all().subspan(1));
+  PerRunReport rows(arguments.text("--format").value(), studies.all, output.sink());
   const bool is_whole = simulate_all(
       studies, batch, arguments.has("--output"),
       [&](const Study& study, const Program& program, const Batch& part) {
         const auto result = result_of(study, program, part.seed, rows.add(study, program, part),
                                       arguments.has("--shard"));
-        if (result) messages.add(verdicts_of(*result));
+        if (result) printer.add(*result);
       });
   if (studies.all.empty() && output.is_draft()) return studies.status;
   rows.finish();
-  finish_if_whole(is_whole, arguments, output);
-  messages.print();
-  return std::max(studies.status, messages.status());
+  return printer.finish(may_finish(is_whole, arguments, output) ? &output : nullptr);
 }
 
 ExitStatus run_sim(const Arguments& arguments) {
-  check_result_flags(arguments);
   Batch batch{.seed = arguments.count("--seed", 0),
               .end = wanted_runs(arguments),
               .jobs = jobs_of(arguments)};
   const std::string format = arguments.text("--format").value();
   std::optional<Shard> shard;
   if (const auto text = arguments.text("--shard")) shard = parse_shard(*text);
-  Output output(arguments);
+  if (shard && arguments.has("--also"))
+    throw Failure("a shard has only a part of the runs; give --also to `animbus merge`");
+  const ResultOutputs outputs(arguments);
   if (shard && format.starts_with("json") && !arguments.has("--per-run")) {
-    return print_shard(arguments, *shard, batch, output);
+    return print_shard(arguments, *shard, batch, outputs.main());
   }
   Studies studies = studies_of(arguments);
   if (shard) batch = shard->part_of(batch);
-  if (arguments.has("--per-run")) return print_runs(studies, batch, arguments, output);
+  if (arguments.has("--per-run")) return print_runs(studies, batch, arguments, outputs);
   if (shard) {
     print_note(
         fmt::format("these are the figures of one shard, {}; `animbus merge` reads --format json",
                     counted(batch.end - batch.first, "run")));
   }
-  ResultPrinter printer(studies, arguments, output);
+  ResultPrinter printer(studies, arguments, outputs.all());
   simulate_all(
       studies, batch, true, [&](const Study& study, const Program& program, const Batch& part) {
         const auto result =

@@ -27,11 +27,10 @@ std::uint64_t max_memory_of(const Arguments& arguments) {
 }
 
 ExitStatus run_solve(const Arguments& arguments) {
-  check_result_flags(arguments);
   SolveOptions options{.max_memory = max_memory_of(arguments), .jobs = jobs_of(arguments)};
-  Output output(arguments);
+  const ResultOutputs outputs(arguments);
   Studies studies = studies_of(arguments);
-  ResultPrinter printer(studies, arguments, output);
+  ResultPrinter printer(studies, arguments, outputs.all());
   // Enough at a time to keep every thread busy.
   const std::size_t window = options.jobs == 1 ? 1 : std::size_t{16} * options.jobs;
   Progress progress;

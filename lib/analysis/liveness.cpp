@@ -35,7 +35,7 @@ class Liveness::Analysis {
       timeline_ |= expr(phase.live_speed) | expr(phase.live_length);
     for (const Move& move : program_.timeline.moves) timeline_ |= expr(move.amount);
     for (const Timeline::Step& step : program_.timeline.steps) {
-      timeline_ |= expr(step.seconds);
+      timeline_ |= expr(step.seconds) | tests(step.until);
       if (step.kind == Timeline::Step::Kind::effects) timeline_ |= before(step.parts, {});
     }
   }
@@ -65,7 +65,8 @@ class Liveness::Analysis {
     Live live;
     const Block watching = program_.watching_instructions();
     for (std::int32_t at = watching.begin; at < watching.end; ++at) {
-      if (core_.instructions[at]) live |= tests(program_.instructions[at].when);
+      const Instruction& instruction = program_.instructions[at];
+      if (core_.instructions[at]) live |= tests(instruction.when) | expr(instruction.value.expr);
     }
     // A layer's look tests `always`, wherever the bus is.
     for (const FlowOp& op : program_.flow) {

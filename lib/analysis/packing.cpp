@@ -121,7 +121,7 @@ void StatePacker::unpack(std::string_view& key, State& state) const {
   }
   state.left = unpack_word(key);
   if (!program_.is_plain) unpack_machines(key, state);
-  state.instant_moves = state.roads_since_loop = state.work = 0;
+  state.instant_moves = state.instant_steps = state.roads_since_loop = state.work = 0;
   for (const VarId meter : {kCellLoops, kPhaseLoops, kTotalLoops, kTime, kPhaseTime, kProgress})
     state.slots[meter] = 0;
   name_place(state, kBus);

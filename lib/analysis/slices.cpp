@@ -144,6 +144,8 @@ void Influences::note_stops(const Scenario& scenario) {
   const auto needs_all = [&](MachineId machine) { needs_[machine].machines = all; };
   if (scenario.timeline) {
     for_each_action(*scenario.timeline, [&](const Action& action) {
+      // It is tested at any machine's stop, and its end makes them all look.
+      if (action.kind == Action::Kind::wait_until) needs_all(kBus);
       for (const Move& move : action.moves) {
         drifting_[move.target] = true;
         // Where it is clamped, or ends the run, it matters in which steps it moves.

@@ -56,7 +56,10 @@ void ReadWalker::through_decisions() {
   }
   for (const Ignition& ignition : program_.ignitions) through(ignition.weight.expr);
   if (!program_.is_plain) through_timing();
-  for (const Timeline::Step& step : program_.timeline.steps) through(step.seconds);
+  for (const Timeline::Step& step : program_.timeline.steps) {
+    through(step.seconds);
+    through_tests(step.until);
+  }
 }
 
 void ReadWalker::through_timing() {

@@ -74,24 +74,32 @@ Instruction::Arithmetic arithmetic_of(Effect::Kind kind) {
 }  // namespace
 
 CodeCompiler::CodeCompiler(Program& program) : program_(program) {
-  const Scene& scene = *program.scene;
-  std::vector<CellId> cells;
-  program.nodes.reserve(scene.exprs.size());
-  for (const Expr& expr : scene.exprs) {
-    Node node{.op = expr.op, .a = expr.a, .b = expr.b, .c = expr.c, .value = expr.value};
-    fold_constants(node, program.nodes);
-    find_variable_test(node, program.nodes);
-    find_plain_draw(node, program.nodes);
+  program.nodes.reserve(program.scene->exprs.size());
+  add_nodes(program.scene->exprs);
+}
+
+ExprId CodeCompiler::add_nodes(std::span<const Expr> exprs) {
+  const Scene& scene = *program_.scene;
+  std::vector<Node>& nodes = program_.nodes;
+  const ExprId first = end_of(nodes);
+  for (const Expr& given : exprs) {
+    const Expr expr = moved_by(given, first);
+    const Node written{.op = expr.op, .a = expr.a, .b = expr.b, .c = expr.c, .value = expr.value};
+    Node node = written;
+    fold_constants(node, nodes);
+    find_variable_test(node, nodes);
+    find_plain_draw(node, nodes);
     if (expr.op == Op::variable && expr.type == Type::boolean) {
       node.tested = static_cast<VarId>(expr.value);
       node.within = {kOne, kOne};
     }
-    if (expr.op == Op::at_other) find_place(node, scene, cells);
+    if (expr.op == Op::at_other) find_place(node, scene, cells_);
     // What a trigger reads depends on which machine asks.
     if (node.tested != kNone && !scene.layers.empty() && scene.variables[node.tested].trigger)
-      node = {.op = expr.op, .a = expr.a, .b = expr.b, .value = expr.value};
-    program.nodes.push_back(node);
+      node = written;
+    nodes.push_back(node);
   }
+  return end_of(nodes) - 1;
 }
 
 Operand CodeCompiler::operand(ExprId expr, Fixed otherwise) const {

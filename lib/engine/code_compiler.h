@@ -9,6 +9,9 @@ class CodeCompiler {
  public:
   explicit CodeCompiler(Program& program);
 
+  /// Adds expressions whose operands count from the first of them. Returns the id of the last.
+  ExprId add_nodes(std::span<const Expr> exprs);
+
   /// The constant `otherwise` if `expr` is `kNone`.
   Operand operand(ExprId expr, Fixed otherwise) const;
   TestId conditions(const Conditions& all);
@@ -22,6 +25,8 @@ class CodeCompiler {
   std::int32_t here() const;
 
   Program& program_;
+  /// By `Symbol`. It is filled when first needed.
+  std::vector<CellId> cells_;
 };
 
 /// Fills the `flow` of a program that has its cells, phases and roads, with their entry points.

@@ -69,7 +69,8 @@ class Interpreter {
     return execute(block);
   }
 
-  /// Tests the promises, even if the run has ended. Only their own variables change.
+  /// Tests the promises and measures, even if the run has ended. Only the promises' own variables
+  /// change.
   [[gnu::noinline]] void watch(Occasion occasion) {
     const InTurn bus(state, kBus);
     for (const FlowOp& op : program.ops_watching(occasion)) {
@@ -83,6 +84,15 @@ class Interpreter {
           at = instruction.next;
         }
       }
+    }
+    if (!observer.is_measuring()) return;
+    for (std::size_t id = 0; id < program.measures.size(); ++id) {
+      Fixed value = 0;
+      const bool is_sound = quietly([&] {
+        value = evaluate(program.measures[id]);
+        return true;
+      });
+      observer.measured(state, id, is_sound ? std::optional(value) : std::nullopt);
     }
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "engine/timing.h"
 
@@ -60,6 +61,12 @@ struct StillWorld {
   template <class Bus>
   bool stop(Bus& /*bus*/, Fixed /*seconds*/) {
     return true;
+  }
+
+  /// When no machine is due, if the timeline reacts.
+  template <class Bus>
+  Reaction react(Bus& /*bus*/) {
+    return Reaction::none;
   }
 
   template <class Bus>
@@ -124,6 +131,13 @@ struct Unobserved {
   void queued_join(const State& /*state*/, Symbol /*type*/) {}
   void queued_leave(const State& /*state*/, std::int32_t /*actor*/) {}
   void emptied_queues(const State& /*state*/, Fixed /*integrity_before*/) {}
+  /// Once the condition of a `wait_until` has been tested.
+  void waited_until(const State& /*state*/, const Timeline::Step& /*step*/, bool /*holds*/) {}
+
+  /// Whether to tell it, at each test, the value of each of `Program::measures`. That is empty if
+  /// it would fault.
+  static constexpr bool is_measuring() { return false; }
+  void measured(const State& /*state*/, std::size_t /*measure*/, std::optional<Fixed> /*value*/) {}
 };
 
 }  // namespace animbus

@@ -7,8 +7,15 @@ namespace {
 
 class ProgramCompiler {
  public:
-  explicit ProgramCompiler(Program& program)
+  ProgramCompiler(Program& program, std::span<const Measure> measures)
       : program_(program), scene_(*program.scene), scenario_(*program.scenario), code_(program) {
+    program_.keeps_phase_time = scene_.variables[kPhaseTime].used;
+    program_.keeps_progress = scene_.variables[kProgress].used;
+    for (const Measure& measure : measures) {
+      program_.measures.push_back(code_.add_nodes(measure.nodes));
+      program_.keeps_phase_time |= measure.reads(kPhaseTime);
+      program_.keeps_progress |= measure.reads(kProgress);
+    }
     for (const Clip& clip : scene_.clips) clip_lengths_.push_back(clip.length);
     for (const Override& change : scenario_.overrides) {
       clip_lengths_[change.from] = scene_.clips[change.to].length;
@@ -29,8 +36,8 @@ class ProgramCompiler {
       program_.phases.push_back({.symbol = phase.symbol, .play = length(phase.play, phase.speed)});
       program_.is_plain &= !phase.is_live();
     }
-    program_.is_plain &= scene_.layers.empty() && !scene_.variables[kPhaseTime].used &&
-                         !scene_.variables[kProgress].used;
+    program_.is_plain &= scene_.layers.empty() && !program_.keeps_phase_time &&
+                         !program_.keeps_progress && !program_.timeline.reacts;
     compile_flow(program_, code_);
   }
 
@@ -48,7 +55,8 @@ class ProgramCompiler {
     program_.each_loop = code_.effects(scenario_.each_loop);
     if (scenario_.timeline) {
       program_.timeline = compile_timeline(
-          *scenario_.timeline, [&](const Effects& effects) { return code_.effects(effects); });
+          *scenario_.timeline, {[&](const Effects& effects) { return code_.effects(effects); },
+                                [&](const Conditions& all) { return code_.conditions(all); }});
     }
   }
 
@@ -116,9 +124,9 @@ class ProgramCompiler {
 
 }  // namespace
 
-Program compile(const Scene& scene, const Scenario& scenario) {
+Program compile(const Scene& scene, const Scenario& scenario, std::span<const Measure> measures) {
   Program program{.scene = &scene, .scenario = &scenario};
-  ProgramCompiler(program).compile();
+  ProgramCompiler(program, measures).compile();
   return program;
 }
 

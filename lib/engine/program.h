@@ -133,8 +133,11 @@ struct Program {
   const Scenario* scenario = nullptr;
   Limits limits;
   /// It has one machine, whose loops all last their `play`, and nothing asks how far one has come:
-  /// no layer, fade or offset, no live speed or length, and no `phase_time` or `progress`.
+  /// no layer, fade or offset, no live speed or length, no `phase_time` or `progress`, and no
+  /// `wait_until`.
   bool is_plain = true;
+  bool keeps_phase_time = false;
+  bool keeps_progress = false;
   /// Whether the roads of a fade's source can cut any fade, and whether its length can matter.
   bool keeps_sources = false;
   bool keeps_source_lengths = false;
@@ -148,6 +151,8 @@ struct Program {
   std::array<Range, kOccasions.size()> watches;
   /// The variables that grow as time passes.
   std::vector<VarId> clocks;
+  /// Those that it was compiled with. Their nodes come after the scene's, and are no `Expr` of it.
+  std::vector<ExprId> measures;
   /// What ops were compiled from.
   std::vector<const Effects*> effect_lists;
   std::vector<const Conditions*> requirements;
@@ -237,6 +242,7 @@ Range distinct_since(std::vector<T>& pool, std::int32_t begin) {
   return {begin, end_of(pool)};
 }
 
-Program compile(const Scene& scene, const Scenario& scenario);
+Program compile(const Scene& scene, const Scenario& scenario,
+                std::span<const Measure> measures = {});
 
 }  // namespace animbus

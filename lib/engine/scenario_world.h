@@ -12,12 +12,13 @@ namespace animbus {
 template <class Bus>
 class BusTimelineHost {
  public:
-  explicit BusTimelineHost(Bus& bus) : bus_(bus) {}
+  explicit BusTimelineHost(Bus& bus) : bus_(bus), steps_(bus.state.instant_steps) {}
 
   bool begin_step(const Timeline::Step& /*step*/) {
     if (++steps_ > bus_.program.limits.max_instant_steps) {
       return bus_.state.end(Ending::timeline_spin);
     }
+    if (bus_.program.timeline.reacts) bus_.state.instant_steps = steps_;
     return bus_.spend(1);
   }
   Fixed evaluate(ExprId expr) { return bus_.evaluate(expr); }
@@ -31,10 +32,16 @@ class BusTimelineHost {
     if (seconds < 0) bus_.state.end(Ending::negative_length, expr);
     return !bus_.state.ended();
   }
+  bool test(const Timeline::Step& wait_until, bool& holds) {
+    holds = bus_.holds(wait_until.until);
+    if (bus_.state.ended()) return false;
+    bus_.observer.waited_until(bus_.state, wait_until, holds);
+    return true;
+  }
 
  private:
   Bus& bus_;
-  std::int64_t steps_ = 0;
+  std::int64_t steps_;
 };
 
 /// The world that the program's scenario describes.
@@ -70,6 +77,12 @@ struct ScenarioWorld : StillWorld {
     if (bus.state.timeline.empty()) return true;
     BusTimelineHost<Bus> host(bus);
     return TimelinePlayer(bus.program.timeline, bus.state.timeline.data(), host).advance(seconds);
+  }
+
+  template <class Bus>
+  Reaction react(Bus& bus) {
+    BusTimelineHost<Bus> host(bus);
+    return TimelinePlayer(bus.program.timeline, bus.state.timeline.data(), host).react();
   }
 
   template <class Bus>

@@ -70,7 +70,7 @@ void State::rewind_to(const State& start, const std::vector<VarId>& changed) {
   used_triggers.clear();
   ending = start.ending;
   culprit = kNone;
-  instant_moves = roads_since_loop = work = 0;
+  instant_moves = instant_steps = roads_since_loop = work = 0;
 }
 
 State initial_state(const Program& program) {

@@ -8,6 +8,7 @@
 
 #include "engine/outcome.h"
 #include "engine/program.h"
+#include "model/place.h"
 
 namespace animbus {
 
@@ -55,6 +56,7 @@ struct MachineState {
   /// Its speed is 0, so `left` stays as it is.
   bool stands = false;
 
+  BusPlace place() const { return {cell, phase}; }
   bool needs_turn() const { return is_due || left == 0; }
   bool operator==(const MachineState&) const = default;
 };
@@ -90,6 +92,8 @@ struct State : MachineState {
 
   // The meters that `Limits` guard.
   std::int64_t instant_moves = 0;
+  /// Of a timeline that reacts, which may settle many times before the run comes to rest.
+  std::int64_t instant_steps = 0;
   std::int64_t roads_since_loop = 0;
   /// A unit for each step and each road that it may look at, each step of the timeline and each
   /// actor gone through.

@@ -27,12 +27,12 @@ class Stepper : public TurnTaker<Chance, World, Observer> {
   /// The run has not ended.
   void step() {
     if (!program.is_plain) return step_machines();
-    if (program.is_watched()) return step_watched();
+    if (is_watched()) return step_watched();
     advance<false>();
   }
 
   void finish() {
-    if (program.is_plain && !program.is_watched()) {
+    if (program.is_plain && !is_watched()) {
       while (!state.ended()) advance<false>();
     } else {
       while (!state.ended()) step();
@@ -45,12 +45,14 @@ class Stepper : public TurnTaker<Chance, World, Observer> {
   using Base::spend;
   using Base::take_turn;
 
+  bool is_watched() const { return program.is_watched() || observer.is_measuring(); }
+
   [[gnu::noinline]] void step_watched() {
     const bool is_whole_step = advance<true>();
-    test_promises(is_whole_step && state.left > 0);
+    make_test(is_whole_step && state.left > 0);
   }
 
-  void test_promises(bool is_at_rest) {
+  void make_test(bool is_at_rest) {
     if (state.ended()) {
       Base::watch(state.ending == Ending::depot ? Occasion::arrival : Occasion::end);
     } else if (is_at_rest) {
@@ -58,7 +60,7 @@ class Stepper : public TurnTaker<Chance, World, Observer> {
     }
   }
 
-  /// A step of a plain program, but for the test of promises that follows it. False if it broke off
+  /// A step of a plain program, but for the test that follows it. False if it broke off
   /// before its turn, which a world may ask for without ending the run.
   template <bool kHasClocks>
   [[gnu::always_inline]] bool advance() {
@@ -133,10 +135,19 @@ class Stepper : public TurnTaker<Chance, World, Observer> {
       goes_on = turn != Turn::broken_off && !state.ended();
     }
     // A machine that has moved makes any other due.
-    const bool rests = goes_on && (turn == Turn::idle || (state.layers.empty() && state.left > 0));
+    const bool none_is_due =
+        goes_on && (turn == Turn::idle || (state.layers.empty() && state.left > 0));
+    const bool rests = none_is_due && !(program.timeline.reacts && world_reacts());
     if (rests || state.ended()) clear_used_triggers();
     if (rests) come_to_rest();
-    if (program.is_watched()) test_promises(rests);
+    if (is_watched()) make_test(rests);
+  }
+
+  [[gnu::noinline]] bool world_reacts() {
+    const Reaction reaction = world.react(bus());
+    if (reaction == Reaction::look_again) make_all_due();
+    if (reaction == Reaction::none) state.instant_steps = 0;
+    return reaction != Reaction::none;
   }
 
   bool stop_all() {
@@ -154,8 +165,7 @@ class Stepper : public TurnTaker<Chance, World, Observer> {
     };
     if (!pass_time<true>(most, move_on, [&] { return end_first_frames(); })) return false;
     if (is_out_of_time()) return state.first_due() != kNone || state.end(Ending::max_time);
-    state.is_due = true;
-    make_others_due();
+    make_all_due();
     return true;
   }
 
@@ -164,6 +174,11 @@ class Stepper : public TurnTaker<Chance, World, Observer> {
       const InTurn machine(state, id);
       return Base::run(Hook::first_frame, phase().on_first_frame);
     });
+  }
+
+  void make_all_due() {
+    state.is_due = true;
+    make_others_due();
   }
 
   void make_others_due() {

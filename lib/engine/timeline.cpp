@@ -9,8 +9,7 @@ namespace {
 /// it may use and returns the first that it leaves free.
 class TimelineCompiler {
  public:
-  explicit TimelineCompiler(const std::function<Block(const Effects&)>& compile_effects)
-      : compile_effects_(compile_effects) {}
+  explicit TimelineCompiler(const ActionCode& code) : code_(code) {}
 
   Timeline compile(const Action& action) {
     timeline_.strands.resize(1);
@@ -46,9 +45,16 @@ class TimelineCompiler {
       case Action::Kind::by: return add_timed(steps, Step::Kind::by, action, memory);
       case Action::Kind::group: return add_group(steps, action.parts, action.span, memory);
       case Action::Kind::repeat: return add_repeat(steps, action, memory);
+      case Action::Kind::wait_until:
+        steps.push_back({.kind = Step::Kind::wait_until,
+                         .until = code_.conditions(action.until),
+                         .conditions = &action.until,
+                         .span = action.span});
+        timeline_.reacts = true;
+        break;
       case Action::Kind::effects:
         steps.push_back({.kind = Step::Kind::effects,
-                         .parts = compile_effects_(action.effects),
+                         .parts = code_.effects(action.effects),
                          .span = action.span});
         break;
       case Action::Kind::sequence:
@@ -103,15 +109,14 @@ class TimelineCompiler {
     return free;
   }
 
-  const std::function<Block(const Effects&)>& compile_effects_;
+  const ActionCode& code_;
   Timeline timeline_;
 };
 
 }  // namespace
 
-Timeline compile_timeline(const Action& action,
-                          const std::function<Block(const Effects&)>& compile_effects) {
-  return TimelineCompiler(compile_effects).compile(action);
+Timeline compile_timeline(const Action& action, const ActionCode& code) {
+  return TimelineCompiler(code).compile(action);
 }
 
 }  // namespace animbus

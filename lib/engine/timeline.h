@@ -20,12 +20,15 @@ namespace animbus {
 /// what they have left beyond that. Wide groups are nested, so a stop visits few of their branches.
 struct Timeline {
   struct Step {
-    enum class Kind : std::uint8_t { wait, effects, to, by, group, repeat, again, end };
+    enum class Kind : std::uint8_t { wait, wait_until, effects, to, by, group, repeat, again, end };
 
     Kind kind = Kind::end;
     Ease ease = Ease::linear;
     bool negated = false;
     ExprId seconds = kNone;
+    /// Of a `wait_until`, and what that was compiled from.
+    TestId until = kHolds;
+    const Conditions* conditions = nullptr;
     /// Its `moves`, its instructions or its `strands`.
     Range parts;
     /// Its first word: two for each move, or the turns that a repeat has left.
@@ -50,10 +53,19 @@ struct Timeline {
   /// The first is the whole action. Empty if there is none.
   std::vector<Strand> strands;
   std::int32_t memory_size = 0;
+  /// It has a `wait_until`, so it settles again before each rest.
+  bool reacts = false;
 };
 
-Timeline compile_timeline(const Action& action,
-                          const std::function<Block(const Effects&)>& compile_effects);
+/// Compiles what an action holds. A clip's action needs neither.
+struct ActionCode {
+  std::function<Block(const Effects&)> effects;
+  std::function<TestId(const Conditions&)> conditions;
+};
+
+Timeline compile_timeline(const Action& action, const ActionCode& code = {});
+
+enum class Reaction : std::uint8_t { none, look_again, broken_off };
 
 inline Fixed eased(Ease ease, Fixed part) {
   const auto times = [](Fixed a, Fixed b) { return static_cast<Fixed>(multiply(a, b)); };
@@ -89,6 +101,7 @@ inline Fixed time_to_next_end(const Timeline& timeline, const Fixed* memory,
 ///     bool write(const Move&, Int128 value);
 ///     bool run(Block effects);
 ///     bool check_length(Fixed seconds, ExprId);
+///     bool test(const Timeline::Step& wait_until, bool& holds);
 ///
 /// A false from any of them means that all is over, and is passed on at once.
 template <class Host>
@@ -111,6 +124,12 @@ class TimelinePlayer {
     return move(0, seconds) && settle(0);
   }
 
+  /// Settles with no time passed. Whatever it does begins with the end of a `wait_until`.
+  Reaction react() {
+    if (!settle(0)) return Reaction::broken_off;
+    return has_reacted_ ? Reaction::look_again : Reaction::none;
+  }
+
  private:
   using Step = Timeline::Step;
   using Kind = Step::Kind;
@@ -121,7 +140,8 @@ class TimelinePlayer {
     Fixed* own = words_of(strand);
     if (own[Timeline::kStep] == 0) return true;
     const Step& step = timeline_.steps[own[Timeline::kStep] - 1];
-    if (step.kind == Kind::group && own[Timeline::kLeft] == 0) {
+    // A group, or a `wait_until`, which has no parts.
+    if (own[Timeline::kLeft] == 0 && own[Timeline::kLength] == 0) {
       for (std::int32_t branch = step.parts.begin; branch < step.parts.end; ++branch) {
         if (!move(branch, seconds)) return false;
       }
@@ -162,6 +182,11 @@ class TimelinePlayer {
         if (!settle(branch)) return false;
       }
       if (goes_on_in(step.parts, own)) return true;
+    } else if (step.kind == Kind::wait_until) {
+      bool holds = false;
+      if (!host_.test(step, holds)) return false;
+      if (!holds) return true;
+      has_reacted_ = true;
     } else if (step.kind != Kind::wait) {
       own[Timeline::kLength] = 0;
       forget_moves(step);
@@ -179,6 +204,13 @@ class TimelinePlayer {
         case Kind::effects:
           if (!host_.begin_step(step) || !host_.run(step.parts)) return false;
           break;
+        case Kind::wait_until: {
+          bool holds = false;
+          if (!host_.begin_step(step) || !host_.test(step, holds)) return false;
+          own[Timeline::kStep] = at;
+          if (!holds) return true;
+          break;
+        }
         case Kind::repeat:
           memory_[step.memory] = step.times;
           if (step.times == 0) {
@@ -250,6 +282,7 @@ class TimelinePlayer {
   const Timeline& timeline_;
   Fixed* memory_;
   Host& host_;
+  bool has_reacted_ = false;
 };
 
 }  // namespace animbus

@@ -79,12 +79,11 @@ Fixed time_to_any_stop(const Program& program, const State& state) {
 bool pass_time_for(const Program& program, State& state, MachineId machine, Seconds passed) {
   const Fixed seconds = passed.playing;
   MachineState& at = state.position(machine);
-  const std::vector<Variable>& variables = program.scene->variables;
   const bool plays = at.rest == Rest::loop && !at.stands && seconds > 0;
   if (!at.stands) at.left -= seconds;
   at.is_on_time = at.rest == Rest::loop && seconds > 0;
-  if (variables[kPhaseTime].used && at.phase != kNone) state.own(machine, kPhaseTime) += seconds;
-  if (variables[kProgress].used && plays)
+  if (program.keeps_phase_time && at.phase != kNone) state.own(machine, kPhaseTime) += seconds;
+  if (program.keeps_progress && plays)
     state.own(machine, kProgress) = static_cast<Fixed>(divide(at.length - at.left, at.length));
   Fade& fade = at.fade;
   if (fade.left == 0) return false;

@@ -107,7 +107,7 @@ class TurnTaker : public Chooser<Chance, World, Observer> {
   }
 
   void set_progress(Fixed part) {
-    if (program.scene->variables[kProgress].used) state.slots[kProgress] = part;
+    if (program.keeps_progress) state.slots[kProgress] = part;
   }
 
   void require(TestId condition) {
@@ -201,7 +201,7 @@ class TurnTaker : public Chooser<Chance, World, Observer> {
     if (state.machine == kBus && ++state.roads_since_loop > program.limits.max_roads)
       state.end(Ending::max_roads);
     if (state.ended() || !count_move()) return false;
-    if (!program.watches[index_of(Occasion::road)].empty()) [[unlikely]]
+    if (!program.watches[index_of(Occasion::road)].empty() || observer.is_measuring()) [[unlikely]]
       Base::watch(Occasion::road);
     observer.took(state, id);
     if (!program.is_plain && !prepare_entrance(id)) [[unlikely]]

@@ -21,7 +21,7 @@ struct Move {
 
 /// There is no `reverse`: the reader turns its action round.
 struct Action {
-  enum class Kind : std::uint8_t { wait, effects, to, by, sequence, group, repeat };
+  enum class Kind : std::uint8_t { wait, wait_until, effects, to, by, sequence, group, repeat };
   static constexpr std::int64_t kForever = -1;
 
   Kind kind = Kind::sequence;
@@ -32,6 +32,8 @@ struct Action {
   /// A reversed `by`: it subtracts its amounts.
   bool negated = false;
   Effects effects;
+  /// Of a `wait_until`.
+  Conditions until;
   /// Of a `repeat`: a plain count, or `kForever`.
   std::int64_t times = 0;
   /// A `repeat` has exactly one.

@@ -46,6 +46,15 @@ RoadId SceneBuilder::add(Road road) {
   return list.emplace_back(append(scene_.roads, std::move(road)));
 }
 
+ExprId SceneBuilder::add(const Measure& measure) {
+  const auto first = static_cast<ExprId>(scene_.exprs.size());
+  for (const Expr& node : measure.nodes) {
+    if (node.op == Op::variable) scene_.variables[node.value].used = true;
+    scene_.exprs.push_back(moved_by(node, first));
+  }
+  return static_cast<ExprId>(scene_.exprs.size()) - 1;
+}
+
 ExprId SceneBuilder::constant(Type type, Fixed value, Span span) {
   return append(scene_.exprs, {.type = type, .value = value, .span = span});
 }

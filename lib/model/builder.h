@@ -20,6 +20,8 @@ class SceneBuilder {
   /// Joins the end of the list that it starts in.
   RoadId add(Road road);
 
+  /// Makes it an expression of the scene.
+  ExprId add(const Measure& measure);
   ExprId constant(Type type, Fixed value, Span span = {});
   /// Marks the variable as used.
   ExprId variable(VarId id, Span span = {});

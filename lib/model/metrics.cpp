@@ -21,6 +21,27 @@ bool holds_at(const Check& check, double value, double tolerance) {
   }
 }
 
+std::vector<MetricFigure> spread_figures(Scale scale) {
+  std::vector<MetricFigure> figures;
+  for (const std::string_view name : {"mean", "min", "p50", "p90", "p95", "p99", "max"})
+    figures.push_back({name, scale});
+  return figures;
+}
+
+MetricFigure spread_named(std::string_view name, Scale scale) {
+  return {.name = name, .figures = spread_figures(scale)};
+}
+
+std::vector<MetricFigure> measure_figures(bool of_condition, bool of_number) {
+  std::vector<MetricFigure> figures;
+  if (of_condition)
+    figures = {{"reached", Scale::part}, spread_named("first", Scale::amount), {"seconds"}};
+  if (!of_number) return figures;
+  for (const std::string_view name : {"final", "lowest", "highest"})
+    figures.push_back(spread_named(name, Scale::number));
+  return figures;
+}
+
 }  // namespace
 
 const std::vector<MetricGroup>& metric_groups() {
@@ -32,10 +53,15 @@ const std::vector<MetricGroup>& metric_groups() {
   static const std::vector<MetricGroup> kGroups = {
       {"outcomes",
        MetricRows::outcomes,
-       {kRate, kCount, kLow, kHigh, {"first_run", Scale::amount, {"sim"}}}},
+       {kRate,
+        kCount,
+        kLow,
+        kHigh,
+        {"first_run", Scale::amount, {"sim"}},
+        {.name = "where", .figures = {kRate, kCount}, .rows = MetricRows::places}}},
       {"depots", MetricRows::depots, {kRate, kCount, kLow, kHigh}},
       {"loops", MetricRows::none, {{"mean"}, {"sd"}, {"min"}, {"p50"}, {"p90"}, {"p99"}, {"max"}}},
-      {"time", MetricRows::none, {{"mean"}, {"min"}, {"max"}}},
+      {"time", MetricRows::none, spread_figures(Scale::amount)},
       {"phases",
        MetricRows::phases,
        {{"share", Scale::part}, {"loops"}, {"seconds"}, {"entries"}, {"reached", Scale::part}}},
@@ -44,6 +70,7 @@ const std::vector<MetricGroup>& metric_groups() {
       {"promises",
        MetricRows::promises,
        {{"broken", Scale::part}, {"first_run", Scale::amount, {"sim"}}}},
+      {"measures", MetricRows::measures, measure_figures(true, true)},
       {"runs", MetricRows::none, {{"", Scale::amount, {"sim", "sync"}}}},
       {"states", MetricRows::none, {{"", Scale::amount, {"solve"}}}},
       {"never_ends", MetricRows::none, {{"", Scale::part, {"solve"}}}},
@@ -61,11 +88,18 @@ const std::vector<std::string_view>& outcome_metrics() {
   return kOutcomes;
 }
 
+std::vector<MetricFigure> figures_of(const Measure& measure) {
+  return measure_figures(measure.is_condition(), !measure.is_condition());
+}
+
 const MetricFigure& figure_of(const Check& check) {
-  const auto& figures =
-      std::ranges::find(metric_groups(), check.metric.front(), &MetricGroup::name)->figures;
-  if (check.metric.size() == 1) return figures.front();
-  return *std::ranges::find(figures, check.metric.back(), &MetricFigure::name);
+  const std::vector<std::string>& keys = check.metric;
+  const MetricGroup& group = *std::ranges::find(metric_groups(), keys.front(), &MetricGroup::name);
+  if (keys.size() == 1) return group.figures.front();
+  const MetricFigure& figure = *std::ranges::find(
+      group.figures, keys[group.rows == MetricRows::none ? 1 : 2], &MetricFigure::name);
+  if (figure.figures.empty()) return figure;
+  return *std::ranges::find(figure.figures, keys.back(), &MetricFigure::name);
 }
 
 std::string in_unit_of(const Check& check, double value) {
@@ -76,6 +110,7 @@ std::string in_unit_of(const Check& check, double value) {
 
 FigureRange possible_values(const Scene& scene, const Check& check) {
   const Scale scale = figure_of(check).scale;
+  if (scale == Scale::number) return {};
   if (scale != Scale::variable) return {0, scale == Scale::part ? 1 : FigureRange::kEndless};
   const Variable& variable = *std::ranges::find(scene.variables, check.metric[1], &Variable::name);
   FigureRange range;

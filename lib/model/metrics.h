@@ -15,19 +15,34 @@
 namespace animbus {
 
 /// What names the rows of a group of figures.
-enum class MetricRows : std::uint8_t { none, outcomes, depots, phases, roads, variables, promises };
+enum class MetricRows : std::uint8_t {
+  none,
+  outcomes,
+  depots,
+  phases,
+  roads,
+  variables,
+  promises,
+  measures,
+  places
+};
 
 struct MetricFigure {
-  enum class Scale : std::uint8_t { part, amount, variable };
+  /// An `amount` is never negative. A `variable` keeps to its bounds, and a `number` has none.
+  enum class Scale : std::uint8_t { part, amount, variable, number };
 
   /// Empty if the group's name alone is the metric.
   std::string_view name;
   Scale scale = Scale::amount;
   /// Those that measure it.
   std::vector<std::string_view> commands = {"sim", "solve"};
+  /// If it is not one number: the figures in it, and what names their rows.
+  std::vector<MetricFigure> figures = {};
+  MetricRows rows = MetricRows::none;
 };
 
-/// The metrics `NAME`, `NAME.FIGURE` or `NAME.ROW.FIGURE`.
+/// The metrics `NAME`, `NAME.FIGURE` or `NAME.ROW.FIGURE`, where a figure may hold others
+/// in the same way.
 struct MetricGroup {
   std::string_view name;
   MetricRows rows = MetricRows::none;
@@ -38,6 +53,9 @@ const std::vector<MetricGroup>& metric_groups();
 
 /// Each is also a metric, for its rate.
 const std::vector<std::string_view>& outcome_metrics();
+
+/// Those of `measures` that a condition has, or a number.
+std::vector<MetricFigure> figures_of(const Measure& measure);
 
 const MetricFigure& figure_of(const Check& check);
 

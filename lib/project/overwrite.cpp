@@ -43,7 +43,7 @@ void refuse_to_replace_an_input(const std::string& path) {
                             path, *name == path ? "" : " as " + *name));
 }
 
-void refuse_to_replace_a_source(const std::string& path, Product product) {
+void refuse_to_replace_a_source(const std::string& path, Product product, std::string_view flag) {
   if (product == Product::baseline) {
     const std::string old = peek_file(path, Baseline::kMaxBytes);
     if (trim(old).empty() || Baseline::resembles(old)) return;
@@ -55,8 +55,8 @@ void refuse_to_replace_a_source(const std::string& path, Product product) {
   std::error_code ignored;
   const std::string_view kind = kind_of_source(std::filesystem::canonical(path, ignored), product);
   if (kind.empty()) return;
-  throw Failure(
-      fmt::format("the output would replace {}, which holds {}; give -o another name", path, kind));
+  throw Failure(fmt::format("the output would replace {}, which holds {}; give {} another name",
+                            path, kind, flag));
 }
 
 }  // namespace animbus

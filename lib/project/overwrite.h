@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 // Which files a command's output may replace.
 
@@ -14,6 +15,7 @@ void refuse_to_replace_an_input(const std::string& path);
 
 /// Throws `Failure` if the file at `path` is one that people write and `product` is not of its
 /// kind. A flag whose value was forgotten takes the first input for it, which is then never read.
-void refuse_to_replace_a_source(const std::string& path, Product product);
+void refuse_to_replace_a_source(const std::string& path, Product product,
+                                std::string_view flag = "-o");
 
 }  // namespace animbus

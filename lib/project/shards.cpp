@@ -173,7 +173,7 @@ std::string ShardJob::difference_from(const ShardJob& other) const {
 Json shard_object(const ShardJob& job, Shard shard, const Study& study, PlaceInJob place,
                   const Tally& tally) {
   const Batch part = shard.part_of({.end = job.runs});
-  const Json sums = to_json(tally);
+  const Json sums = to_json(tally, *study.scene);
   Json::Object object = identity_json(study);
   object.emplace(object.begin(), "format", kResultFormat);
   object.insert(object.end(),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "model/print.h"
 #include "output/pages/assets.h"
@@ -13,12 +14,39 @@
 namespace animbus {
 namespace {
 
-/// The stretches that belong to one sweep; any other result stands alone.
+bool in_one_group(const Study& first, const Study& second) {
+  return in_one_sweep(first, second) && first.scenario->name == second.scenario->name;
+}
+
+/// The results so far. The points of one scene's sweep keep one scene, and so get one graph.
+class HeldResults {
+ public:
+  std::vector<Result> results;
+  /// Beside them.
+  std::vector<Json> labels;
+
+  void add(Result result) {
+    const bool goes_on = !results.empty() && in_one_sweep(results.back().study, result.study);
+    if (!goes_on) drawn_.reset();
+    labels.emplace_back();
+    if (goes_on && result.study.scene != results.back().study.scene) {
+      if (!drawn_) drawn_ = diagram_of(results.back().scene(), kRoomOnPage);
+      labels.back() = changed_labels(*drawn_, diagram_of(result.scene(), kRoomOnPage));
+      share_scene(result, results.back());
+    }
+    results.push_back(std::move(result));
+  }
+
+ private:
+  std::optional<Diagram> drawn_;
+};
+
+/// The stretches that belong to one sweep under one scenario; any other result stands alone.
 std::vector<std::span<const Result>> sweep_groups(std::span<const Result> results) {
   std::vector<std::span<const Result>> groups;
   while (!results.empty()) {
     std::size_t size = 1;
-    while (size < results.size() && in_one_sweep(results.front().study, results[size].study))
+    while (size < results.size() && in_one_group(results.front().study, results[size].study))
       ++size;
     groups.push_back(results.first(size));
     results = results.subspan(size);
@@ -28,11 +56,11 @@ std::vector<std::span<const Result>> sweep_groups(std::span<const Result> result
 
 class ReportPage {
  public:
-  ReportPage(std::span<const Result> results, unsigned jobs)
-      : results_(results), jobs_(jobs), has_details_(results.size()) {
+  ReportPage(const HeldResults& held, unsigned jobs)
+      : results_(held.results), labels_(held.labels), jobs_(jobs), has_details_(results_.size()) {
     // Where room runs out, what failed has had its share.
     for (const bool failed : {true, false}) {
-      for (const Result& result : results) {
+      for (const Result& result : results_) {
         if (result.failed() == failed) make_room_for(result);
       }
     }
@@ -65,12 +93,17 @@ class ReportPage {
     const Scene& scene = result.scene();
     if (graph_of_.try_emplace(&scene, scenes_.size()).second) scenes_.push_back(&scene);
     has_details_[&result - results_.data()] = figures_ < kMostFigures;
-    figures_ +=
-        kFiguresOfAny + 4 * scene.phases.size() + scene.roads.size() + scene.variables.size();
+    figures_ += kFiguresOfAny + 4 * scene.phases.size() + scene.roads.size() +
+                scene.variables.size() + 3 * kSpreadFigures.size() * scene.measures.size();
   }
 
   std::string title() const {
-    return scenes_.size() == 1 ? scenes_.front()->name : counted(scenes_.size(), "scene");
+    // Scenarios with params of their own have graphs of their own.
+    auto names = transformed(scenes_, [](const Scene* scene) {
+      return std::tuple(scene->name, scene->file, scene->span.begin);
+    });
+    sort_unique(names);
+    return names.size() == 1 ? scenes_.front()->name : counted(names.size(), "scene");
   }
 
   std::string method() const {
@@ -108,7 +141,8 @@ class ReportPage {
     const Scene& scene = *study.scene;
     const auto variable = [&](const Setting& of) { return scene.variables[of.variable].name; };
     const auto point = [&](const Result& result) {
-      return page_result_json(result, has_details_[&result - results_.data()]);
+      const auto index = &result - results_.data();
+      return page_result_json(result, has_details_[index], labels_[index]);
     };
     return Json::Object{{"file", scene.file},
                         {"scene", scene.name},
@@ -121,6 +155,7 @@ class ReportPage {
   }
 
   std::span<const Result> results_;
+  std::span<const Json> labels_;
   unsigned jobs_;
   std::vector<bool> has_details_;
   std::size_t figures_ = 0;
@@ -133,8 +168,8 @@ class ReportPage {
 }  // namespace
 
 ResultsReport page_report(unsigned jobs, Sink out, Omissions& omissions) {
-  const auto results = std::make_shared<std::vector<Result>>();
-  return {[results](const Result& result) { results->push_back(result); },
+  const auto results = std::make_shared<HeldResults>();
+  return {[results](const Result& result) { results->add(result); },
           [results, jobs, out = std::move(out), &omissions](const ReportGaps& gaps) {
             omissions = ReportPage(*results, jobs).write(gaps, out);
           }};

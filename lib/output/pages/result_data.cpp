@@ -2,6 +2,7 @@
 
 #include "model/print.h"
 #include "output/pages/page.h"
+#include "output/results/measure_table.h"
 #include "output/results/wording.h"
 
 namespace animbus {
@@ -20,11 +21,38 @@ Json::Object rate_fields(const Result& result, std::string_view name, const Rate
   return fields;
 }
 
+Json::Array place_list(const Result& result, Outcome outcome) {
+  return json_array(commonest_places(result, outcome), [&](const PlaceRate& at) {
+    return Json::Object{{"text", place_text(result.scene(), at.place)},
+                        {"cell", at.place.cell},
+                        {"phase", at.place.phase},
+                        {"rate", percent_figure(at.rate)}};
+  });
+}
+
+/// The one figure of each that a sweep plots.
+Json::Array measure_list(const Result& result) {
+  Json::Array measures;
+  for (const MeasureRow& row : measure_rows(result)) {
+    if (row.figure != "reached" && row.figure != "final") continue;
+    const double mean = row.spread.value_or(Spread()).mean;
+    const bool is_part = row.figure == "reached";
+    measures.emplace_back(
+        Json::Object{{"name", row.measure},
+                     {"isCondition", is_part},
+                     {"figure", is_part ? percent_figure(mean) : number_figure(mean)}});
+  }
+  return measures;
+}
+
 Json::Array outcome_list(const Result& result) {
   Json::Array outcomes;
   for (std::size_t i = 0; i < kOutcomeCount; ++i) {
     Json::Object fields = rate_fields(result, kOutcomeNames[i], result.outcomes[i]);
-    fields.emplace_back("trouble", is_trouble(result, static_cast<Outcome>(i)));
+    const auto outcome = static_cast<Outcome>(i);
+    const bool trouble = is_trouble(result, outcome);
+    fields.emplace_back("trouble", trouble);
+    fields.emplace_back("places", trouble ? place_list(result, outcome) : Json::Array());
     if (const auto& example = result.examples[i]) {
       const std::string command = result.trace_command(example->run) + kAsReplay;
       fields.emplace_back("example", Json::Object{{"run", std::to_string(example->run)},
@@ -71,6 +99,7 @@ Json details_entry(const Result& result) {
     return Json::Object{{"name", result.scene().variables[id].name},
                         {"mean", number_figure(result.variables[id])}};
   };
+  const auto cells = [](const Row& row) { return json_array(row); };
   const auto input = [](const UndrivenInput& of) {
     return Json::Object{{"variable", of.variable}, {"flag", of.flag}};
   };
@@ -80,12 +109,13 @@ Json details_entry(const Result& result) {
                       {"phases", json_array(result.phases, phase_entry)},
                       {"roads", json_array(result.roads, number_figure)},
                       {"variables", json_array(shown_variables(result.scene()), variable)},
+                      {"measures", json_array(measure_table(result, printable), cells)},
                       {"undriven", json_array(result.undriven, input)}};
 }
 
 }  // namespace
 
-Json page_result_json(const Result& result, bool details) {
+Json page_result_json(const Result& result, bool details, const Json& labels) {
   const Scene& scene = result.scene();
   const auto swept = [&](const Setting& setting) {
     return Json::Array{to_double(setting.value),
@@ -99,10 +129,27 @@ Json page_result_json(const Result& result, bool details) {
                       {"depots", depot_list(result)},
                       {"loops", number_figure(result.loops.mean)},
                       {"seconds", number_figure(result.time.mean)},
+                      {"measures", measure_list(result)},
                       {"checks", json_array(result.expect, check_entry)},
                       {"notes", json_array(result.notes)},
                       {"command", result.command()},
-                      {"details", details ? details_entry(result) : Json()}};
+                      {"details", details ? details_entry(result) : Json()},
+                      {"labels", details ? labels : Json()}};
+}
+
+Json changed_labels(const Diagram& drawn, const Diagram& own) {
+  Json::Object nodes;
+  for (std::size_t id = 0; id < std::min(drawn.nodes.size(), own.nodes.size()); ++id) {
+    if (own.nodes[id].detail != drawn.nodes[id].detail)
+      nodes.emplace_back(std::to_string(id), own.nodes[id].detail);
+  }
+  Json::Object roads;
+  for (std::size_t id = 0; id < std::min(drawn.edges.size(), own.edges.size()); ++id) {
+    const Diagram::Edge& edge = own.edges[id];
+    if (edge.description != drawn.edges[id].description || edge.label != drawn.edges[id].label)
+      roads.emplace_back(std::to_string(id), Json::Array{json_array(edge.label), edge.description});
+  }
+  return Json::Object{{"nodes", std::move(nodes)}, {"roads", std::move(roads)}};
 }
 
 }  // namespace animbus

@@ -1,11 +1,14 @@
 #pragma once
 
+#include "output/pictures/diagram.h"
 #include "run/figures/result.h"
 
 namespace animbus {
 
-/// A `Result` of web/data.js. Without `details` it has only what the table of all results and the
-/// plot of a sweep show.
-Json page_result_json(const Result& result, bool details);
+/// The `Result` of web/data.js. `labels` are null, or `changed_labels`.
+Json page_result_json(const Result& result, bool details, const Json& labels);
+
+/// What a point of a sweep with params of its own says otherwise than the graph that is drawn.
+Json changed_labels(const Diagram& drawn, const Diagram& own);
 
 }  // namespace animbus

@@ -28,10 +28,26 @@ struct PlaceNames {
   std::vector<std::string> phases;
 };
 
+std::vector<std::string> figure_names(const Scene& scene) {
+  std::vector<std::string> names;
+  for (const Measure& measure : scene.measures) {
+    for (const auto& [figure, value] : figures_of(measure, Reading()))
+      names.push_back(fmt::format("{}.{}", measure.name, figure));
+  }
+  return names;
+}
+
+Json measures_json(const Scene& scene, const Readings& readings) {
+  Json::Object all;
+  for (std::size_t id = 0; id < scene.measures.size(); ++id)
+    all.emplace_back(scene.measures[id].name, reading_json(scene.measures[id], readings.all()[id]));
+  return all;
+}
+
 }  // namespace
 
-PerRunReport::PerRunReport(std::string_view format, std::span<const Study> studies, Sink out)
-    : out_(std::move(out)) {
+PerRunReport::PerRunReport(std::string_view format, const StudyList& studies, Sink out)
+    : out_(std::move(out)), swept_(swept_names(studies)) {
   constexpr std::array<std::string_view, 5> kNames = {"text", "json", "jsonl", "csv", "markdown"};
   const auto* const named = std::find(kNames.begin(), kNames.end(), format);
   if (named == kNames.end()) {
@@ -40,12 +56,18 @@ PerRunReport::PerRunReport(std::string_view format, std::span<const Study> studi
   }
   layout_ = static_cast<Layout>(named - kNames.begin());
   std::unordered_set<std::string_view> seen;
-  for (const Study& study : studies) {
+  for (const Study& study : studies.bases()) {
     for (const VarId id :
          (layout_ == Layout::csv ? reported_variables : shown_variables)(*study.scene)) {
       const std::string& name = study.scene->variables[id].name;
       if (seen.insert(name).second) variables_.push_back(name);
     }
+    for (const std::string& name : figure_names(*study.scene)) add_once(figures_, name);
+  }
+  constexpr std::size_t kLeastWidth = 9;
+  for (const auto* names : {&variables_, &figures_}) {
+    for (const std::string& name : *names)
+      widths_.push_back(std::max(display_width(name), kLeastWidth));
   }
   if (layout_ == Layout::csv) write_header(nullptr);
   if (layout_ == Layout::json) out_("[");
@@ -73,7 +95,10 @@ void PerRunReport::write_header(const Study* study) {
   Row titles = {"run", "outcome", "cell", "phase", "loops", "time"};
   for (const std::string& name : variables_)
     titles.push_back(escape(study != nullptr ? name : "vars." + name));
-  if (study == nullptr) return out_("file,scene,scenario,set," + table_line(titles));
+  for (const std::string& name : figures_)
+    titles.push_back(escape(study != nullptr ? name : "measures." + name));
+  if (study == nullptr)
+    return out_(csv_header("file,scene,scenario,set," + join(titles, ","), swept_));
   out_((has_rows_ ? "\n" : "") + std::string(layout_ == Layout::markdown ? "## " : "") +
        escape(study->label()) + "\n\n");
   out_(layout_ == Layout::text ? table_line(titles)
@@ -89,13 +114,9 @@ std::string PerRunReport::table_line(const Row& cells) const {
   if (layout_ == Layout::csv) return csv_line(cells);
   if (layout_ == Layout::markdown) return "| " + join(cells, " | ") + " |\n";
   // Rows stream out, so the widths cannot wait for the widest.
-  constexpr std::array<std::size_t, 6> kWidths = {7, 11, 12, 12, 6, 10};
   std::string line;
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    const std::size_t width =
-        i < kWidths.size()
-            ? kWidths[i]
-            : std::max<std::size_t>(display_width(variables_[i - kWidths.size()]), 9);
+    const std::size_t width = widths_[i];
     line.append(cells[i]).append(width + 2 - std::min(width, display_width(cells[i])), ' ');
   }
   line.erase(line.find_last_not_of(' ') + 1);
@@ -112,9 +133,13 @@ RunFormatter PerRunReport::table_rows(const Study& study) const {
   const std::string none = layout_ == Layout::csv ? "" : "-";
   const std::string prefix = layout_ == Layout::csv ? csv_identity(study) + "," : "";
   const PlaceNames names(scene, none, [this](const std::string& name) { return escape(name); });
+  const auto figure_columns = transformed(figure_names(scene), [&](const std::string& name) {
+    return std::ranges::find(figures_, name) - figures_.begin();
+  });
+  const Row swept = layout_ == Layout::csv ? csv_swept_values(study) : Row();
 
-  return [this, &scene, columns, none, prefix, names](std::uint64_t run, const State& end,
-                                                      std::string& out) {
+  return [=, this, &scene](std::uint64_t run, const State& end, const Readings& readings,
+                           std::string& out) {
     Row cells = {std::to_string(run),
                  std::string(name_of(end.outcome())),
                  names.cells[end.cell + 1],
@@ -125,6 +150,13 @@ RunFormatter PerRunReport::table_rows(const Study& study) const {
       cells.push_back(id == kNone ? none
                                   : value_text(scene, scene.variables[id].type, end.slots[id]));
     }
+    const auto figures = cells.insert(cells.end(), figures_.size(), none);
+    auto column = figure_columns.begin();
+    for (std::size_t id = 0; id < scene.measures.size(); ++id) {
+      for (const auto& [name, value] : figures_of(scene.measures[id], readings.all()[id]))
+        figures[*column++] = value ? format_fixed(*value) : none;
+    }
+    append(cells, swept);
     out.append(prefix).append(table_line(cells));
   };
 }
@@ -135,7 +167,7 @@ RunFormatter PerRunReport::json_rows(const Study& study) const {
   std::string opening = Json(identity_json(study)).dump();
   opening.pop_back();
   if (layout_ == Layout::json) opening.insert(0, ",\n  ");
-  const std::string closing = layout_ == Layout::json ? "}}" : "}}\n";
+  const std::string closing = layout_ == Layout::json ? "}" : "}\n";
   std::vector<std::pair<VarId, std::string>> keys;
   for (const VarId id : reported_variables(scene)) {
     keys.emplace_back(id, (keys.empty() ? "" : ", ") + quoted(scene.variables[id].name) + ": ");
@@ -143,13 +175,15 @@ RunFormatter PerRunReport::json_rows(const Study& study) const {
   const PlaceNames names(scene, "null", quoted);
 
   return [&scene, opening, closing, keys, names](std::uint64_t run, const State& end,
-                                                 std::string& out) {
+                                                 const Readings& readings, std::string& out) {
     out += fmt::format(
         R"({}, "run": {}, "outcome": "{}", "cell": {}, "phase": {}, "loops": {}, "time": {}, "vars": {{)",
         opening, run, name_of(end.outcome()), names.cells[end.cell + 1],
         names.phases[end.phase + 1], end.slots[kTotalLoops] / kOne, format_fixed(end.slots[kTime]));
     for (const auto& [id, key] : keys)
       out.append(key).append(value_text(scene, scene.variables[id].type, end.slots[id]));
+    out += "}";
+    if (!readings.empty()) out += R"(, "measures": )" + measures_json(scene, readings).dump();
     out += closing;
   };
 }

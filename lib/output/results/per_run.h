@@ -5,16 +5,17 @@
 #include <vector>
 
 #include "base/text.h"
+#include "run/figures/sweep.h"
 #include "run/sim/simulate.h"
 
 namespace animbus {
 
-/// A row for each run, of any number of studies. Tables have a column for every variable of any of
-/// their scenes.
+/// A row for each run, of any number of studies. Tables have a column for every variable and every
+/// figure of a measure of any of their scenes.
 class PerRunReport {
  public:
   /// Throws `Failure` unless `format` is text, json, jsonl, csv or markdown.
-  PerRunReport(std::string_view format, std::span<const Study> studies, Sink out);
+  PerRunReport(std::string_view format, const StudyList& studies, Sink out);
 
   /// Simulates the batch and writes its rows.
   Tally add(const Study& study, const Program& program, const Batch& batch);
@@ -33,6 +34,11 @@ class PerRunReport {
   Layout layout_;
   Sink out_;
   std::vector<std::string> variables_;
+  /// Each is `MEASURE.FIGURE`.
+  std::vector<std::string> figures_;
+  std::vector<std::string> swept_;
+  /// Of the text's columns.
+  std::vector<std::size_t> widths_ = {7, 11, 12, 12, 6, 10};
   bool has_rows_ = false;
 };
 

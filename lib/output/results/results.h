@@ -8,6 +8,7 @@
 #include "base/style.h"
 #include "base/text.h"
 #include "run/figures/result.h"
+#include "run/figures/sweep.h"
 
 // The reports of `sim`, `solve` and `merge`; each is in a file of its own.
 
@@ -37,13 +38,21 @@ ResultsReport json_report(bool as_lines, Sink out);
 /// A scene that was not run is a case in error, so that it does not look like a pass.
 ResultsReport junit_report(Sink out);
 
-inline constexpr std::array<std::string_view, 8> kCsvTables = {
-    "summary", "phases", "depots", "roads", "vars", "loops", "expect", "promises"};
-/// `table` is one of `kCsvTables`.
-ResultsReport csv_report(std::string_view table, Sink out);
+inline constexpr std::array<std::string_view, 10> kCsvTables = {
+    "summary", "phases", "depots",   "roads", "vars",
+    "loops",   "expect", "promises", "where", "measures"};
+/// `table` is one of `kCsvTables`. The `swept` names get a column each, after all others.
+ResultsReport csv_report(std::string_view table, const std::vector<std::string>& swept, Sink out);
 
 /// The fields `file,scene,scenario,set`.
 std::string csv_identity(const Study& study);
+/// `header`, which has no line end, with a column for each swept name; `set.NAME` if it has that.
+std::string csv_header(std::string header, const std::vector<std::string>& swept);
+/// The fields of those columns.
+std::vector<std::string> csv_swept_values(const Study& study);
+
+/// The names that the studies of a list are swept over.
+std::vector<std::string> swept_names(const StudyList& studies);
 
 /// Writes objects as one JSON array, or one to a line.
 class JsonList {

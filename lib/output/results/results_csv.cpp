@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "model/print.h"
+#include "output/results/measure_table.h"
 #include "output/results/results.h"
 #include "output/results/table.h"
 #include "output/results/wording.h"
@@ -28,6 +30,8 @@ CsvRows summary_rows(const Result& result) {
               if_sampled(result, std::to_string(result.seed)), csv_number(loops.sd),
               csv_count(loops.min), csv_count(loops.p50), csv_count(loops.p90),
               csv_count(loops.p99), csv_count(loops.max), std::to_string(result.failed_checks())});
+  for (const SpreadFigure& figure : std::span(kSpreadFigures).subspan(1))
+    row.push_back(csv_number(result.time.*figure.value));
   return {row};
 }
 
@@ -100,6 +104,30 @@ CsvRows promise_rows(const Result& result) {
   return rows;
 }
 
+/// An outcome whose places are unknown has one row, with none.
+CsvRows place_rows(const Result& result) {
+  CsvRows rows;
+  for (std::size_t i = 0; i < kOutcomeCount; ++i) {
+    const auto add = [&](std::string_view place, std::uint64_t count, double rate) {
+      rows.push_back({std::string(kOutcomeNames[i]), csv_text(place),
+                      if_sampled(result, std::to_string(count)), csv_number(rate)});
+    };
+    if (!result.where[i]) add("", result.outcomes[i].count, result.outcomes[i].rate);
+    for (const PlaceRate& at : commonest_places(result, static_cast<Outcome>(i)))
+      add(key_of(result.scene(), at.place), at.count, at.rate);
+  }
+  return rows;
+}
+
+CsvRows figure_rows(const Result& result) {
+  return transformed(measure_rows(result), [](const MeasureRow& of) {
+    Row row = {csv_text(of.measure), std::string(of.figure)};
+    for (const SpreadFigure& figure : kSpreadFigures)
+      row.push_back(csv_number(of.spread.value_or(Spread()).*figure.value));
+    return row;
+  });
+}
+
 struct CsvTable {
   std::string_view columns;
   CsvRows (*rows)(const Result&);
@@ -108,7 +136,8 @@ struct CsvTable {
 /// In the order of `kCsvTables`.
 constexpr std::array<CsvTable, kCsvTables.size()> kCsvLayouts = {{
     {"arrived,crashed,interrupted,stranded,timeout,fault,loops_mean,time_mean,method,seed,loops_sd,"
-     "loops_min,loops_p50,loops_p90,loops_p99,loops_max,expect_failed",
+     "loops_min,loops_p50,loops_p90,loops_p99,loops_max,expect_failed,time_min,time_p50,time_p90,"
+     "time_p95,time_p99,time_max",
      summary_rows},
     {"phase,loops,share,seconds,entries,reached", phase_rows},
     {"depot,count,rate,low,high", depot_rows},
@@ -117,19 +146,46 @@ constexpr std::array<CsvTable, kCsvTables.size()> kCsvLayouts = {{
     {"loops,count,rate", loop_rows},
     {"check,value,passed,inconclusive", check_rows},
     {"promise,broken,first_run", promise_rows},
+    {"outcome,place,count,rate", place_rows},
+    {"measure,figure,mean,min,p50,p90,p95,p99,max", figure_rows},
 }};
 
 }  // namespace
 
-ResultsReport csv_report(std::string_view table, Sink out) {
+ResultsReport csv_report(std::string_view table, const std::vector<std::string>& swept, Sink out) {
   const auto index = std::find(kCsvTables.begin(), kCsvTables.end(), table) - kCsvTables.begin();
   const CsvTable& layout = kCsvLayouts.at(index);
-  out(csv_line({"file,scene,scenario,set,runs", std::string(layout.columns)}));
+  out(csv_header("file,scene,scenario,set,runs," + std::string(layout.columns), swept));
   return {[&layout, out = std::move(out)](const Result& result) {
     const std::string which =
         csv_identity(result.study) + "," + if_sampled(result, std::to_string(result.runs)) + ",";
-    for (const Row& row : layout.rows(result)) out(which + csv_line(row));
+    const Row values = csv_swept_values(result.study);
+    for (Row& row : layout.rows(result)) {
+      append(row, values);
+      out(which + csv_line(row));
+    }
   }};
+}
+
+std::string csv_header(std::string header, const std::vector<std::string>& swept) {
+  Row fields = {std::move(header)};
+  for (const std::string& name : swept)
+    fields.push_back(csv_text(contains(split(fields.front(), ','), name) ? "set." + name : name));
+  return csv_line(fields);
+}
+
+Row csv_swept_values(const Study& study) {
+  return transformed(study.swept, [&](const Setting& setting) {
+    return value_text(*study.scene, study.scene->variables[setting.variable].type, setting.value);
+  });
+}
+
+std::vector<std::string> swept_names(const StudyList& studies) {
+  if (studies.empty()) return {};
+  const Study first = studies[0];
+  return transformed(first.swept, [&](const Setting& setting) {
+    return first.scene->variables[setting.variable].name;
+  });
 }
 
 std::string csv_identity(const Study& study) {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "output/results/measure_table.h"
 #include "output/results/results.h"
 #include "output/results/sweep_table.h"
 #include "output/results/table.h"
@@ -8,11 +9,16 @@
 namespace animbus {
 namespace {
 
-std::string markdown_heading(const Result& result) {
-  const std::string settings = result.study.swept.empty() ? settings_text(result.study) : "";
-  return fmt::format("## {}, scenario {}\n\n{}: {}{}\n\n", markdown_text(result.scene().name),
-                     markdown_text(result.study.scenario->name), markdown_code(result.scene().file),
-                     method_text(result),
+std::string markdown_heading(std::span<const Result> points) {
+  const Result& result = points.front();
+  const bool is_sweep = !result.study.swept.empty();
+  const std::string settings = is_sweep ? "" : settings_text(result.study);
+  const std::size_t scenarios = scenarios_in(points).size();
+  return fmt::format("## {}, {}\n\n{}: {}{}\n\n", markdown_text(result.scene().name),
+                     scenarios > 1 ? counted(scenarios, "scenario")
+                                   : "scenario " + markdown_text(result.study.scenario->name),
+                     markdown_code(result.scene().file),
+                     is_sweep ? sweep_method_text(result) : method_text(result),
                      settings.empty() ? "" : ", with " + markdown_code(settings));
 }
 
@@ -29,6 +35,14 @@ std::string markdown_outcomes(const Result& result) {
     add(std::string(kOutcomeNames[i]), result.outcomes[i]);
     for (std::size_t id = 0; id < result.depots.size() && i == index_of(Outcome::arrived); ++id) {
       add("↳ " + markdown_code(result.scene().cells[id].key), result.depots[id]);
+    }
+    if (!is_trouble(result, static_cast<Outcome>(i))) continue;
+    for (const PlaceRate& at : commonest_places(result, static_cast<Outcome>(i))) {
+      rows.push_back(
+          {"↳ " + (at.place.cell == kNone ? place_text(result.scene(), at.place)
+                                          : markdown_code(key_of(result.scene(), at.place))),
+           markdown_text(percent_text(at.rate))});
+      rows.back().resize(rows[0].size());
     }
   }
   return markdown_table(rows, sampled ? "lrr" : "lr") + fmt::format("\nLoops: {}. Time: {}.\n\n",
@@ -58,6 +72,11 @@ std::string markdown_phases(const Result& result) {
     if (!rows.empty()) out += markdown_table(rows, "lrrrr") + "\n";
   }
   return out;
+}
+
+std::string markdown_measures(const Result& result) {
+  if (result.measures.empty()) return "";
+  return markdown_table(measure_table(result, markdown_code), "llrrrrrrr") + "\n";
 }
 
 std::string markdown_checks(const char* title, std::span<const CheckResult> checks) {
@@ -110,14 +129,14 @@ std::string markdown_remarks(const Result& result) {
 std::string markdown_group(std::span<const Result> points) {
   const Result& first = points.front();
   if (first.study.swept.empty()) {
-    return markdown_heading(first) + markdown_outcomes(first) + markdown_phases(first) +
-           markdown_checks("Expect", first.scenario_checks()) +
+    return markdown_heading(points) + markdown_outcomes(first) + markdown_phases(first) +
+           markdown_measures(first) + markdown_checks("Expect", first.scenario_checks()) +
            markdown_checks("Promise", first.promise_checks()) + markdown_remarks(first);
   }
   const std::vector<Row> rows = sweep_table(points, markdown_text);
   const std::string notes = markdown_notes(sweep_notes(points));
-  return markdown_heading(first) + markdown_table(rows, std::string(rows[0].size(), 'r')) + "\n" +
-         (notes.empty() ? notes : notes + "\n");
+  return markdown_heading(points) + markdown_table(rows, sweep_alignment(points, rows[0].size())) +
+         "\n" + (notes.empty() ? notes : notes + "\n");
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model/print.h"
+#include "output/results/measure_table.h"
 #include "output/results/results.h"
 #include "output/results/sweep_table.h"
 #include "output/results/table.h"
@@ -34,12 +35,13 @@ class TextReport {
       : result_(result), scene_(result.scene()), style_(style) {}
 
   std::string whole() {
-    heading(settings_text(result_.study));
+    out_ += heading(settings_text(result_.study), method_text(result_));
     outcomes();
     loops();
     phases();
     roads();
     final_values();
+    measures();
     checks("Expect", result_.scenario_checks());
     checks("Promises", result_.promise_checks());
     broken_promises();
@@ -49,10 +51,10 @@ class TextReport {
   }
 
   std::string sweep(std::span<const Result> points) {
-    heading("");
+    out_ += sweep_heading(points);
     std::vector<Row> rows = sweep_table(points, printable);
     for (std::string& title : rows[0]) title = style_.bold(title);
-    out_ += "\n" + text_table(rows, std::string(rows[0].size(), 'r'), 2);
+    out_ += "\n" + text_table(rows, sweep_alignment(points, rows[0].size()), 2);
     double reach = 0;
     for (const Result& point : points) {
       for (const Rate& rate : point.outcomes)
@@ -83,12 +85,18 @@ class TextReport {
 
   void note(const std::string& text) { out_ += "\n  note: " + printable(text) + "\n"; }
 
-  void heading(const std::string& settings) {
-    const bool states_vary = !sampled() && !result_.study.swept.empty();
-    out_ += heading_text(result_.study,
-                         {cast_text(scene_, result_.study.scenario->cast), settings,
-                          states_vary ? "exact" : method_text(result_)},
-                         style_);
+  std::string heading(const std::string& settings, const std::string& method) const {
+    return heading_text(
+        result_.study, {cast_text(scene_, result_.study.scenario->cast), settings, method}, style_);
+  }
+
+  std::string sweep_heading(std::span<const Result> points) const {
+    const std::string method = sweep_method_text(result_);
+    const std::size_t scenarios = scenarios_in(points).size();
+    if (scenarios == 1) return heading("", method);
+    return fmt::format("{}, {}\n{}\n", style_.bold(printable(scene_.name)),
+                       counted(scenarios, "scenario"),
+                       style_.dim(printable(scene_.file + " · " + method)));
   }
 
   void more(std::size_t all, std::size_t shown) {
@@ -116,6 +124,7 @@ class TextReport {
       rows.push_back(rate_row(fmt::format("  {}{}", name_of(outcome), remark), rate,
                               trouble ? style_.red(bar) : style_.green(bar)));
       if (outcome == Outcome::arrived) add_depots(rows);
+      if (trouble) add_places(outcome, rows);
     }
     out_ += "\n" + text_table(rows, "llrl", 2);
   }
@@ -131,6 +140,22 @@ class TextReport {
     }
     if (depots.size() > kMostTextRows)
       rows.push_back({fmt::format("    {} more", depots.size() - kMostTextRows)});
+  }
+
+  void add_places(Outcome outcome, std::vector<Row>& rows) const {
+    constexpr std::size_t kMostPlaces = 5;
+    const std::vector<PlaceRate> places = commonest_places(result_, outcome);
+    const std::size_t named = places.size() <= kMostPlaces + 1 ? places.size() : kMostPlaces;
+    const auto add = [&](const std::string& name, double rate) {
+      rows.push_back({"    " + name, style_.dim(bar_text(rate, kBarWidth)), percent_text(rate)});
+    };
+    double elsewhere = 0;
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      if (i < named) add(printable(place_text(scene_, places[i].place)), places[i].rate);
+      elsewhere += i < named ? 0 : places[i].rate;
+    }
+    if (named < places.size())
+      add("at " + counted(places.size() - named, "other place"), elsewhere);
   }
 
   void loops() {
@@ -210,6 +235,15 @@ class TextReport {
         fmt::format("\n  {}  {}\n", style_.bold("Final means"), join_some(changed, kMostValues));
   }
 
+  void measures() {
+    if (scene_.measures.empty()) return;
+    std::vector<Row> rows = measure_table(result_, printable);
+    for (Row& row : std::span(rows).subspan(1)) row[0].insert(0, "  ");
+    for (std::string& title : rows[0])
+      title = &title == rows[0].data() ? style_.bold(title) : style_.dim(title);
+    out_ += "\n" + text_table(rows, "llrrrrrrr", 2);
+  }
+
   void checks(std::string_view title, std::span<const CheckResult> all) {
     if (!all.empty()) out_ += "\n  " + style_.bold(title) + "\n" + checks_table(all, style_);
   }
@@ -258,18 +292,21 @@ class TextReport {
 
 ResultsReport text_report(Style style, const Sink& out) {
   const auto groups = std::make_shared<std::size_t>();
+  const auto has_many_scenarios = std::make_shared<bool>();
   const auto failed = std::make_shared<std::string>();
   const auto write = [=](std::span<const Result> results) {
     TextReport report(results.front(), style);
     out((++*groups > 1 ? "\n" : "") +
         (results.front().study.swept.empty() ? report.whole() : report.sweep(results)));
+    *has_many_scenarios |= scenarios_in(results).size() > 1;
     for (const Result& result : results) {
       if (result.failed())
         *failed += "  " + style.red("failed: ") + printable(result.study.label()) + "\n";
     }
   };
   return grouped_report(write, [=](const ResultCounts& counts) {
-    if (*groups > 1) out("\n" + style.bold(summary_text(counts)) + "\n" + *failed);
+    if (*groups > 1 || *has_many_scenarios)
+      out("\n" + style.bold(summary_text(counts)) + "\n" + *failed);
   });
 }
 

@@ -102,6 +102,8 @@ std::string TraceText::words(const TraceEvent& event) const {
       const std::string text = fmt::format("promise {} is {}", subject, detail);
       return "  " + (detail.starts_with("broken") ? style_.red(text) : text);
     }
+    case Kind::wait: return fmt::format("  the timeline {} `{}`", detail, subject);
+    case Kind::measure: return fmt::format("  measure {} {}", subject, detail);
     case Kind::end:
       return (subject == name_of(Outcome::arrived) ? style_.green(subject)
                                                    : style_.yellow(subject)) +

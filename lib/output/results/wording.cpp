@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
+#include <utility>
 
 #include "base/text.h"
 #include "output/results/table.h"
@@ -75,15 +77,32 @@ std::string loops_text(const LoopFigures& loops) {
   return text;
 }
 
-std::string time_text(const TimeFigures& time) {
+std::string time_text(const Spread& time) {
   if (time.min == time.max) return fmt::format("always {} s", number_text(time.min));
   std::string text = "mean " + number_text(time.mean) + (std::isfinite(time.mean) ? " s" : "");
+  if (std::isfinite(time.p50)) text += fmt::format(", median {} s", number_text(time.p50));
+  for (const auto& [within, percent] : {std::pair(time.p90, 90), std::pair(time.p99, 99)}) {
+    if (std::isfinite(within) && within != time.max && (percent == 90 || within != time.p90))
+      text += fmt::format(", {}% within {} s", percent, number_text(within));
+  }
   if (std::isfinite(time.min) && std::isfinite(time.max)) {
     text += fmt::format(", from {} to {} s", number_text(time.min), number_text(time.max));
   } else if (std::isfinite(time.min)) {
     text += fmt::format(", at least {} s", number_text(time.min));
   }
   return text;
+}
+
+std::string place_text(const Scene& scene, BusPlace place) {
+  if (place.cell == kNone) return "at the start";
+  return fmt::format("{} {}", place.phase != kNone ? "in" : "at", key_of(scene, place));
+}
+
+std::vector<PlaceRate> commonest_places(const Result& result, Outcome outcome) {
+  std::vector<PlaceRate> places =
+      result.where[index_of(outcome)].value_or(std::vector<PlaceRate>());
+  std::ranges::stable_sort(places, std::greater(), &PlaceRate::rate);
+  return places;
 }
 
 std::string promise_text(const CheckResult& check) {
@@ -169,8 +188,18 @@ std::vector<LoopBin> loop_bins(const Result& result, std::size_t most) {
 }
 
 bool in_one_sweep(const Study& first, const Study& second) {
-  return !first.swept.empty() && second.scene == first.scene &&
-         second.scenario->name == first.scenario->name;
+  const Scene& a = *first.scene;
+  const Scene& b = *second.scene;
+  return !first.swept.empty() && a.file == b.file && a.name == b.name &&
+         a.span.begin == b.span.begin;
+}
+
+void share_scene(Result& point, const Result& other) {
+  for (CheckResult& check : point.expect) {
+    if (check.promise != nullptr)
+      check.promise = &other.scene().promises[check.promise - point.scene().promises.data()];
+  }
+  point.study.scene = other.study.scene;
 }
 
 }  // namespace animbus

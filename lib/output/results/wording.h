@@ -25,7 +25,11 @@ std::string method_text(const Result& result);
 std::string settings_text(const Study& study);
 /// `mean 18.4, median 19, ...`.
 std::string loops_text(const LoopFigures& loops);
-std::string time_text(const TimeFigures& time);
+std::string time_text(const Spread& time);
+/// `in fight/hit`, `at lost` or `at the start`.
+std::string place_text(const Scene& scene, BusPlace place);
+/// Where the runs with that outcome end, the commonest first.
+std::vector<PlaceRate> commonest_places(const Result& result, Outcome outcome);
 /// For the check of a promise: `broken in 42.0% of the runs`, or why it was not judged.
 std::string promise_text(const CheckResult& check);
 /// `passed`, `FAILED` or `skipped`.
@@ -66,6 +70,9 @@ struct LoopBin {
 /// The histogram in at most `most` bins of one width; a long thin tail shares the last.
 std::vector<LoopBin> loop_bins(const Result& result, std::size_t most);
 
+/// Both are points of one scene's sweep, whatever their scenarios and params.
 bool in_one_sweep(const Study& first, const Study& second);
+/// Makes a point of a sweep share the scene of another, so that its own need not be kept.
+void share_scene(Result& point, const Result& other);
 
 }  // namespace animbus

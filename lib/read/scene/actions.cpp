@@ -8,8 +8,8 @@
 namespace animbus::reading {
 namespace {
 
-constexpr std::array<std::string_view, 8> kVerbs = {"wait",     "do",    "to",     "by",
-                                                    "sequence", "group", "repeat", "reverse"};
+constexpr std::array<std::string_view, 9> kVerbs = {
+    "wait", "wait_until", "do", "to", "by", "sequence", "group", "repeat", "reverse"};
 /// In the order of `Ease`.
 constexpr std::array<std::string_view, 4> kEaseNames = {"linear", "in", "out", "in_out"};
 constexpr std::array<std::string_view, kPoseChannels> kChannelNames = {"x", "y", "rotation",
@@ -46,6 +46,7 @@ class ActionReader {
     const YamlNode& value = fields[verb];
     const Span key = fields.entry(verb)->key.span;
     if (verb == "wait") return {.kind = Action::Kind::wait, .seconds = seconds(value)};
+    if (verb == "wait_until") return wait_until(value, key);
     if (verb == "sequence") return {.parts = parts(value)};
     if (verb == "group") return {.kind = Action::Kind::group, .parts = parts(value)};
     if (verb == "repeat") return repeat(fields, key);
@@ -86,7 +87,7 @@ class ActionReader {
       }
       verb = key;
     }
-    for (const std::string_view key : {"do", "sequence", "group"}) {
+    for (const std::string_view key : {"do", "sequence", "group", "wait_until"}) {
       if (verb.empty() && fields.entry(key) != nullptr) verb = key;
     }
     if (verb.empty() && !fields.is_damaged()) {
@@ -108,6 +109,17 @@ class ActionReader {
     std::vector<Action> all;
     for (const YamlNode* item : reader_.items(node)) all.push_back(read(*item));
     return all;
+  }
+
+  Action wait_until(const YamlNode& condition, Span key) {
+    if (in_clip_) {
+      reader_.bad_value(key, "a clip's action cannot wait for a condition",
+                        "use `wait`, or move it to a scenario's `timeline`");
+      return {};
+    }
+    if (is_absent(condition))
+      reader_.bad_value(key, "`wait_until` is empty", "write the condition to wait for");
+    return {.kind = Action::Kind::wait_until, .until = read_conditions(reader_, condition)};
   }
 
   Action repeat(const Fields& fields, Span key) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "model/place.h"
 #include "model/print.h"
 
 namespace animbus::reading {
@@ -19,6 +20,8 @@ std::string_view row_noun(MetricRows rows) {
     case MetricRows::phases: return "phase";
     case MetricRows::roads: return "road";
     case MetricRows::promises: return "promise";
+    case MetricRows::measures: return "measure";
+    case MetricRows::places: return "place of the bus";
     default: return "variable in the results";
   }
 }
@@ -29,8 +32,14 @@ std::string_view row_help(MetricRows rows) {
     case MetricRows::phases: return "name a phase as `STAGE/PHASE`";
     case MetricRows::roads: return "name a road by its `name`, else as `FROM->TO`";
     case MetricRows::promises: return "add it to `promises`";
+    case MetricRows::measures: return "add it to `measures`, or give it with --measure";
+    case MetricRows::places: return "name a phase as `STAGE/PHASE`, or name a cell";
     default: return "declare it under `vars`";
   }
+}
+
+std::vector<std::string_view> names_of(const std::vector<MetricFigure>& figures) {
+  return transformed(figures, [](const MetricFigure& figure) { return figure.name; });
 }
 
 }  // namespace
@@ -115,10 +124,7 @@ std::vector<std::string> CheckReader::metric(const Piece& path) {
       metric_groups(), [&](const MetricGroup& known) { return known.name == *head; });
   const bool is_outcome = group == metric_groups().end();
   const bool is_bare = is_outcome || group->figures.front().name.empty();
-  std::vector<std::string_view> figures;
-  for (std::size_t i = 0; !is_bare && i < group->figures.size(); ++i) {
-    figures.push_back(group->figures[i].name);
-  }
+  const auto figures = is_bare ? std::vector<std::string_view>() : names_of(group->figures);
   if (is_bare && dot == std::string_view::npos) {
     return is_outcome ? std::vector<std::string>{"outcomes", *head, "rate"} : std::vector{*head};
   }
@@ -137,10 +143,75 @@ std::vector<std::string> CheckReader::metric(const Piece& path) {
                              "write " + form);
     return {};
   }
+  if (group->rows == MetricRows::measures) return measure_metric(path.part(dot + 1));
+  if (group->rows == MetricRows::outcomes) {
+    const Piece rest = path.part(path.text.find('.', dot + 1) + 1);
+    if (same_letters(rest.part(0, rest.text.find('.')).text, "where"))
+      return place_metric(path.part(dot + 1));
+  }
   const auto name = has_rows ? row(path.part(dot + 1, last_dot - dot - 1), group->rows) : "";
   const auto figure = word(path.part(last_dot + 1), figures, "figure of " + ticked(*head));
   if (!name || !figure) return {};
   return has_rows ? std::vector{*head, *name, *figure} : std::vector{*head, *figure};
+}
+
+/// `OUTCOME.where.PLACE.FIGURE`.
+std::vector<std::string> CheckReader::place_metric(const Piece& path) {
+  const std::size_t first_dot = path.text.find('.');
+  const std::size_t second_dot = path.text.find('.', first_dot + 1);
+  const std::size_t last_dot = path.text.rfind('.');
+  const auto outcome = row(path.part(0, first_dot), MetricRows::outcomes);
+  if (!outcome) return {};
+  if (second_dot == std::string_view::npos || second_dot == last_dot) {
+    reader_.complaints.error(
+        "unknown-name", path.span(), "`where` needs a place and a figure",
+        fmt::format("write `outcomes.{}.where.PLACE.rate`, or `count`; a place is `STAGE/PHASE`, "
+                    "or a cell",
+                    *outcome));
+    return {};
+  }
+  constexpr std::array<std::string_view, 2> kFigures = {"rate", "count"};
+  const auto place = row(path.part(second_dot + 1, last_dot - second_dot - 1), MetricRows::places);
+  const auto figure = word(path.part(last_dot + 1), kFigures, "figure of `where`");
+  if (!place || !figure) return {};
+  return {"outcomes", *outcome, "where", *place, *figure};
+}
+
+/// `NAME.FIGURE` or `NAME.SPREAD.FIGURE`, where the name may hold dots.
+std::vector<std::string> CheckReader::measure_metric(const Piece& path) {
+  const NameTable& names = keys_of(MetricRows::measures);
+  std::size_t dot = path.text.rfind('.');
+  const std::size_t earlier = path.text.substr(0, dot).rfind('.');
+  const bool ends_name = names.has(without_backticks(composed(path.part(0, dot).text)));
+  if (!ends_name && earlier != std::string_view::npos) dot = earlier;
+  const auto name = row(path.part(0, dot), MetricRows::measures);
+  if (!name) return {};
+  const Measure& measure = reader_.scene.measures[names.find(*name)];
+  const std::vector<MetricFigure> figures = figures_of(measure);
+  const Piece rest = path.part(dot + 1);
+  const std::size_t inner_dot = rest.text.find('.');
+  const auto outer =
+      word(rest.part(0, inner_dot), names_of(figures),
+           fmt::format("figure of the {} {}", measure.is_condition() ? "condition" : "number",
+                       ticked(*name)));
+  if (!outer) return {};
+  const std::vector<std::string_view> inner =
+      names_of(std::ranges::find(figures, *outer, &MetricFigure::name)->figures);
+  if (inner.empty() != (inner_dot == std::string_view::npos)) {
+    const std::string start = fmt::format("measures.{}.{}", *name, *outer);
+    reader_.complaints.error(
+        "unknown-name", rest.span(),
+        fmt::format("`{}` is {}", *outer,
+                    inner.empty() ? "one number" : "a spread, not one number"),
+        inner.empty()
+            ? "write " + ticked(start)
+            : fmt::format("write {}, with {}", ticked(start + ".FIGURE"), listed(inner, "or")));
+    return {};
+  }
+  if (inner.empty()) return {"measures", *name, *outer};
+  const auto figure = word(rest.part(inner_dot + 1), inner, "figure of " + ticked(*outer));
+  if (!figure) return {};
+  return {"measures", *name, *outer, *figure};
 }
 
 std::optional<std::string> CheckReader::word(const Piece& piece,
@@ -175,7 +246,7 @@ std::optional<std::string> CheckReader::row(const Piece& piece, MetricRows rows)
   Diagnostic* error = reader_.complaints.unknown_name(piece.span(), key, row_noun(rows),
                                                       keys.names(), row_help(rows));
   const PhaseId phase = reader_.context.phase_names.find(key);
-  if (error != nullptr && rows == MetricRows::phases && phase != kNone) {
+  if (error != nullptr && phase != kNone && keys.has(reader_.scene.phases[phase].key)) {
     error->message = fmt::format("the phase {} is named without its stage", ticked(key));
     error->help = fmt::format("did you mean {}?", ticked(reader_.scene.phases[phase].key));
     error->edit = replacing(piece.span(), reader_.scene.phases[phase].key);
@@ -199,6 +270,15 @@ const NameTable& CheckReader::keys_of(MetricRows rows) {
   } else if (rows == MetricRows::promises) {
     for (std::int32_t id = 0; id < std::ssize(scene.promises); ++id)
       keys.add(scene.promises[id].name, id);
+  } else if (rows == MetricRows::measures) {
+    for (std::int32_t id = 0; id < std::ssize(scene.measures); ++id)
+      keys.add(scene.measures[id].name, id);
+  } else if (rows == MetricRows::places) {
+    for (std::int32_t number = 0; number < place_count(scene); ++number) {
+      const BusPlace place = place_numbered(scene, number);
+      if (place.cell == kNone || scene.cells[place.cell].machine == kBus)
+        keys.add(std::string(key_of(scene, place)), 0);
+    }
   } else {
     for (VarId id = 0; id < std::ssize(scene.variables); ++id) {
       if (is_reported(scene, id)) keys.add(scene.variables[id].name, id);

@@ -30,6 +30,8 @@ class CheckReader {
   std::optional<Op> comparison(const Piece& sign);
   std::optional<double> bound(const Piece& number);
   std::vector<std::string> metric(const Piece& path);
+  std::vector<std::string> place_metric(const Piece& path);
+  std::vector<std::string> measure_metric(const Piece& path);
   std::optional<std::string> word(const Piece& piece, std::span<const std::string_view> words,
                                   std::string_view noun, std::string_view help = "");
   std::optional<std::string> row(const Piece& piece, MetricRows rows);

@@ -138,7 +138,7 @@ Snapshot take_snapshot(const Study& study, const Batch& batch) {
       seconds[id].add(static_cast<double>(part.phases[id].seconds) / kOne,
                       static_cast<double>(part.runs()));
     }
-    time.add(static_cast<double>(part.time) / kOne, static_cast<double>(part.runs()));
+    time.add(static_cast<double>(part.time.sum) / kOne, static_cast<double>(part.runs()));
     sum.add(part);
     if (batch.progress) batch.progress(static_cast<double>(i + 1) / static_cast<double>(batches));
   }

@@ -1,5 +1,6 @@
 #include "run/figures/exact_ranges.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace animbus {
@@ -47,10 +48,40 @@ FigureRange loops_range(const std::string& figure, const Result& result) {
   return range;
 }
 
+const SpreadFigure& spread_figure(const Check& check) {
+  return *std::ranges::find(kSpreadFigures, check.metric.back(), &SpreadFigure::name);
+}
+
+/// A figure that is unknown lies between its neighbours.
+FigureRange within_spread(const Spread& spread, const SpreadFigure& figure, FigureRange range) {
+  if (std::isinf(spread.*figure.value)) return kWithoutBound;
+  raise_low(range, spread.min);
+  lower_high(range, spread.max);
+  for (const SpreadFigure& other : kSpreadFigures) {
+    const bool is_below =
+        other.percent != 0 && (other.percent < figure.percent || figure.name == "max");
+    if (is_below) raise_low(range, spread.*other.value);
+  }
+  return range;
+}
+
+FigureRange measure_range(const Check& check, const Result& result) {
+  const std::vector<Measure>& measures = result.scene().measures;
+  const auto measure = std::ranges::find(measures, check.metric[1], &Measure::name);
+  const MeasureFigures& figures = result.measures[measure - measures.begin()];
+  const FigureRange range = possible_values(result.scene(), check);
+  for (const auto& [name, spread] : figures.spreads(*measure)) {
+    if (name == check.metric[2] && *spread)
+      return within_spread(**spread, spread_figure(check), range);
+  }
+  return check.metric[2] == "seconds" && std::isinf(figures.seconds) ? kWithoutBound : range;
+}
+
 }  // namespace
 
 FigureRange range_of_missing(const Check& check, const Result& result) {
   const std::string& figure = check.metric.back();
+  if (check.metric.front() == "measures") return measure_range(check, result);
   // The least loops or time are missing only if no run ends.
   if (figure == "min") return kWithoutBound;
   if (check.metric.front() == "loops") return loops_range(figure, result);
@@ -59,6 +90,15 @@ FigureRange range_of_missing(const Check& check, const Result& result) {
     const std::optional<Fixed> limit = result.study.scenario->max_time;
     if (limit) lower_high(range, to_double(*limit));
     if (figure == "max") raise_low(range, result.time.mean);
+    if (const SpreadFigure& wanted = spread_figure(check); wanted.percent != 0) {
+      raise_low(range, result.time.followed);
+      // Markov's inequality.
+      lower_high(range, result.time.mean / (1 - wanted.percent / 100.0));
+      return within_spread(result.time, wanted, range);
+    }
+  } else if (check.metric.front() == "outcomes") {
+    const auto outcome = std::ranges::find(kOutcomeNames, check.metric[1]) - kOutcomeNames.begin();
+    lower_high(range, result.outcomes.at(outcome).rate);
   }
   return range;
 }

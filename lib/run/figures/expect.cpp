@@ -56,9 +56,29 @@ void weigh_evidence(const Check& check, const Result& result, CheckResult& judge
 /// Unknown if `figures` has no number for it.
 double value_in(const Json& figures, const Check& check) {
   const Json* figure = &figures;
-  for (const std::string& key : check.metric)
-    figure = figure != nullptr ? figure->find(key) : nullptr;
+  for (std::size_t i = 0; i < check.metric.size() && figure != nullptr; ++i) {
+    const bool lists_places = i == 3 && check.metric[0] == "outcomes" && figure->is_object();
+    figure = figure->find(check.metric[i]);
+    // `where` leaves out the places at which no run ended.
+    if (lists_places && figure == nullptr) return 0;
+  }
   return figure != nullptr && figure->is_number() ? figure->as_double() : kUnknown;
+}
+
+/// Empty unless the check is on a spread of a measure in which no run counts.
+std::string why_no_run_counts(const Json& figures, const Check& check) {
+  const std::vector<std::string>& keys = check.metric;
+  if (keys[0] != "measures" || keys.size() < 4 ||
+      !figures.at(keys[0]).at(keys[1]).at(keys[2]).is_null())
+    return "";
+  return keys[2] == "first" ? "it held in no run" : "it had a value in no run";
+}
+
+std::string why_not_sampled(const Json& figures, const Check& check) {
+  const std::string& group = check.metric.front();
+  if (group == "measures") return why_no_run_counts(figures, check);
+  if (check.metric.back() != "first_run") return "shards of an earlier release lack it";
+  return group == "promises" ? "no run broke it" : "no run ended that way";
 }
 
 std::string range_text(const Check& check, FigureRange range) {
@@ -89,9 +109,20 @@ CheckResult unjudged(const Scene& scene, const Check& check) {
   return judged;
 }
 
+std::string_view why_not_exact(const Check& check, double value, const Result& result) {
+  if (!std::isnan(value)) return "not every overflow was followed";
+  const std::vector<std::string>& keys = check.metric;
+  const bool needs_an_end =
+      keys[0] == "outcomes" || (keys[0] == "measures" && keys.size() > 3 && keys[2] != "first");
+  return needs_an_end && result.never_ends > 0 ? "a run may never end"
+                                               : "working it out would take too long";
+}
+
 CheckResult judge_exactly(const Check& check, const Result& result, const Json& figures) {
   CheckResult judged = unjudged(result.scene(), check);
   if (!is_measured(check, "solve", judged)) return judged;
+  judged.evidence = why_no_run_counts(figures, check);
+  if (!judged.evidence.empty()) return judged;
   const double value = value_in(figures, check);
   FigureRange range =
       std::isnan(value) ? range_of_missing(check, result) : FigureRange{value, value};
@@ -106,10 +137,8 @@ CheckResult judge_exactly(const Check& check, const Result& result, const Json& 
   judged.passed = verdict_within(check, range, kExactTolerance);
   judged.evidence = "is " + range_text(check, range);
   if (!judged.passed) {
-    judged.evidence = fmt::format(
-        "{}, so the figure {}; `sim` estimates it",
-        is_rate ? "not every overflow was followed" : "working it out would take too long",
-        judged.evidence);
+    judged.evidence = fmt::format("{}, so the figure {}; `sim` estimates it",
+                                  why_not_exact(check, value, result), judged.evidence);
   }
   return judged;
 }
@@ -142,9 +171,7 @@ CheckResult judge_check(const Scene& scene, const Check& check, std::string_view
   if (!is_measured(check, command, judged)) return judged;
   judged.value = value_in(figures, check);
   if (std::isnan(judged.value)) {
-    // Of the sampled figures, only a `first_run` can be missing.
-    judged.evidence =
-        check.metric.front() == "promises" ? "no run broke it" : "no run ended that way";
+    judged.evidence = why_not_sampled(figures, check);
   } else {
     judged.passed = verdict_within(check, {judged.value, judged.value});
     judged.evidence = "is " + in_unit_of(check, judged.value);

@@ -6,13 +6,20 @@
 
 namespace animbus {
 
+std::vector<std::pair<std::string_view, const std::optional<Spread>*>> MeasureFigures::spreads(
+    const Measure& measure) const {
+  if (measure.is_condition()) return {{"first", &first}};
+  return {{"final", &final}, {"lowest", &lowest}, {"highest", &highest}};
+}
+
 Result::Result(Study subject)
     : study(std::move(subject)),
       depots(study.scene->cells.size()),
       phases(study.scene->phases.size()),
       roads(study.scene->roads.size()),
       variables(study.scene->variables.size(), kUnknown),
-      promises(study.scene->promises.size()) {}
+      promises(study.scene->promises.size()),
+      measures(study.scene->measures.size()) {}
 
 std::span<const CheckResult> Result::scenario_checks() const {
   return std::span(expect).first(expect.size() - promise_checks().size());

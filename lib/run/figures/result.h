@@ -10,12 +10,11 @@
 
 #include "base/json.h"
 #include "engine/outcome.h"
+#include "model/place.h"
+#include "run/figures/spread.h"
 #include "run/figures/study.h"
 
 namespace animbus {
-
-/// For a figure that the method cannot give. An infinite mean is infinity; both are null in JSON.
-inline constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 
 /// The `format` of JSON results.
 inline constexpr unsigned kResultFormat = 1;
@@ -53,12 +52,19 @@ struct LoopFigures {
   std::uint64_t followed = 0;
 };
 
-struct TimeFigures {
-  double mean = kUnknown;
-  double min = kUnknown;
-  double max = kUnknown;
+/// The runs that ended with one outcome at one place, as a part of all runs.
+struct PlaceRate {
+  BusPlace place;
+  double rate = 0;
+  /// Of a sampled result.
+  std::uint64_t count = 0;
+};
+
+struct TimeFigures : Spread {
   /// Only an exact result may have it.
   double sd = kUnknown;
+  /// Of an exact result: a percentile that was not reached is at least this.
+  double followed = 0;
 };
 
 struct PhaseFigures {
@@ -73,6 +79,21 @@ struct PromiseFigures {
   /// The part of the runs that break it. Unknown for a promise that no run can judge.
   double broken = kUnknown;
   std::optional<std::uint64_t> first_run;
+};
+
+/// Those of a condition, then those of a number. A spread is empty if no run counts.
+struct MeasureFigures {
+  double reached = kUnknown;
+  std::optional<Spread> first = Spread();
+  double seconds = kUnknown;
+
+  std::optional<Spread> final = Spread();
+  std::optional<Spread> lowest = Spread();
+  std::optional<Spread> highest = Spread();
+
+  /// Those that the measure has, by name.
+  std::vector<std::pair<std::string_view, const std::optional<Spread>*>> spreads(
+      const Measure& measure) const;
 };
 
 struct CheckResult {
@@ -119,6 +140,9 @@ struct Result {
 
   std::array<Rate, kOutcomeCount> outcomes{};
   std::array<std::optional<ExampleRun>, kOutcomeCount> examples;
+  /// By outcome: each place at which such a run ends, in the scene's order. Empty if unknown, as
+  /// where such a run may never end.
+  std::array<std::optional<std::vector<PlaceRate>>, kOutcomeCount> where;
   /// By `CellId`; only those of depots are used.
   std::vector<Rate> depots;
   LoopFigures loops;
@@ -131,6 +155,8 @@ struct Result {
   std::vector<double> variables;
   /// Beside `Scene::promises`.
   std::vector<PromiseFigures> promises;
+  /// Beside `Scene::measures`.
+  std::vector<MeasureFigures> measures;
 
   /// One for each of the scenario's checks, then one for each promise.
   std::vector<CheckResult> expect;

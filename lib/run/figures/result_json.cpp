@@ -3,6 +3,17 @@
 namespace animbus {
 namespace {
 
+Json::Object spread_members(const Spread& spread) {
+  Json::Object out;
+  for (const SpreadFigure& figure : kSpreadFigures)
+    out.emplace_back(figure.name, spread.*figure.value);
+  return out;
+}
+
+Json spread_json(const std::optional<Spread>& spread) {
+  return spread ? spread_members(*spread) : Json();
+}
+
 class ResultWriter {
  public:
   explicit ResultWriter(const Result& result) : result_(result), scene_(result.scene()) {}
@@ -29,6 +40,7 @@ class ResultWriter {
     out.emplace_back("roads", roads());
     out.emplace_back("vars", variables());
     if (!scene_.promises.empty()) out.emplace_back("promises", promises());
+    if (!scene_.measures.empty()) out.emplace_back("measures", measures());
     return out;
   }
 
@@ -46,7 +58,18 @@ class ResultWriter {
       Json::Object figures = rate(result_.outcomes[i]);
       const auto& example = result_.examples[i];
       if (sampled()) figures.emplace_back("first_run", example ? Json(example->run) : Json());
+      figures.emplace_back("where", result_.where[i] ? places(*result_.where[i]) : Json());
       out.emplace_back(kOutcomeNames[i], std::move(figures));
+    }
+    return out;
+  }
+
+  Json::Object places(const std::vector<PlaceRate>& where) const {
+    Json::Object out;
+    for (const auto& [place, rate, count] : where) {
+      out.emplace_back(key_of(scene_, place), sampled()
+                                                  ? Json::Object{{"count", count}, {"rate", rate}}
+                                                  : Json::Object{{"rate", rate}});
     }
     return out;
   }
@@ -72,7 +95,7 @@ class ResultWriter {
 
   Json::Object time() const {
     const TimeFigures& of = result_.time;
-    Json::Object out = {{"mean", of.mean}, {"min", of.min}, {"max", of.max}};
+    Json::Object out = spread_members(of);
     if (!sampled()) out.emplace_back("sd", of.sd);
     return out;
   }
@@ -113,6 +136,22 @@ class ResultWriter {
       Json::Object figures = {{"broken", of.broken}};
       if (sampled()) figures.emplace_back("first_run", of.first_run);
       out.emplace_back(scene_.promises[id].name, std::move(figures));
+    }
+    return out;
+  }
+
+  Json::Object measures() const {
+    Json::Object out;
+    for (std::size_t id = 0; id < scene_.measures.size(); ++id) {
+      const MeasureFigures& of = result_.measures[id];
+      out.emplace_back(scene_.measures[id].name,
+                       scene_.measures[id].is_condition()
+                           ? Json::Object{{"reached", of.reached},
+                                          {"first", spread_json(of.first)},
+                                          {"seconds", of.seconds}}
+                           : Json::Object{{"final", spread_json(of.final)},
+                                          {"lowest", spread_json(of.lowest)},
+                                          {"highest", spread_json(of.highest)}});
     }
     return out;
   }

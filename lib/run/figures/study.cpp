@@ -39,7 +39,7 @@ std::string Study::label() const {
 }
 
 Program Study::compile() const {
-  Program program = animbus::compile(*scene, *scenario);
+  Program program = animbus::compile(*scene, *scenario, scene->measures);
   program.limits.max_work = max_work;
   return program;
 }

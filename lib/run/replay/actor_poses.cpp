@@ -44,9 +44,10 @@ class ActorPoses::ClipHost {
     poses_.spend(1);
     return true;
   }
-  // The loader refuses effects and negative lengths in a clip.
+  // The loader refuses effects, conditions and negative lengths in a clip.
   static bool run(Block /*effects*/) { return true; }
   static bool check_length(Fixed /*seconds*/, ExprId /*expr*/) { return true; }
+  static bool test(const Timeline::Step& /*wait_until*/, bool& /*holds*/) { return true; }
 
  private:
   [[noreturn]] void refuse(const Span& span, std::string_view fault) const {
@@ -61,10 +62,9 @@ class ActorPoses::ClipHost {
 };
 
 ActorPoses::ActorPoses(const Program& program) : program_(program) {
-  const auto no_effects = [](const Effects&) { return Block{}; };
   for (const Clip& clip : program.scene->clips) {
     stand_ins_.push_back(static_cast<ClipId>(stand_ins_.size()));
-    actions_.push_back(clip.action ? compile_timeline(*clip.action, no_effects) : Timeline{});
+    actions_.push_back(clip.action ? compile_timeline(*clip.action) : Timeline{});
   }
   for (const Override& change : program.scenario->overrides) stand_ins_[change.from] = change.to;
   for (const Symbol type : program.scenario->cast) board(type);

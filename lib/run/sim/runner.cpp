@@ -10,10 +10,12 @@ namespace animbus {
 namespace {
 
 struct Tallying : Unobserved {
-  explicit Tallying(const Scene& scene)
-      : tally(scene),
-        last_visitor(scene.phases.size(), Tally::kNoRun),
-        listed(scene.variables.size()) {}
+  explicit Tallying(const Program& program)
+      : tally(*program.scene),
+        readings(program),
+        has_measures(!readings.empty()),
+        last_visitor(program.phases.size(), Tally::kNoRun),
+        listed(program.ranges.size()) {}
 
   void reach(PhaseId phase) {
     tally.phases[phase].reached += std::exchange(last_visitor[phase], run) != run ? 1 : 0;
@@ -37,6 +39,12 @@ struct Tallying : Unobserved {
     for (const Parked& layer : state.layers) {
       if (layer.position.rest == Rest::loop) tally.phases[layer.position.phase].seconds += seconds;
     }
+    if (has_measures) [[unlikely]]
+      readings.time_passed(seconds);
+  }
+  bool is_measuring() const { return has_measures; }
+  void measured(const State& state, std::size_t measure, std::optional<Fixed> value) {
+    readings.measured(state, measure, value);
   }
   void took(const State& /*state*/, RoadId road) { ++tally.roads[road]; }
   void wrote(const State& /*state*/, VarId variable, Fixed /*before*/, const Effect* /*cause*/) {
@@ -44,6 +52,8 @@ struct Tallying : Unobserved {
   }
 
   Tally tally;
+  Readings readings;
+  bool has_measures;
   std::uint64_t run = 0;
   /// By phase: the last run that entered it.
   std::vector<std::uint64_t> last_visitor;
@@ -57,8 +67,7 @@ struct Tallying : Unobserved {
 class Runner::Bus {
  public:
   Bus(const Program& program, std::uint64_t seed)
-      : stepper(program, initial_state(program), SeededChance(seed, 0), {},
-                Tallying(*program.scene)),
+      : stepper(program, initial_state(program), SeededChance(seed, 0), {}, Tallying(program)),
         seed_(seed),
         start_(stepper.state) {
     // Listing a variable costs more than copying it, so the first few stay on the list.
@@ -79,6 +88,7 @@ class Runner::Bus {
     for (; observer.changed.size() > always_listed_; observer.changed.pop_back()) {
       observer.listed[observer.changed.back()] = 0;
     }
+    observer.readings.clear();
     stepper.chance = SeededChance(seed_, number);
   }
 
@@ -98,15 +108,19 @@ class Runner::Bus {
     const State& end = stepper.state;
     refuse_too_much_work(stepper.program, end, number);
     Tally& tally = stepper.observer.tally;
-    tally.add_run(number, end.ending, end.cell, end.slots[kTotalLoops] / kOne, end.slots[kTime]);
+    tally.add_end(number, end.ending, place_number(scene(), end.place()),
+                  end.slots[kTotalLoops] / kOne);
+    times_.add(end.slots[kTime], tally.time);
     for (const VarId variable : stepper.observer.changed) {
       tally.variables[variable] += end.slots[variable] - start_.slots[variable];
     }
     if (!tally.promises.empty()) count_broken_promises(number, end);
+    if (stepper.observer.has_measures) count_readings();
     return end;
   }
 
   Tally completed(Tally whole) const {
+    times_.add_rest_to(whole.time);
     const Int128 runs = whole.runs();
     for (VarId variable = 0; variable < std::ssize(whole.variables); ++variable) {
       Int128& sum = whole.variables[variable];
@@ -131,6 +145,22 @@ class Runner::Bus {
     }
   }
 
+  [[gnu::noinline]] void count_readings() {
+    for (std::size_t id = 0; id < scene().measures.size(); ++id) {
+      const Reading& reading = stepper.observer.readings.all()[id];
+      Tally::MeasureSum& sum = stepper.observer.tally.measures[id];
+      if (scene().measures[id].is_condition()) {
+        if (reading.first != kNever) sum.first.add(reading.first);
+        sum.seconds += reading.seconds;
+      } else if (reading.has_extremes()) {
+        if (reading.last) sum.final.add(*reading.last);
+        sum.lowest.add(reading.lowest);
+        sum.highest.add(reading.highest);
+      }
+    }
+  }
+
+  RecentValues times_;
   std::uint64_t seed_;
   State start_;
   std::size_t always_listed_ = 0;
@@ -140,6 +170,7 @@ Runner::Runner(const Program& program, std::uint64_t seed)
     : bus_(std::make_unique<Bus>(program, seed)) {}
 Runner::~Runner() = default;
 bool Runner::has_drawn(std::uint64_t number) const { return bus_->has_drawn(number); }
+const Readings& Runner::readings() const { return bus_->stepper.observer.readings; }
 Tally Runner::tally() const { return completed(sums()); }
 Tally Runner::completed(Tally whole) const { return bus_->completed(std::move(whole)); }
 const Tally& Runner::sums() const { return bus_->stepper.observer.tally; }

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "engine/state.h"
+#include "run/sim/readings.h"
 #include "run/sim/tally.h"
 
 namespace animbus {
@@ -20,6 +21,8 @@ class Runner {
   const State& run(std::uint64_t number);
   /// Whether the last run, which had this number, drew anything.
   bool has_drawn(std::uint64_t number) const;
+  /// Of the last run.
+  const Readings& readings() const;
   /// Of all runs so far.
   Tally tally() const;
 

@@ -100,7 +100,7 @@ Tally simulate_each(const Program& program, const Batch& batch, const RunFormatt
                    std::string text = std::move(texts[i]);
                    text.clear();
                    for (std::uint64_t run = first; run < end; ++run)
-                     format(run, runner.run(run), text);
+                     format(run, runner.run(run), runner.readings(), text);
                    texts[i] = std::move(text);
                  });
     for (std::uint64_t i = 0; i < count; ++i) sink(texts[i]);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "engine/state.h"
 #include "run/figures/result.h"
+#include "run/sim/readings.h"
 #include "run/sim/tally.h"
 
 namespace animbus {
@@ -24,7 +25,8 @@ struct Batch {
 Tally simulate(const Program& program, const Batch& batch);
 
 /// Appends the text for one run, given its final state. Called from any thread.
-using RunFormatter = std::function<void(std::uint64_t run, const State& end, std::string& out)>;
+using RunFormatter = std::function<void(std::uint64_t run, const State& end,
+                                        const Readings& readings, std::string& out)>;
 
 /// As `simulate`, and also passes each run's text to `sink`, in run order.
 Tally simulate_each(const Program& program, const Batch& batch, const RunFormatter& format,

@@ -3,8 +3,8 @@
 namespace animbus {
 namespace {
 
-template <class T>
-void add_each(std::vector<T>& sums, const std::vector<T>& more) {
+template <class Sums>
+void add_each(Sums& sums, const Sums& more) {
   for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += more[i];
 }
 
@@ -30,11 +30,12 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> LoopCounts::bars() const {
 }
 
 Tally::Tally(const Scene& scene)
-    : arrivals(scene.cells.size()),
+    : ends(place_count(scene)),
       phases(scene.phases.size()),
       roads(scene.roads.size()),
       variables(scene.variables.size()),
-      promises(scene.promises.size()) {}
+      promises(scene.promises.size()),
+      measures(scene.measures.size()) {}
 
 std::uint64_t Tally::runs() const {
   std::uint64_t all = 0;
@@ -46,16 +47,20 @@ void Tally::add(const Tally& other) {
   for (std::size_t i = 0; i < kOutcomeCount; ++i) outcomes[i].add(other.outcomes[i]);
   for (std::size_t i = 0; i < promises.size(); ++i) promises[i].add(other.promises[i]);
   for (const auto& [count, runs] : other.loops.bars()) loops.add(count, runs);
-  time += other.time;
-  shortest = std::min(shortest, other.shortest);
-  longest = std::max(longest, other.longest);
+  time.add(other.time);
+  is_detailed &= other.is_detailed;
+  for (std::size_t i = 0; i < measures.size(); ++i) {
+    measures[i].seconds += other.measures[i].seconds;
+    for (const auto counts : MeasureSum::kCounts)
+      (measures[i].*counts).add(other.measures[i].*counts);
+  }
   for (std::size_t i = 0; i < phases.size(); ++i) {
     phases[i].loops += other.phases[i].loops;
     phases[i].entries += other.phases[i].entries;
     phases[i].reached += other.phases[i].reached;
     phases[i].seconds += other.phases[i].seconds;
   }
-  add_each(arrivals, other.arrivals);
+  for (std::size_t i = 0; i < ends.size(); ++i) add_each(ends[i], other.ends[i]);
   add_each(roads, other.roads);
   add_each(variables, other.variables);
 }

@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "engine/outcome.h"
-#include "model/scene.h"
+#include "model/place.h"
+#include "run/sim/value_counts.h"
 
 namespace animbus {
 
@@ -58,33 +59,46 @@ struct Tally {
     bool operator==(const PhaseSum&) const = default;
   };
 
+  /// Those of a condition, then those of a number.
+  struct MeasureSum {
+    ValueCounts first;
+    Int128 seconds = 0;
+    ValueCounts final;
+    ValueCounts lowest;
+    ValueCounts highest;
+
+    static constexpr std::array kCounts = {&MeasureSum::first, &MeasureSum::final,
+                                           &MeasureSum::lowest, &MeasureSum::highest};
+    bool operator==(const MeasureSum&) const = default;
+  };
+
   explicit Tally(const Scene& scene);
 
   std::array<OutcomeSum, kOutcomeCount> outcomes{};
-  /// By `CellId`.
-  std::vector<std::uint64_t> arrivals;
+  /// By `place_number`, and by outcome.
+  std::vector<std::array<std::uint64_t, kOutcomeCount>> ends;
   LoopCounts loops;
-  Int128 time = 0;
-  Fixed shortest = kMaxFixed;
-  Fixed longest = 0;
+  ValueCounts time;
   std::vector<PhaseSum> phases;
   std::vector<std::uint64_t> roads;
   /// By `VarId`: final values, for the reported variables.
   std::vector<Int128> variables;
   /// Beside `Scene::promises`: the runs that break each.
   std::vector<OutcomeSum> promises;
+  /// Beside `Scene::measures`.
+  std::vector<MeasureSum> measures;
+  /// False if it holds runs of a release that kept only the places of arrivals, and no bars of
+  /// time.
+  bool is_detailed = true;
 
-  /// Counts how a run ended in `cell`, or several alike; what they did on the way is counted
-  /// elsewhere.
-  [[gnu::always_inline]] void add_run(std::uint64_t run, Ending ending, CellId cell,
-                                      std::uint64_t run_loops, Fixed run_time,
-                                      std::uint64_t times = 1) {
-    outcomes[index_of(outcome_of(ending))].add({times, run});
-    if (ending == Ending::depot) arrivals[cell] += times;
+  /// Counts how a run ended at the place with that number, or several alike. Its time, and what it
+  /// did on the way, are counted elsewhere.
+  [[gnu::always_inline]] void add_end(std::uint64_t run, Ending ending, std::int32_t place,
+                                      std::uint64_t run_loops, std::uint64_t times = 1) {
+    const std::size_t outcome = index_of(outcome_of(ending));
+    outcomes[outcome].add({times, run});
+    ends[place][outcome] += times;
     loops.add(run_loops, times);
-    time += Int128{run_time} * times;
-    shortest = std::min(shortest, run_time);
-    longest = std::max(longest, run_time);
   }
 
   std::uint64_t runs() const;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "engine/scenario_world.h"
 #include "engine/stepper.h"
@@ -11,6 +12,7 @@
 #include "run/figures/result.h"
 #include "run/sim/ending.h"
 #include "run/sim/fade_story.h"
+#include "run/sim/readings.h"
 #include "run/sim/seeded_chance.h"
 #include "run/sim/why_false.h"
 
@@ -28,7 +30,8 @@ class Narrator : public Unobserved {
       : program_(program),
         scene_(*program.scene),
         listen_(listen),
-        machines_(scene_.machine_count()) {}
+        machines_(scene_.machine_count()),
+        readings_(program) {}
 
   void entered_cell(const State& state) {
     const Cell& cell = scene_.cells[state.cell];
@@ -45,7 +48,8 @@ class Narrator : public Unobserved {
     tell(state, Kind::phase, key, entrance_story(scene_, state), std::move(fields));
   }
 
-  void time_passed(const State& state, Fixed /*seconds*/) {
+  void time_passed(const State& state, Fixed seconds) {
+    readings_.time_passed(seconds);
     tried_.clear();
     for (MachineId id = 0; id < state.machine_count(); ++id) {
       const MachineState& at = state.position(id);
@@ -186,7 +190,29 @@ class Narrator : public Unobserved {
     wrote(state, kIntegrity, integrity_before, nullptr);
   }
 
+  void waited_until(const State& state, const Timeline::Step& step, bool holds) {
+    if (holds) {
+      waiting_.erase(&step);
+    } else if (!waiting_.insert(&step).second) {
+      return;
+    }
+    const std::string condition = conditions_text(scene_, *step.conditions);
+    tell(state, Kind::wait, condition, holds ? "is done waiting for" : "waits for",
+         {{"until", condition}, {"holds", holds}});
+  }
+
+  bool is_measuring() const { return !readings_.empty(); }
+  void measured(const State& state, std::size_t id, std::optional<Fixed> value) {
+    const bool has_held = readings_.all()[id].first != kNever;
+    readings_.measured(state, id, value);
+    const Measure& measure = scene_.measures[id];
+    if (measure.is_condition() && !has_held && value.value_or(0) != 0)
+      tell(state, Kind::measure, measure.name, "first holds",
+           {{"measure", measure.name}, {"status", "reached"}});
+  }
+
   void ended(const State& state) {
+    for (std::size_t id = 0; id < readings_.all().size(); ++id) tell_reading(state, id);
     std::string story = ending_story(scene_, state);
     if (state.ending == Ending::always_broken) {
       story += ": " + describe(false_parts(program_, state, scene_.always));
@@ -237,6 +263,14 @@ class Narrator : public Unobserved {
       default:
         return fmt::format("its exit time is {}", format_fixed(road.exit_time.value_or(kOne)));
     }
+  }
+
+  void tell_reading(const State& state, std::size_t id) {
+    const Measure& measure = scene_.measures[id];
+    const Reading& reading = readings_.all()[id];
+    Json::Object fields = {{"measure", measure.name}, {"status", "ended"}};
+    append(fields, reading_json(measure, reading));
+    tell(state, Kind::measure, measure.name, reading_text(measure, reading), std::move(fields));
   }
 
   void tell_of_promise(const State& state, VarId variable) {
@@ -291,6 +325,8 @@ class Narrator : public Unobserved {
   const Scene& scene_;
   const std::function<void(const TraceEvent&)>& listen_;
   std::vector<Told> machines_;
+  Readings readings_;
+  std::unordered_set<const Timeline::Step*> waiting_;
   /// The roads that the look at hand has tried in a fade.
   std::vector<RoadId> tried_;
   bool tells_of_made_up_ = false;
@@ -301,9 +337,9 @@ class Narrator : public Unobserved {
 }  // namespace
 
 std::string_view name_of(TraceEvent::Kind kind) {
-  constexpr std::array<std::string_view, 13> kNames = {"cell",  "phase", "loop",  "look", "road",
-                                                       "write", "join",  "leave", "cast", "promise",
-                                                       "end",   "faded", "pace"};
+  constexpr std::array<std::string_view, 15> kNames = {
+      "cell", "phase",   "loop", "look",  "road", "write", "join",   "leave",
+      "cast", "promise", "end",  "faded", "pace", "wait",  "measure"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 

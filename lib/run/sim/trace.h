@@ -24,13 +24,15 @@ struct TraceEvent {
     promise,
     end,
     faded,
-    pace
+    pace,
+    wait,
+    measure
   };
 
   Kind kind = Kind::cell;
   Fixed time = 0;
-  /// The key of the cell, phase or road, or the name of the variable, actor type, promise or
-  /// outcome.
+  /// The key of the cell, phase or road, or the name of the variable, actor type, promise, measure
+  /// or outcome, or the condition of a `wait_until`.
   std::string subject;
   /// The rest, in words.
   std::string detail;

@@ -32,6 +32,7 @@ class Assembly {
     gather_figures();
     find_means();
     follow_promises();
+    follow_measures();
     return ignored_risks_;
   }
 
@@ -57,7 +58,7 @@ class Assembly {
     Machines covered(all_.size());
     for (const Machines& slice : slices) {
       const Machines before = covered;
-      for (std::size_t id = 0; id < slice.size(); ++id) covered[id] = covered[id] || slice[id];
+      add_to(covered, slice);
       if (covered != before) cover.push_back(slice);
     }
     return cover;
@@ -99,6 +100,7 @@ class Assembly {
     }
     const Result& bus = parts_.at(cover_.front()).result();
     result_.outcomes = bus.outcomes;
+    result_.where = bus.where;
     std::ranges::copy(bus.depots, result_.depots.begin());
     result_.never_ends = bus.never_ends;
     result_.loops = bus.loops;
@@ -132,6 +134,46 @@ class Assembly {
     }
     for (const auto& [machines, promises] : groups)
       part(machines).follow_promises(promises, main_, result_);
+  }
+
+  // Each figure gets a chain of its own. The extremes of a number need all that its end does.
+  void follow_measures() {
+    constexpr int kMostFailures = 8;
+    int failures = 0;
+    for (std::size_t id = 0; id < scene_.measures.size() && failures < kMostFailures; ++id) {
+      using Kind = Probe::Kind;
+      const bool fits =
+          scene_.measures[id].is_condition()
+              ? follow(id, Kind::condition)
+              : follow(id, Kind::final) && follow(id, Kind::lowest) && follow(id, Kind::highest);
+      failures += fits ? 0 : 1;
+    }
+  }
+
+  bool follow(std::size_t measure, Probe::Kind kind) {
+    Study study = result_.study;
+    const auto scene = std::make_shared<Scene>(scene_);
+    const Probe probe = attach_probe(*scene, scene_.measures[measure], kind);
+    study.scene = scene;
+    Part probed(study, machines_around_probe(study), budget_);
+    if (!ignored_risks_.empty()) probed.ignore_overflow();
+    return probed.follow_probe(probe, main_, result_.measures[measure]);
+  }
+
+  Machines machines_around_probe(const Study& probed) const {
+    if (!influences_) return all_;
+    const Machines asked =
+        Influences(*probed.scene, *probed.scenario).around_promise(probed.scene->promises.front());
+    // Only `influences_` knows what the chains have shown.
+    Machines needed = asked;
+    for (MachineId id = 0; id < scene_.machine_count(); ++id) {
+      if (asked[id]) add_to(needed, influences_->around(id));
+    }
+    return needed;
+  }
+
+  static void add_to(Machines& machines, const Machines& more) {
+    for (std::size_t id = 0; id < more.size(); ++id) machines[id] = machines[id] || more[id];
   }
 
   static bool holds(const Machines& slice, const Machines& machines) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "run/solve/bounded_time.h"
@@ -10,6 +11,7 @@
 #include "run/solve/distributions.h"
 #include "run/solve/far_limits.h"
 #include "run/solve/reached.h"
+#include "run/solve/spreads.h"
 
 namespace animbus::exact {
 namespace {
@@ -69,6 +71,12 @@ std::optional<Totals> solve_equations(ChainBuilder& builder, const Limits* limit
   if (limits != nullptr && !limits_are_far(chain, equations, *limits)) return std::nullopt;
   const std::vector<Wide> visits = equations.visits();
   Totals totals = add_up(builder, equations, visits);
+  if (builder.reduction().follows_condition()) {
+    totals.first = spread_of_first(chain, equations, visits);
+    // A limit, however far, may come before the latest.
+    if (limits != nullptr && totals.first && std::isinf(totals.first->max))
+      totals.first->max = kUnknown;
+  }
   if (result == nullptr) return totals;
 
   fill_means(chain, totals, *result);
@@ -79,6 +87,7 @@ std::optional<Totals> solve_equations(ChainBuilder& builder, const Limits* limit
   budget.memory_held = held;
   fill_percentiles(loops_histogram(chain, regions, result->study.scenario->expect, loops),
                    1 - result->never_ends, loops);
+  fill_time_percentiles(chain, regions, totals.circling_in_time.to_double(), result->time);
   // The figures stand without it, so it may not hold them up for long.
   budget.operations = std::min(
       budget.operations, budget.operations / 20 + 4000 * static_cast<double>(chain.edges.size()));
@@ -131,6 +140,7 @@ AttemptReport try_with(const Attempt& attempt, Clocks clocks, Result& result) {
       report_endings(builder.chain(), *totals, result.scene(), report);
     }
     fill_variables(builder, *totals, result);
+    if (reduction.probe) fill_measure(builder, *totals, result);
     report.succeeded = true;
   } catch (const OverBudget& over) {
     report.lacking = over.kind;

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "run/solve/distributions.h"
+#include "run/solve/spreads.h"
 
 namespace animbus::exact {
 namespace {
@@ -87,6 +88,7 @@ class BoundedTime {
       moment.strangers.clear();
       spare_.push_back(std::move(moment));
     }
+    if (counts_time()) totals_.first = spread_of(first_held_at_);
     totals_.endless.resize(totals_.labels.size());
     return std::move(totals_);
   }
@@ -99,6 +101,11 @@ class BoundedTime {
     result.loops.sd = std::sqrt(ended_.variance);
     result.loops.min = ended_.fewest;
     result.loops.max = ended_.most;
+    if (ended_.shortest == ended_.longest) {
+      result.time = {spread_of({{ended_.longest, 1}}).value()};
+    } else if (counts_time()) {
+      result.time = {spread_of(ended_at_).value()};
+    }
     result.time.min = to_double(ended_.shortest);
     result.time.max = to_double(ended_.longest);
     std::vector<LoopFigures::Bar> bars;
@@ -111,9 +118,10 @@ class BoundedTime {
 
  private:
   bool counts_loops() const { return limits_.max_loops != kNever; }
+  bool counts_time() const { return limits_.max_time != kNever; }
 
   Clock after(Clock clock, const Label& label) const {
-    if (limits_.max_time != kNever) clock.time += label.seconds;
+    if (counts_time()) clock.time += label.seconds;
     if (counts_loops()) clock.loops += label.loops;
     return clock;
   }
@@ -208,7 +216,10 @@ class BoundedTime {
       const std::int32_t entered = label.entered == kNone ? kNone : columns_[label.entered];
       totals_.labels[edge.label] += flow;
       if (entered != kNone) reached_[entered] += flow * strangers[entered];
+      if (counts_time() && label.holds_first_at != kNone)
+        note_time(first_held_at_, clock.time + label.holds_first_at, flow);
       if (edge.finishes()) {
+        if (counts_time()) note_time(ended_at_, then.time, flow);
         totals_.finishes[edge.finish()] += flow;
         ended_.add(crowd, flow, label);
         if (counts_loops() && then.loops <= kLastBar) ended_after_[then.loops] += flow;
@@ -226,6 +237,13 @@ class BoundedTime {
         mixed[i] = part > kSmallestPart ? part : 0;
       }
     }
+  }
+
+  void note_time(ValueOdds& odds, Fixed time, Wide flow) {
+    constexpr std::uint64_t kBytesPerValue = 64;
+    const auto [entry, is_new] = odds.try_emplace(time);
+    if (is_new) budget_.hold(kBytesPerValue);
+    entry->second += flow;
   }
 
   static constexpr double kMomentCost = 15 * kArcCost;
@@ -247,6 +265,8 @@ class BoundedTime {
   Totals totals_;
   Crowd ended_;
   std::map<std::uint64_t, Wide> ended_after_;
+  ValueOdds ended_at_;
+  ValueOdds first_held_at_;
 };
 
 }  // namespace

@@ -29,6 +29,10 @@ struct Label {
   PhaseId layer_loop = kNone;
   /// The phases of layers that are in a loop for all the `seconds`.
   std::vector<PhaseId> layer_phases;
+  /// Of the condition that a `Probe` follows: the part of the `seconds` for which it holds, and
+  /// after how many of them it first does, or `kNone`.
+  Fixed seconds_held = 0;
+  Fixed holds_first_at = kNone;
 
   PhaseId entered_by(MachineId machine) const { return machine == mover ? entered : kNone; }
   PhaseId looped_by(MachineId machine) const {
@@ -38,9 +42,11 @@ struct Label {
   bool operator==(const Label&) const = default;
 };
 
-/// One way for a run to end. The place of a fault is that of the machine whose turn it was.
+/// One way for a run to end.
 struct Finish {
   Ending ending = Ending::depot;
+  BusPlace place;
+  /// Of a fault: where the machine was whose turn it was.
   CellId cell = kNone;
   PhaseId phase = kNone;
   ExprId culprit = kNone;

@@ -148,10 +148,11 @@ std::uint32_t ChainBuilder::target_of(StateId origin, const State& from) {
 std::uint32_t ChainBuilder::finish_of(const State& end) {
   const bool faulted = end.outcome() == Outcome::fault;
   const MachineState& at = faulted ? last_to_act(end) : end;
-  const Finish finish{end.ending, faulted || end.ending == Ending::depot ? at.cell : kNone,
+  const Finish finish{end.ending, end.place(), faulted ? at.cell : kNone,
                       faulted ? at.phase : kNone, end.culprit};
   key_.assign(1, static_cast<char>(finish.ending));
-  for (const Fixed word : {finish.cell, finish.phase, finish.culprit}) pack_word(key_, word);
+  for (const Fixed word : {end.cell, end.phase, finish.cell, finish.phase, finish.culprit})
+    pack_word(key_, word);
   for (const VarId variable : reduction_.tracked) pack_word(key_, end.slots[variable]);
   const auto [id, is_new] = finishes_.intern(key_);
   if (is_new) {
@@ -176,6 +177,9 @@ std::uint32_t ChainBuilder::label_of_edge() {
   for (const Fixed word :
        {label.phase, label.loops, label.entered, label.roads[0], label.roads[1]}) {
     pack_word(key_, word);
+  }
+  if (reduction_.follows_condition()) {
+    for (const Fixed word : {label.seconds_held, label.holds_first_at}) pack_word(key_, word);
   }
   if (!start_.layers.empty()) {
     pack_word(key_, label.layer_loop);

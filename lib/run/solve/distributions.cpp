@@ -4,6 +4,8 @@
 #include <cmath>
 #include <queue>
 
+#include "run/solve/sparse_mass.h"
+
 namespace animbus::exact {
 namespace {
 
@@ -82,30 +84,6 @@ class Extremes {
   std::vector<double> least_;
   std::vector<double> greatest_;
   std::priority_queue<Queued, std::vector<Queued>, std::greater<>> queue_;
-};
-
-/// Probability that lies on a few of many states.
-class SparseMass {
- public:
-  explicit SparseMass(std::size_t states) : mass_(states) {}
-
-  bool empty() const { return states_.empty(); }
-
-  void add(NodeId state, double mass) {
-    if (mass_[state] == 0) states_.push_back(state);
-    mass_[state] += mass;
-  }
-
-  /// Calls `visit(state, mass)` for each, and ends empty.
-  template <class Visit>
-  void drain(Visit visit) {
-    for (const NodeId state : states_) visit(state, std::exchange(mass_[state], 0));
-    states_.clear();
-  }
-
- private:
-  std::vector<double> mass_;
-  std::vector<NodeId> states_;
 };
 
 class HistogramMaker {

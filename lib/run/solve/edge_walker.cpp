@@ -201,6 +201,11 @@ bool EdgeWalker::stop(Bus& bus, Fixed seconds) {
   return true;
 }
 
+Reaction EdgeWalker::react(Bus& bus) {
+  Host host(bus, *this);
+  return TimelinePlayer(bus.program.timeline, bus.state.timeline.data(), host).react();
+}
+
 void EdgeWalker::finished_loop(const State& state) {
   label_.mover = state.machine;
   if (state.machine != kBus) {
@@ -213,6 +218,8 @@ void EdgeWalker::finished_loop(const State& state) {
 
 void EdgeWalker::time_passed(const State& state, Fixed seconds) {
   label_.seconds += seconds;
+  if (reduction_.follows_condition() && state.slots[reduction_.probe->value] != 0)
+    label_.seconds_held += seconds;
   label_.layer_phases.clear();
   for (const Parked& layer : state.layers) {
     if (layer.position.rest == Rest::loop) label_.layer_phases.push_back(layer.position.phase);
@@ -222,8 +229,9 @@ void EdgeWalker::time_passed(const State& state, Fixed seconds) {
   label_.loop_seconds += seconds;
 }
 
-void EdgeWalker::wrote(const State& /*state*/, VarId variable, Fixed /*before*/,
-                       const Effect* cause) {
+void EdgeWalker::wrote(const State& /*state*/, VarId variable, Fixed before, const Effect* cause) {
+  if (reduction_.follows_condition() && variable == reduction_.probe->flag && before == 0)
+    label_.holds_first_at = label_.seconds;
   if (cause == nullptr || cause->kind == Effect::Kind::assign ||
       cause->kind == Effect::Kind::fire) {
     assigned_ |= reduction_.liveness().bit_of(variable);

@@ -72,6 +72,7 @@ class EdgeWalker : public ScenarioWorld, public Unobserved {
   bool start(Bus& bus);
   Fixed next_stop(const Program& program, const State& state, Fixed most);
   bool stop(Bus& bus, Fixed seconds);
+  Reaction react(Bus& bus);
 
   void entered_phase(const State& state) {
     label_.mover = state.machine;

@@ -54,6 +54,7 @@ void apply_far_limits(const Limits& limits, Result& result) {
   const bool by_time = may_reach_max_time(limits, result.time);
   if (!by_loops && !by_time) return;
   result.outcomes[index_of(Outcome::timeout)].rate = Wide::trace().to_double();
+  result.where[index_of(Outcome::timeout)].reset();
   result.loops.max.reset();
   result.time.max = by_loops ? kUnknown : to_double(limits.max_time);
   if (!by_time) result.loops.max = limits.max_loops / kOne;

@@ -67,7 +67,7 @@ Study study_of_slice(Study study, const std::shared_ptr<const Slice>& slice) {
 Part::Part(const Study& whole, const Machines& kept, Allowance budget)
     : slice_(contains(kept, false) ? std::make_shared<Slice>(*whole.scene, kept) : nullptr),
       result_(study_of_slice(whole, slice_)),
-      program_(without_guards(result_.study.compile())),
+      program_(without_guards(compile(result_.scene(), *whole.scenario))),
       attempt_{program_, {}, budget, whole.max_work},
       extra_looks_(result_.scene().machine_count()) {
   attempt_.budget.operations = kOperationsPerWork * static_cast<double>(whole.max_work);
@@ -155,6 +155,17 @@ void Part::follow_promises(std::span<const std::size_t> promises, const AttemptR
     // Rounding may take it past 1. An unknown one stays so.
     whole.promises[id].broken = std::min(result_.variables[flag], 1.0);
   }
+}
+
+bool Part::follow_probe(const Probe& probe, const AttemptReport& main, MeasureFigures& figures) {
+  Attempt attempt = attempt_;
+  reduce_budget(attempt, main);
+  attempt.keeping.wanted = {probe.flag, probe.value};
+  attempt.keeping.probe = probe;
+  result_.measures = {figures};
+  const bool fits = try_to_solve(attempt, result_).succeeded;
+  figures = result_.measures.front();
+  return fits;
 }
 
 }  // namespace animbus::exact

@@ -40,6 +40,8 @@ class Part {
   void find_means(const std::vector<VarId>& variables, const AttemptReport& main, Result& whole);
   void follow_promises(std::span<const std::size_t> promises, const AttemptReport& main,
                        Result& whole);
+  /// For a study whose scene has that probe. Returns false if its chain does not fit.
+  bool follow_probe(const Probe& probe, const AttemptReport& main, MeasureFigures& figures);
   void ignore_overflow() { attempt_.keeping.ignores_overflow = true; }
 
  private:

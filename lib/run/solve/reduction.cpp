@@ -33,7 +33,8 @@ Reduction::Reduction(Program whole, const Keeping& keeping, bool limits_decide)
     : program(std::move(whole)),
       core(find_relevance(program, {.wanted = keeping.wanted,
                                     .limits_decide = limits_decide,
-                                    .ignores_overflow = keeping.ignores_overflow})) {
+                                    .ignores_overflow = keeping.ignores_overflow})),
+      probe(keeping.probe) {
   const Bounds bounds(program, {}, keeping.ignores_overflow);
   pools_chances.resize(program.candidates.size());
   for (const Group group : program.groups)
@@ -51,8 +52,8 @@ Reduction::Reduction(Program whole, const Keeping& keeping, bool limits_decide)
     }
     if (use.in_core) tracked.push_back(variable);
   }
-  for (const Promise& promise : program.scene->promises) {
-    if (std::ranges::count(keeping.wanted, promise.flag) != 0) tracked.push_back(promise.flag);
+  for (const VarId variable : keeping.wanted) {
+    if (program.scene->variables[variable].is_of_promise) tracked.push_back(variable);
   }
   core.variables[kRcActive].in_core = false;
   core.variables[kInterrupted].in_core = core.variables[kInterrupted].is_written;

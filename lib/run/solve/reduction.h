@@ -5,6 +5,7 @@
 
 #include "analysis/liveness.h"
 #include "analysis/packing.h"
+#include "run/solve/probe.h"
 
 namespace animbus::exact {
 
@@ -19,6 +20,8 @@ struct Keeping {
   bool forgets_wanted = false;
   /// Nothing is kept merely because it might pass 10^12.
   bool ignores_overflow = false;
+  /// Its variables are those `wanted`.
+  std::optional<Probe> probe;
 };
 
 /// What is kept of a program and its states. It points into itself, so it stays where it is.
@@ -43,7 +46,9 @@ class Reduction {
   /// By the first candidate of a priority: so many of its roads have a `chance` that the pick among
   /// them is one draw.
   std::vector<bool> pools_chances;
+  std::optional<Probe> probe;
 
+  bool follows_condition() const { return probe && probe->kind == Probe::Kind::condition; }
   const Liveness& liveness() const { return *liveness_; }
   const StatePacker& packer() const { return *packer_; }
 

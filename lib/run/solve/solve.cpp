@@ -36,6 +36,44 @@ void test_assumptions(std::span<const ExprId> ignored_risks, Result& result) {
   }
 }
 
+std::vector<std::string> unknown_figures(const std::optional<Spread>& spread,
+                                         const std::string& name) {
+  std::vector<std::string> unknown;
+  for (const SpreadFigure& figure : kSpreadFigures) {
+    if (spread && std::isnan(*spread.*figure.value))
+      unknown.push_back(fmt::format("`{}.{}`", name, figure.name));
+  }
+  if (unknown.size() == kSpreadFigures.size()) unknown = {"`" + name + "`"};
+  return unknown;
+}
+
+void note_gaps_in_spreads(Result& result) {
+  Spread percentiles = result.time;
+  percentiles.mean = percentiles.min = percentiles.max = 0;
+  if (const auto unknown = unknown_figures(percentiles, "time"); !unknown.empty()) {
+    result.notes.push_back(
+        fmt::format("no {}: following the runs so far would take too long; `sim` estimates {}",
+                    join(unknown, ", "), unknown.size() == 1 ? "it" : "them"));
+  }
+  for (std::size_t id = 0; id < result.measures.size(); ++id) {
+    const Measure& measure = result.scene().measures[id];
+    const MeasureFigures& figures = result.measures[id];
+    std::vector<std::string> unknown;
+    for (const auto& [name, spread] : figures.spreads(measure))
+      append(unknown, unknown_figures(*spread, std::string(name)));
+    for (const auto& [name, figure] :
+         {std::pair("`reached`", figures.reached), std::pair("`seconds`", figures.seconds)}) {
+      if (measure.is_condition() && std::isnan(figure)) unknown.emplace_back(name);
+    }
+    if (unknown.empty()) continue;
+    const bool has_no_end = !measure.is_condition() && result.never_ends > 0;
+    result.notes.push_back(
+        fmt::format("no {} for the measure `{}`: {}", join(unknown, ", "), measure.name,
+                    has_no_end ? "a run may never end; give --max-loops or --max-time"
+                               : "following it would take too long; `sim` estimates it"));
+  }
+}
+
 void note_gaps(Result& result) {
   constexpr std::size_t kMostNames = 8;
   std::vector<std::string> names;
@@ -73,6 +111,7 @@ Result solve_within(const Study& study, Allowance budget, Layers layers = Layers
   result.method = Method::exact;
   test_assumptions(exact::solve_in_parts(budget, layers, result), result);
   note_gaps(result);
+  note_gaps_in_spreads(result);
   conclude(result);
   return result;
 }

@@ -1,6 +1,9 @@
 #include "run/solve/totals.h"
 
 #include <cmath>
+#include <map>
+
+#include "run/solve/spreads.h"
 
 namespace animbus::exact {
 namespace {
@@ -123,18 +126,28 @@ Wide certainty(const Totals& totals) {
 void fill_outcomes(const Chain& chain, const Totals& totals, Result& result) {
   std::array<Wide, kOutcomeCount> outcomes;
   std::vector<Wide> depots(result.depots.size());
+  std::array<std::map<BusPlace, Wide>, kOutcomeCount> places;
   Wide spinning;
   for (std::size_t id = 0; id < totals.finishes.size(); ++id) {
     const Finish& finish = chain.finishes[id];
     outcomes[index_of(outcome_of(finish.ending))] += totals.finishes[id];
-    if (finish.ending == Ending::depot) depots[finish.cell] += totals.finishes[id];
+    if (!totals.finishes[id].is_zero())
+      places[index_of(outcome_of(finish.ending))][finish.place] += totals.finishes[id];
+    if (finish.ending == Ending::depot) depots[finish.place.cell] += totals.finishes[id];
     if (finish.ending == Ending::timeline_spin) spinning += totals.finishes[id];
   }
   outcomes[index_of(Outcome::timeout)] += totals.circling_in_time;
   outcomes[index_of(Outcome::fault)] += totals.circling_at_once;
   const Wide whole = certainty(totals);
   const auto rate = [&](Wide part) { return std::min(1.0, (part / whole).to_double()); };
-  for (std::size_t i = 0; i < kOutcomeCount; ++i) result.outcomes[i].rate = rate(outcomes[i]);
+  for (std::size_t i = 0; i < kOutcomeCount; ++i) {
+    result.outcomes[i].rate = rate(outcomes[i]);
+    result.where[i] = transformed(places[i], [&](const auto& entry) {
+      return PlaceRate{entry.first, rate(entry.second)};
+    });
+  }
+  if (!totals.circling_in_time.is_zero()) result.where[index_of(Outcome::timeout)].reset();
+  if (!totals.circling_at_once.is_zero()) result.where[index_of(Outcome::fault)].reset();
   for (std::size_t id = 0; id < depots.size(); ++id) result.depots[id].rate = rate(depots[id]);
   result.never_ends = rate(spinning + totals.circling_in_time + totals.circling_at_once);
 }
@@ -283,6 +296,35 @@ void fill_variables(ChainBuilder& builder, const Totals& totals, Result& result)
   for (std::size_t i = 0; i < reduction.tallies.size(); ++i) {
     offer(reduction.tallies[i], tally_mean(builder, totals, i));
   }
+}
+
+void fill_measure(const ChainBuilder& builder, const Totals& totals, Result& result) {
+  const Chain& chain = builder.chain();
+  const Reduction& reduction = builder.reduction();
+  const Probe& probe = reduction.probe.value();
+  MeasureFigures& figures = result.measures.front();
+  if (reduction.follows_condition()) {
+    LabelMean seconds;
+    for (std::size_t id = 0; id < totals.labels.size(); ++id)
+      seconds.add(totals, id, to_double(chain.labels[id].seconds_held));
+    figures.seconds = seconds.over(certainty(totals));
+    // Rounding may take it past 1. An unknown one stays so.
+    figures.reached = std::min(result.variables[probe.flag], 1.0);
+    figures.first = figures.reached == 0 ? std::nullopt : totals.first;
+    return;
+  }
+  // A run that never ends has no last test.
+  if (!(totals.circling_in_time + totals.circling_at_once).is_zero()) return;
+  const auto final_value = [&](std::size_t finish, VarId variable) {
+    const auto index = std::ranges::find(reduction.tracked, variable) - reduction.tracked.begin();
+    return chain.final_values[finish * reduction.tracked.size() + index];
+  };
+  ValueOdds odds;
+  for (std::size_t id = 0; id < totals.finishes.size(); ++id) {
+    if (!totals.finishes[id].is_zero() && final_value(id, probe.flag) != 0)
+      odds[final_value(id, probe.value)] += totals.finishes[id];
+  }
+  probe.spread_in(figures) = spread_of(odds);
 }
 
 }  // namespace animbus::exact

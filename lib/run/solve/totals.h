@@ -30,15 +30,21 @@ struct Totals {
   std::vector<Wide> long_run_loops;
   /// By tracked variable: its long-run mean, times their probability; `kUnknown` if unknown.
   std::vector<double> long_run_values;
+  /// Of the condition that a `Probe` follows.
+  std::optional<Spread> first = Spread();
 };
 
 /// `visits` are those of `equations`, which are those of the builder's chain.
 Totals add_up(ChainBuilder& builder, const Equations& equations, const std::vector<Wide>& visits);
 
-/// Fills in the outcomes, the depots, the means, the roads, and the phases but for `reached`.
+/// Fills in the outcomes with their places, the depots, the means, the roads, and the phases but
+/// for `reached`.
 void fill_means(const Chain& chain, const Totals& totals, Result& result);
 
 /// Fills in each final mean that is still unknown, and that this chain gives.
 void fill_variables(ChainBuilder& builder, const Totals& totals, Result& result);
+
+/// Fills in what the chain's `Probe` finds, once `fill_variables` has.
+void fill_measure(const ChainBuilder& builder, const Totals& totals, Result& result);
 
 }  // namespace animbus::exact

@@ -56,6 +56,14 @@ class Reporter : public ScenarioWorld, public Unobserved {
   bool stop(Bus& bus, Fixed seconds) {
     return as_scenario([&] { return ScenarioWorld::stop(bus, seconds); });
   }
+  /// What the player does here answers the scene's moves, so a copy must not get it before its own.
+  template <class Bus>
+  Reaction react(Bus& bus) {
+    in_scenario_ = is_reacting_ = true;
+    const Reaction reaction = ScenarioWorld::react(bus);
+    in_scenario_ = is_reacting_ = false;
+    return reaction;
+  }
   template <class Bus>
   bool each_loop(Bus& bus) {
     return as_scenario([&] { return ScenarioWorld::each_loop(bus); });
@@ -120,6 +128,7 @@ class Reporter : public ScenarioWorld, public Unobserved {
   }
 
   void note(BusEvent event, bool held_back = false) {
+    held_back |= topics_.hold_back && is_reacting_;
     event.by_scenario = in_scenario_;
     event.held_back = held_back;
     event.time = held_back ? now_ + 1 : now_;
@@ -142,6 +151,7 @@ class Reporter : public ScenarioWorld, public Unobserved {
   SeededChance draws_{0, 0};
   Fixed now_ = 0;
   bool in_scenario_ = false;
+  bool is_reacting_ = false;
   std::vector<BusEvent> prompt_;
   std::vector<BusEvent> held_;
   /// By `VarId`: when the scene last wrote it.

@@ -28,7 +28,7 @@ TEST(Simulate, NeitherThreadsNorPartsChangeATally) {
     const Tally whole = simulate(program, {.seed = seed, .end = 200});
     Tally parts = simulate(program, {.seed = seed, .first = 77, .end = 200, .jobs = 3});
     parts.add(tally_from_json(
-        Json::parse(to_json(simulate(program, {.seed = seed, .end = 77})).dump()), scene));
+        Json::parse(to_json(simulate(program, {.seed = seed, .end = 77}), scene).dump()), scene));
     ASSERT_TRUE(parts == whole) << seed;
 
     std::string order;
@@ -36,7 +36,9 @@ TEST(Simulate, NeitherThreadsNorPartsChangeATally) {
     for (int run = 0; run < 200; ++run) wanted += std::to_string(run) + " ";
     const Tally each = simulate_each(
         program, {.seed = seed, .end = 200, .jobs = 3},
-        [](std::uint64_t run, const State&, std::string& out) { out += std::to_string(run) + " "; },
+        [](std::uint64_t run, const State&, const Readings&, std::string& out) {
+          out += std::to_string(run) + " ";
+        },
         [&](std::string_view text) { order += text; });
     ASSERT_TRUE(each == whole) << seed;
     ASSERT_EQ(order, wanted);

@@ -46,7 +46,19 @@
  */
 
 /** @typedef {{run: string, story: string, command: string}} Example */
-/** @typedef {Rate & {trouble: boolean, example?: Example}} Outcome */
+/**
+ * @typedef {object} Place Where some runs end. An id is -1 for none.
+ * @property {string} text
+ * @property {number} cell
+ * @property {number} phase
+ * @property {[value: number, text: string]} rate
+ */
+/** @typedef {Rate & {trouble: boolean, places: Place[], example?: Example}} Outcome */
+/**
+ * @typedef {object} Labels By id: what differs from the graph, at a point with params of its own.
+ * @property {Record<string, string>} nodes
+ * @property {Record<string, [label: string[], condition: string]>} roads
+ */
 /**
  * @typedef {object} Check
  * @property {string} check
@@ -66,6 +78,7 @@
  * @property {PhaseFigures[]} phases
  * @property {Figure[]} roads
  * @property {{name: string, mean: Figure}[]} variables
+ * @property {string[][]} measures A header, and a row for each figure.
  * @property {{variable: string, flag: string}[]} undriven
  */
 
@@ -79,10 +92,12 @@
  * @property {(Rate & {cell: number})[]} depots
  * @property {Figure} loops
  * @property {Figure} seconds
+ * @property {{name: string, isCondition: boolean, figure: Figure}[]} measures
  * @property {Check[]} checks
  * @property {string[]} notes
  * @property {string} command
  * @property {Details | null} details
+ * @property {Labels | null} labels
  */
 
 /**

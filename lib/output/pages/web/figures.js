@@ -48,6 +48,26 @@ function rateRow({rate, interval}, tone, name) {
   );
 }
 
+/** @param {string} text */
+function remarkRow(text) {
+  return html('tr', {}, html('td', {colspan: 3}, html('span', {class: 'within hint'}, text)));
+}
+
+/** @param {Outcome} outcome */
+function placeRows(outcome) {
+  const MOST = 6;
+  const {places} = outcome;
+  const rows = places
+    .slice(0, MOST)
+    .map(({text, rate}) =>
+      rateRow({name: text, rate}, `${toneOf(outcome)} part`, [
+        html('span', {class: 'within'}, text),
+      ]),
+    );
+  const rest = places.length - MOST;
+  return rest > 0 ? [...rows, remarkRow(`and ${counted(rest, 'rarer place')}`)] : rows;
+}
+
 /** @param {Group} group @param {Result} result */
 export function outcomesCard(group, result) {
   const MOST_DEPOTS = 8;
@@ -61,21 +81,7 @@ export function outcomesCard(group, result) {
       ]),
     );
   if (depots.length > MOST_DEPOTS) {
-    depotRows.push(
-      html(
-        'tr',
-        {},
-        html(
-          'td',
-          {colspan: 3},
-          html(
-            'span',
-            {class: 'within hint'},
-            `and ${counted(depots.length - MOST_DEPOTS, 'rarer depot')}`,
-          ),
-        ),
-      ),
-    );
+    depotRows.push(remarkRow(`and ${counted(depots.length - MOST_DEPOTS, 'rarer depot')}`));
   }
   const isShown = (/** @type {Outcome} */ {name, rate}) =>
     rate[0] > 0 || (name === 'arrived' && !group.endless);
@@ -86,7 +92,7 @@ export function outcomesCard(group, result) {
         outcome.name,
         html('small', {}, meaningOf(outcome.name, group.endless)),
       ]),
-      ...(outcome.name === 'arrived' ? depotRows : []),
+      ...(outcome.name === 'arrived' ? depotRows : placeRows(outcome)),
     ]);
   const absent = result.outcomes.filter((outcome) => !isShown(outcome));
   const {interval} = absent[0] || {};
@@ -268,6 +274,25 @@ export function checksCard({checks}) {
       'Checks',
       'what is expected or promised',
       html('ul', {class: 'marked'}, checks.map(checkItem)),
+    )
+  );
+}
+
+/** @param {Details} details */
+export function measuresCard({measures: [titles, ...rows]}) {
+  const MOST = 18;
+  /** @type {import('./table.js').Column<string[]>[]} */
+  const columns = titles.map((title, i) => ({
+    title: ['Measure', 'Figure'][i] || title,
+    classes: i > 1 ? 'number' : undefined,
+    cell: (row) => (i === 0 && row[i] ? html('code', {}, row[i]) : row[i]),
+  }));
+  return (
+    rows.length > 0 &&
+    card(
+      'Measures',
+      'over the runs; first is a time in seconds',
+      sortableTable('Measures', columns, rows, MOST).element,
     )
   );
 }

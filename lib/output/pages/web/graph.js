@@ -9,6 +9,7 @@ const MANY_ROADS = 600;
  * @property {string} title
  * @property {string} [detail] In place of the node's own.
  * @property {number} [weight] From 0 to 1: a node's shade, or a road's thickness.
+ * @property {number} [crashes] From 0 to 1: how strongly a node is shaded for its crashes.
  * @property {boolean} [never]
  * @property {boolean} [faint] Of a road that is of little interest.
  */
@@ -55,7 +56,7 @@ export function middleOf([x, y, width, height]) {
 function drawNode(node, look) {
   const [x, y] = middleOf(node.box);
   const detail = look.detail === undefined ? node.detail : look.detail;
-  const classes = `node ${node.kind}${look.never ? ' never' : ''}`;
+  const classes = `node ${node.kind}${look.never ? ' never' : ''}${look.crashes ? ' crashes' : ''}`;
   return styled(
     svg(
       'g',
@@ -65,7 +66,7 @@ function drawNode(node, look) {
       svg('text', {class: 'name', x, y: detail ? y - 3 : y + 4}, node.name),
       detail && svg('text', {class: 'detail', x, y: y + 13}, detail),
     ),
-    {weight: look.weight || 0},
+    {weight: look.weight || 0, crashes: look.crashes || 0},
   );
 }
 
@@ -228,6 +229,7 @@ export function roadTitle(graph, road) {
  */
 export function drawGraph(graph, nodeLook, roadLook, legend) {
   const nodes = graph.nodes.map((node, id) => drawNode(node, nodeLook(id)));
+  const stages = graph.stages.map(drawStage);
   const looks = graph.edges.map((_, id) => roadLook(id));
   const roads = graph.edges.map((edge, id) => drawEdge(edge, looks[id]));
   const isCrowded = roads.length > MANY_ROADS;
@@ -246,7 +248,7 @@ export function drawGraph(graph, nodeLook, roadLook, legend) {
       role: 'img',
       'aria-label': `${graph.phases.length} phases and ${graph.roads.length} roads`,
     },
-    graph.stages.map(drawStage),
+    stages,
     roads.map((road) => road.group),
     nodes,
     roads.map((road) => road.label),
@@ -272,6 +274,7 @@ export function drawGraph(graph, nodeLook, roadLook, legend) {
     pane,
     picture,
     nodes,
+    stages,
     roads,
     find,
     reveal: (/** @type {Point} */ point) => reveal(shifted(point, GRAPH_MARGIN)),

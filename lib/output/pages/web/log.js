@@ -25,6 +25,10 @@ function eventWords([, kind, subject, detail]) {
       return ['aboard now: ', name];
     case 'promise':
       return ['promise ', name, ...withCode(` is ${detail}`)];
+    case 'wait':
+      return [`the timeline ${detail} `, name];
+    case 'measure':
+      return ['measure ', name, ` ${detail}`];
     case 'end':
       return withCode(`${subject}: ${detail}`);
     default:

@@ -1,11 +1,43 @@
 import {extent} from './axes.js';
-import {card, commandLine, counted, html, notice, styled, withCode} from './dom.js';
+import {card, commandLine, counted, html, notice, styled, svg, withCode} from './dom.js';
 import {checksCard, lengthCard, outcomesCard, phasesCard, roadsCard} from './figures.js';
-import {variablesCard} from './figures.js';
+import {measuresCard, variablesCard} from './figures.js';
 import {drawGraph, legendEntry, nodeKeys, roadTitle, sampleNode, sampleRoad} from './graph.js';
 import {sweepCards} from './sweep.js';
 
 const MANY_PHASES = 30;
+
+/** @param {Graph} graph @param {Labels | null} labels @returns {Graph} */
+function relabelled(graph, labels) {
+  if (!labels) return graph;
+  const {nodes, roads} = labels;
+  return {
+    ...graph,
+    nodes: graph.nodes.map((node, id) => (id in nodes ? {...node, detail: nodes[id]} : node)),
+    edges: graph.edges.map((edge, id) =>
+      id in roads && edge.label.length > 0 ? {...edge, label: roads[id][0]} : edge,
+    ),
+    conditions: graph.conditions.map((text, id) => (id in roads ? roads[id][1] : text)),
+  };
+}
+
+/**
+ * Where runs crash, by node, and by stage for those that crash before they are in a phase.
+ * @param {Graph} graph
+ * @param {Result} result
+ */
+function crashSites(graph, result) {
+  const places = result.outcomes.flatMap(({name, places}) => (name === 'crashed' ? places : []));
+  /** @type {Map<number, {shade: number, text: string}>[]} */
+  const [nodes, stages] = [new Map(), new Map()];
+  for (const {cell, phase, rate} of places.filter((place) => place.cell >= 0)) {
+    const site = {shade: rate[0] / places[0].rate[0], text: `${rate[1]} crash`};
+    const {node, stage} = graph.cells[cell];
+    if (phase < 0 && stage >= 0) stages.set(stage, site);
+    else nodes.set(phase < 0 ? node : phase, site);
+  }
+  return {nodes, stages};
+}
 
 /** @param {Graph} graph @param {Result} result @param {Details} details */
 function travelledGraph(graph, result, {phases, roads}) {
@@ -18,7 +50,7 @@ function travelledGraph(graph, result, {phases, roads}) {
   const busiest = extent(roads.map(([taken]) => Number(taken)))[1] || 1;
 
   /** @param {number} id @returns {import('./graph.js').Look} */
-  const nodeLook = (id) => {
+  const travelLook = (id) => {
     const rate = depots.get(id);
     if (rate) {
       const detail = rate[0] === 0 ? 'never reached' : `${rate[1]} arrive`;
@@ -40,6 +72,14 @@ function travelledGraph(graph, result, {phases, roads}) {
       never,
     };
   };
+  const crashes = crashSites(graph, result);
+  /** @param {number} id @returns {import('./graph.js').Look} */
+  const nodeLook = (id) => {
+    const [look, site] = [travelLook(id), crashes.nodes.get(id)];
+    if (!site) return look;
+    const title = `${look.never ? keys[id] : look.title}\n${site.text} here`;
+    return {...look, title, detail: site.text, crashes: site.shade, never: false};
+  };
   /** @param {number} id @returns {import('./graph.js').Look} */
   const roadLook = (id) => {
     const [taken, text] = roads[id];
@@ -54,10 +94,17 @@ function travelledGraph(graph, result, {phases, roads}) {
   };
   const view = drawGraph(graph, nodeLook, roadLook, [
     phases.length > 0 && legendEntry(sampleNode('phase', {title: '', weight: 1}), 'more loops'),
+    crashes.nodes.size + crashes.stages.size > 0 &&
+      legendEntry(sampleNode('phase', {title: '', crashes: 1}), 'more runs crash here'),
     legendEntry(sampleRoad({title: '', weight: 0.8}), 'taken more often'),
     roads.some(([taken]) => taken === 0) &&
       legendEntry(sampleRoad({title: '', never: true}), 'never taken'),
   ]);
+  for (const [id, {shade, text}] of crashes.stages) {
+    const stage = styled(view.stages[id], {crashes: shade});
+    stage.classList.add('crashes');
+    stage.prepend(svg('title', {}, `${text} as they enter ${graph.stages[id].name}`));
+  }
   if (phases.length > MANY_PHASES) {
     view.pane.before(
       phaseTiles(
@@ -75,8 +122,10 @@ function travelledGraph(graph, result, {phases, roads}) {
  * @param {(phase: number) => void} find
  */
 function phaseTiles(looks, find) {
-  const tiles = looks.map(({title, weight, never}, id) => {
-    const tile = styled(html('i', {title, class: never && 'never'}), {weight: weight || 0});
+  const tiles = looks.map(({title, weight, crashes, never}, id) => {
+    const tile = styled(html('i', {title, class: crashes ? 'crashes' : never && 'never'}), {
+      weight: crashes || weight || 0,
+    });
     tile.addEventListener('click', () => find(id));
     return tile;
   });
@@ -181,6 +230,7 @@ function resultParts(group, graph, result) {
         commandsCard(result),
       ),
     ]),
+    details && measuresCard(details),
   );
 }
 
@@ -229,7 +279,7 @@ export function groupView(group, graph) {
     plots.replaceChildren(
       ...group.swept.map((_, axis) => cardGrid(sweepCards(group, axis, result, choose))),
     );
-    parts.replaceChildren(resultParts(group, graph, result));
+    parts.replaceChildren(resultParts(group, relabelled(graph, result.labels), result));
   };
   const picker = sweepPicker(group, choose);
   const isSweep = group.swept.length > 0;

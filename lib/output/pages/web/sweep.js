@@ -81,11 +81,12 @@ function sweepPlot(slice, lines, format, choose, width) {
   const range = extent(points.map((point) => point.swept[axis][0]));
   const across = linear(range, [left + 10, right]);
   const x = (/** @type {Result} */ point) => across(point.swept[axis][0]);
-  const highest = axisTop(
-    extent(lines.flatMap((line) => points.map((point) => Number(line.figure(point)[0]))))[1],
-    5,
+  const [least, most] = extent(
+    lines.flatMap((line) => points.map((point) => Number(line.figure(point)[0]))),
   );
-  const y = linear([0, highest], [bottom, top]);
+  const lowest = least < 0 ? -axisTop(-least, 5) : 0;
+  const highest = least < 0 && most <= 0 ? 0 : axisTop(most, 5);
+  const y = linear([lowest, highest], [bottom, top]);
   const isCrowded = points.some((point, i) => i > 0 && x(point) - x(points[i - 1]) < 40);
   /** @type {[number, string][]} */
   const marks = isCrowded
@@ -101,7 +102,7 @@ function sweepPlot(slice, lines, format, choose, width) {
       role: 'img',
       'aria-label': `${lines.map((line) => line.name).join(', ')} against ${slice.name}`,
     },
-    ticks([0, highest], 5).flatMap((value) => [
+    ticks([lowest, highest], 5).flatMap((value) => [
       svg('path', {class: 'grid', d: `M${left} ${y(value)}H${width}`}),
       svg('text', {class: 'end', x: left - 8, y: y(value) + 4}, format(value)),
     ]),
@@ -181,6 +182,17 @@ export function sweepCards(group, axis, chosen, choose) {
   const depots = chosen.depots
     .map((_, i) => rateLine((result) => result.depots[i], `tone-${i % 6}`))
     .filter(happens);
+  /** @type {(isCondition: boolean) => Line[]} */
+  const measureLines = (isCondition) =>
+    chosen.measures
+      .flatMap((measure, i) => (measure.isCondition === isCondition ? [i] : []))
+      .slice(0, 6)
+      .map((i, place) => ({
+        name: chosen.measures[i].name,
+        tone: `tone-${place}`,
+        figure: (result) => result.measures[i].figure,
+      }));
+  const [conditions, numbers] = [measureLines(true), measureLines(false)];
   return [
     plot('How runs end', outcomes, shortPercent),
     plot(
@@ -192,5 +204,7 @@ export function sweepCards(group, axis, chosen, choose) {
       shortNumber,
     ),
     depots.length > 1 && depots.length <= 6 && plot('Where runs arrive', depots, shortPercent),
+    conditions.length > 0 && plot('Runs that reach a measure', conditions, shortPercent),
+    numbers.length > 0 && plot('Final means of measures', numbers, shortNumber),
   ];
 }

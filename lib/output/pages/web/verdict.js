@@ -40,6 +40,14 @@ export function sweptText({group, result}) {
   return group.swept.map((name, i) => `${name}=${result.swept[i][1]}`).join(' ');
 }
 
+/** @param {Place[]} places The commonest first. */
+function placesText(places) {
+  const MOST = 3;
+  if (places.length < 2) return places.map(({text}) => ` ${text}`).join('');
+  const named = places.slice(0, MOST).map(({text, rate}) => `${rate[1]} ${text}`);
+  return `: ${named.join(', ')}${places.length > MOST ? ', and elsewhere' : ''}`;
+}
+
 /** @param {Entry} entry */
 function problemItems(entry) {
   const {group, result, anchor} = entry;
@@ -54,11 +62,13 @@ function problemItems(entry) {
       ),
     ...troublesOf(result)
       .filter((outcome) => !result.failed || outcome.name === 'fault')
-      .map(({name: outcome, rate, example}) =>
+      .map(({name: outcome, rate, places, example}) =>
         item(
           html('b', {}, `${rate[1]} ${outcome}`),
+          placesText(places),
           ...withCode(
-            example
+            // Only of a fault does one run say more than the outcome's name.
+            example && outcome === 'fault'
               ? `; in run ${example.run}, ${example.story}`
               : ` (${meaningOf(outcome, group.endless)})`,
           ),

@@ -36,7 +36,8 @@ bool TableEngine::is_usable() const {
 
 [[gnu::always_inline]] inline void TableEngine::count_end(std::uint64_t number, Ending ending,
                                                           const TableOp& op, const Totals& totals) {
-  sums_.add_run(number, ending, table_.note(&op).subject, totals.loops, totals.time);
+  sums_.add_end(number, ending, table_.note(&op).subject, totals.loops);
+  times_.add(totals.time, sums_.time);
   ++runs_by_phases_[0][totals.phases & 0xff];
   for (std::size_t byte = 1; byte < runs_by_phases_.size() && totals.phases >> 8 * byte != 0;
        ++byte) {
@@ -150,6 +151,7 @@ std::uint64_t TableEngine::run(std::uint64_t first, std::uint64_t end) {
 
 void TableEngine::add_uses_to(Tally& tally) const {
   table_.add_uses_to(tally);
+  times_.add_rest_to(tally.time);
   const std::span<const PhaseId> phases = table_.phases_with_bits();
   const auto reach = [&](std::uint32_t bits, std::uint64_t runs) {
     for (std::size_t bit = 0; bit < phases.size(); ++bit) {
@@ -161,8 +163,10 @@ void TableEngine::add_uses_to(Tally& tally) const {
       reach(bits << 8 * byte, runs_by_phases_[byte][bits]);
   }
   for (const auto& [op, totals, repeats] : known_ends_) {
+    if (repeats == 0) continue;
     const Table::Note& note = table_.note(op);
-    tally.add_run(Tally::kNoRun, note.ending, note.subject, totals.loops, totals.time, repeats);
+    tally.add_end(Tally::kNoRun, note.ending, note.subject, totals.loops, repeats);
+    tally.time.add(totals.time, repeats);
     reach(totals.phases, repeats);
   }
 }

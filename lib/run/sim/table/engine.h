@@ -84,6 +84,7 @@ class TableEngine {
   TableOp* start_;
   /// For each byte of `TableOp::phases`: how many runs ended in the table with each value of it.
   std::array<std::array<std::uint64_t, 256>, TableOp::kPhaseBits / 8> runs_by_phases_{};
+  RecentValues times_;
   std::vector<KnownEnd> known_ends_;
   State state_;
   /// The work of the runs that have ended in the table since `run` began.

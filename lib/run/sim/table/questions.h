@@ -67,6 +67,10 @@ class Questioner : public StillWorld, public Unobserved {
     return TimelinePlayer(bus.program.timeline, bus.state.timeline.data(), host).advance(kSomeTime);
   }
   template <class Bus>
+  Reaction react(Bus& bus) {
+    return ScenarioWorld().react(bus);
+  }
+  template <class Bus>
   bool each_loop(Bus& bus) {
     return ScenarioWorld().each_loop(bus);
   }

@@ -63,6 +63,7 @@ class TableRecorder::Work final : public TableOracle {
     key_.clear();
     packer_.pack(rest, key_);
     pack_word(key_, rest.instant_moves);
+    pack_word(key_, rest.instant_steps);
     pack_word(key_, rest.roads_since_loop);
     if (plan_.fixed_meters) {
       for (const Fixed word : {static_cast<Fixed>(meters.counts_left >> 32),
@@ -81,6 +82,7 @@ class TableRecorder::Work final : public TableOracle {
     std::string_view key = table_.key_of_rest(table_.note(op).origin);
     packer_.unpack(key, state());
     state().instant_moves = unpack_word(key);
+    state().instant_steps = unpack_word(key);
     state().roads_since_loop = unpack_word(key);
     loops_before_ = state().slots[kTotalLoops];
     horizon_before_ = horizon();
@@ -221,7 +223,7 @@ class TableRecorder::Work final : public TableOracle {
     // The step's own events, if this op has them, were kept just before.
     note.events = {&op == hole_ ? note.events.begin : kept.begin, kept.end};
     note.ending = state().ending;
-    note.subject = state().cell;
+    note.subject = place_number(*plan_.program.scene, state().place());
   }
 
   void lead_to_rest(TableOp& op) {

@@ -40,7 +40,8 @@ class Table {
     Ending ending = Ending::depot;
     /// An `end` has a `broken_promise` among its events.
     bool breaks_promises = false;
-    /// The cell of an `end`, the loop's phase of a `pass_time`, the `Handover` of a `hand_over`.
+    /// The `place_number` of an `end`, the loop's phase of a `pass_time`, the `Handover` of a
+    /// `hand_over`.
     std::int32_t subject = kNone;
     Range events;
     /// For an op with steps: where to go instead when they come too near a limit.
