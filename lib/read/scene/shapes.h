@@ -46,8 +46,8 @@ inline constexpr auto kRoadKeys =
              "do", "immediate", "exit_time", "self", "offset", "fade", "fade_share",
              "interrupted_by", "ordered", "cuts_fades");
 inline constexpr auto kEffectKeys = key_list("when", "chance", "do", "else", "each_actor");
-inline constexpr auto kActionKeys = key_list("wait", "do", "to", "by", "over", "ease", "sequence",
-                                             "group", "repeat", "action", "reverse");
+inline constexpr auto kActionKeys = key_list("wait", "wait_until", "do", "to", "by", "over", "ease",
+                                             "sequence", "group", "repeat", "action", "reverse");
 inline constexpr auto kPromiseKeys =
     key_list("never", "eventually", "possible", "after", "until", "within");
 inline constexpr auto kScenarioKeys =
