@@ -124,8 +124,10 @@ Snapshot snapshot_of(const Json& result) {
   snapshot.loops = read_within("loops", [&] { return read_loops(loops, sampled); });
   const Json& time = result.at("time");
   snapshot.time = read_within("time", [&] {
-    return TimeFigures{figure_at(time, "mean"), optional_figure_at(time, "min"),
-                       optional_figure_at(time, "max"), optional_figure_at(time, "sd")};
+    return TimeFigures{{.mean = figure_at(time, "mean"),
+                        .min = optional_figure_at(time, "min"),
+                        .max = optional_figure_at(time, "max")},
+                       optional_figure_at(time, "sd")};
   });
   snapshot.seconds = column_at(result, "phases", "seconds", kLargestFigure);
   snapshot.complete();

@@ -97,7 +97,8 @@ Snapshot snapshot_of(const Result& result) {
                     .loops = {.mean = finite(result.loops.mean),
                               .sd = finite(result.loops.sd),
                               .histogram = result.loops.histogram},
-                    .time = {finite(time.mean), time.min, finite(time.max), finite(time.sd)}};
+                    .time = {{.mean = finite(time.mean), .min = time.min, .max = finite(time.max)},
+                             finite(time.sd)}};
   for (const CellId id : scene.layers) snapshot.layers.push_back(scene.cells[id].key);
   for (std::size_t i = 0; i < kOutcomeCount; ++i)
     snapshot.outcomes.push_back({std::string(kOutcomeNames[i]), result.outcomes[i].rate});
