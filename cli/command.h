@@ -47,6 +47,7 @@ struct Command {
 Command describe_lint();
 Command describe_sim();
 Command describe_solve();
+Command describe_tune();
 Command describe_trace();
 Command describe_merge();
 Command describe_sync();
