@@ -69,6 +69,7 @@ ExitStatus run_export(const Arguments& arguments) {
   const std::vector<Document> documents =
       project.open(file, {.only_scene = wanted ? std::optional(composed(*wanted)) : wanted});
   const Document& document = document_to_export(documents, file, arguments);
+  if (document.is_library) throw Failure(only_a_library(file.name));
   if (!document.loads) {
     print_diagnostics(document.diagnostics);
     return ExitStatus::findings;

@@ -29,7 +29,9 @@ std::vector<std::string> rules_in_flag(const Arguments& arguments, const std::st
 /// Also gives how the search for the files went.
 std::pair<LintedFiles, ExitStatus> lint_operands(const Arguments& arguments) {
   Project project = project_of(arguments);
-  const Inputs inputs = project.find(arguments.operands);
+  Inputs inputs = project.find(arguments.operands);
+  if (project.options.force_exclude && !inputs.files.empty())
+    append(inputs.files, project.find_includers(inputs.files).files);
   const LintOptions options{.ignore = rules_in_flag(arguments, "--ignore"),
                             .enable = rules_in_flag(arguments, "--enable"),
                             .budget = arguments.count("--budget", kDefaultLintBudget, 1),
@@ -179,7 +181,8 @@ Command describe_lint() {
                    with_commas(kDefaultLintBudget))},
       jobs_flag(),
       {"--force-exclude", "",
-       "Treat named files like those in folders, passing over the excluded and what is no scene"}};
+       "For a list of changed files: pass over the excluded and what is no scene, and also check "
+       "the scenes that include them"}};
   return {
       .name = "lint",
       .summary = "Find faults without running anything",

@@ -58,6 +58,8 @@ struct Span {
   std::uint32_t end = 0;
 
   std::string_view text() const;
+  /// The name of its source; empty if it has none.
+  std::string_view file() const { return source != nullptr ? source->name() : std::string_view(); }
   Position start() const;
   Position finish() const;
   /// `file:line:column`.

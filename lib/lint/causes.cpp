@@ -124,10 +124,10 @@ void PlacesNeverReached::add(const Analysis& analysis) {
   for (CellId id = 0; id < std::ssize(scene.cells); ++id) {
     const Cell& cell = scene.cells[id];
     if (cell.machine != analysis.usage.focus) continue;
-    if (!analysis.possible().cells[id]) places_.emplace(cell.symbol, kEmptyText);
+    if (!analysis.possible().cells[id]) places_[{cell.symbol, kEmptyText}] = cell.span;
     for (const PhaseId phase : cell.phases) {
       if (!analysis.possible().phases[phase])
-        places_.emplace(cell.symbol, scene.phases[phase].symbol);
+        places_[{cell.symbol, scene.phases[phase].symbol}] = scene.phases[phase].span;
     }
   }
 }
@@ -135,8 +135,13 @@ void PlacesNeverReached::add(const Analysis& analysis) {
 bool PlacesNeverReached::explain(const Scene& scene, RoadId road) const {
   return std::ranges::any_of(conjuncts(scene, scene.roads[road].when), [&](ExprId part) {
     const Expr& node = scene.exprs[part];
-    return node.op == Op::at_other &&
-           places_.contains({node.value, node.a != kNone ? scene.exprs[node.a].value : kEmptyText});
+    if (node.op != Op::at_other) return false;
+    const auto place =
+        places_.find({node.value, node.a != kNone ? scene.exprs[node.a].value : kEmptyText});
+    // A library's place may have no finding of its own.
+    return place != places_.end() &&
+           (!scene.includes_as(Inclusion::Kind::library, place->second) ||
+            scene.includes_as(Inclusion::Kind::library, scene.roads[road].span));
   });
 }
 

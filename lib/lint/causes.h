@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct Causes {
   std::vector<PhaseId> circling_phases;
   /// The scene's own joins and leaves can strand a bus in a stage.
   bool strands = false;
+  /// Roads that a bus never takes, by no fault of theirs.
+  std::set<RoadId> spared;
 
   bool empty() const {
     return roads.empty() && places.empty() && circling_roads.empty() && circling_phases.empty() &&
@@ -33,8 +36,8 @@ class PlacesNeverReached {
   bool explain(const Scene& scene, RoadId road) const;
 
  private:
-  /// The symbols of a cell, and of its phase or `kEmptyText`.
-  std::set<std::pair<Fixed, Fixed>> places_;
+  /// By the symbols of a cell, and of its phase or `kEmptyText`: where it is written.
+  std::map<std::pair<Fixed, Fixed>, Span> places_;
 };
 
 std::vector<RoadId> dead_roads(const Analysis& analysis);

@@ -4,6 +4,8 @@
 #include <set>
 #include <tuple>
 
+#include "lint/rules/table.h"
+
 namespace animbus {
 namespace {
 
@@ -13,10 +15,10 @@ bool lists_rule(const std::vector<std::string>& names, std::string_view rule) {
 
 }  // namespace
 
-Findings::Findings(const Document& document, const LintOptions& options)
-    : scene_(document.scene), options_(options) {
+Findings::Findings(const Scene& scene, std::span<const Diagnostic> read, const LintOptions& options)
+    : scene_(scene), options_(options) {
   for (const Scope& scope : scene_.scopes) allow_used_.emplace_back(scope.allows.size());
-  for (const Diagnostic& finding : document.diagnostics) {
+  for (const Diagnostic& finding : read) {
     if (!is_silenced(finding)) shown_.push_back(finding);
   }
 }
@@ -63,7 +65,24 @@ void Findings::excuse_everywhere(const Rule& rule) {
 
 bool Findings::is_silenced(const Diagnostic& finding) {
   const Rule* rule = find_rule(finding.rule);
-  return rule != nullptr && is_silenced(*rule, finding.scope);
+  return (rule != nullptr && is_silenced(*rule, finding.scope)) || is_not_the_scenes(finding);
+}
+
+bool Findings::is_not_the_scenes(const Diagnostic& finding) const {
+  if (scene_.includes_as(Inclusion::Kind::library, finding.span))
+    return contains(std::array{kUnusedVar.name, kUnusedClip.name, kUnusedAllow.name}, finding.rule);
+  if (!scene_.includes_as(Inclusion::Kind::controller, finding.span)) return false;
+  // A controller is judged on its own, but not for whether it gets to a depot.
+  return scene_.endless ||
+         !contains(std::array{kSoftlock.name, kNoWayOut.name, kUndecided.name}, finding.rule);
+}
+
+void Findings::count_allows_of(const Findings& other) {
+  for (std::size_t scope = 0; scope < allow_used_.size(); ++scope) {
+    for (std::size_t i = 0; i < allow_used_[scope].size(); ++i) {
+      if (other.allow_used_.at(scope).at(i)) allow_used_[scope][i] = true;
+    }
+  }
 }
 
 bool Findings::is_silenced(const Rule& rule, ScopeId scope) {
@@ -72,13 +91,15 @@ bool Findings::is_silenced(const Rule& rule, ScopeId scope) {
 }
 
 std::vector<std::pair<Allow, ScopeId>> Findings::idle_allows() const {
-  std::set<std::uint32_t> settled;
+  std::set<std::pair<const Source*, std::uint32_t>> settled;
   std::vector<std::pair<Allow, ScopeId>> idle;
   for (const bool used : {true, false}) {
     for (std::size_t scope = 0; scope < scene_.scopes.size(); ++scope) {
       for (std::size_t i = 0; i < allow_used_[scope].size(); ++i) {
         const Allow& allow = scene_.scopes[scope].allows[i];
-        if (allow_used_[scope][i] != used || !settled.insert(allow.span.begin).second) continue;
+        if (allow_used_[scope][i] != used ||
+            !settled.emplace(allow.span.source, allow.span.begin).second)
+          continue;
         if (!used) idle.emplace_back(allow, static_cast<ScopeId>(scope));
       }
     }
@@ -87,13 +108,18 @@ std::vector<std::pair<Allow, ScopeId>> Findings::idle_allows() const {
 }
 
 std::vector<Diagnostic> Findings::take() {
-  const auto order = [](const Diagnostic& d) { return std::tie(d.span.begin, d.rule, d.message); };
-  std::ranges::stable_sort(
-      shown_, [&](const Diagnostic& a, const Diagnostic& b) { return order(a) < order(b); });
+  put_in_order(shown_);
+  return std::move(shown_);
+}
+
+void put_in_order(std::vector<Diagnostic>& findings) {
+  const auto order = [](const Diagnostic& d) {
+    return std::tuple_cat(std::tuple(d.span.file()), std::tie(d.span.begin, d.rule, d.message));
+  };
+  std::ranges::stable_sort(findings, {}, order);
   // An alias repeats its anchor's faults word for word.
   const auto same = [&](const Diagnostic& a, const Diagnostic& b) { return order(a) == order(b); };
-  shown_.erase(std::unique(shown_.begin(), shown_.end(), same), shown_.end());
-  return std::move(shown_);
+  findings.erase(std::unique(findings.begin(), findings.end(), same), findings.end());
 }
 
 }  // namespace animbus

@@ -11,7 +11,8 @@ namespace animbus {
 /// Collects what the rules find in one scene, and decides what is shown.
 class Findings {
  public:
-  Findings(const Document& document, const LintOptions& options);
+  /// `read` is what the scene's reader found.
+  Findings(const Scene& scene, std::span<const Diagnostic> read, const LintOptions& options);
 
   bool is_on(const Rule& rule) const;
 
@@ -33,6 +34,8 @@ class Findings {
   /// For a rule whose findings may have been missed.
   void excuse_everywhere(const Rule& rule);
 
+  /// An `allow` that served there, in the same scene with other params, is not idle.
+  void count_allows_of(const Findings& other);
   /// The entries of `allow` that have silenced nothing so far, each with its scope. An entry that
   /// an alias repeats is listed once, and only if it is idle everywhere.
   std::vector<std::pair<Allow, ScopeId>> idle_allows() const;
@@ -43,6 +46,7 @@ class Findings {
  private:
   bool is_allowed(std::string_view rule, ScopeId scope);
   bool is_silenced(const Diagnostic& finding);
+  bool is_not_the_scenes(const Diagnostic& finding) const;
 
   const Scene& scene_;
   const LintOptions& options_;
@@ -52,5 +56,8 @@ class Findings {
   /// Like `Scope::allows`, for each scope.
   std::vector<std::vector<bool>> allow_used_;
 };
+
+/// By file and place, without repeats.
+void put_in_order(std::vector<Diagnostic>& findings);
 
 }  // namespace animbus

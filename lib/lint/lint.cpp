@@ -1,123 +1,136 @@
 #include "lint/lint.h"
 
-#include <algorithm>
+#include <fmt/core.h>
 
-#include "analysis/slices.h"
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <optional>
+
+#include "base/text.h"
+#include "lint/judgement.h"
 #include "lint/rules/checks.h"
-#include "lint/words.h"
+#include "lint/rules/table.h"
+#include "model/params.h"
 
 namespace animbus {
 namespace {
 
-void check_declarations(const Scene& scene, const SceneGraph& graph, const Usage& usage,
-                        Findings& findings) {
-  if (scene.origin->has_only_phases) return;
-  check_missing_cells(scene, findings);
-  check_missing_ignitions(scene, graph, findings);
-  check_clip_counts(scene, usage, findings);
-  check_immediate_chances(scene, findings);
-  check_unused_names(scene, findings);
-  check_declared_casts(scene, findings);
-}
+/// The scene with its declared params, or with those of some scenarios.
+struct Version {
+  Variant variant;
+  /// "with the params of scenario `easy`: damage=6".
+  std::string condition;
+  std::optional<Judgement> judgement;
+};
 
-bool has_runs_to_judge(const Scene& scene) {
-  if (!scene.origin->is_scripted) return !cells_of_kind(scene, CellKind::ticket).empty();
-  // Phases without any road between them are played by scripts.
-  return std::ranges::any_of(scene.roads, [&](const Road& road) {
-    return road.to_phase != kNone && !is_junction(scene, road.from_phase);
-  });
-}
-
-void check_runs(Analysis& analysis, const PlacesNeverReached& elsewhere, Findings& findings) {
-  const Scene& scene = analysis.scene;
-  const SceneGraph& graph = analysis.graph;
-  Causes causes = {.roads = dead_roads(analysis)};
-  check_instant_cycles(analysis, causes, findings);
-  check_self_retriggers(analysis, causes, findings);
-
-  causes.places = unreachable_roots(scene, graph, analysis.possible());
-  check_unreachable(analysis, causes.places, findings);
-  std::erase_if(causes.places, [&](Vertex place) {
-    return graph.cell_at(place) != kNone && scene.cells[place].kind == CellKind::depot;
-  });
-  check_ways_out(analysis, findings);
-  drop_roads_behind_traps(analysis, causes);
-  check_softlocks(analysis, causes, findings);
-  causes.strands = strands_itself(analysis);
-  keep_root_causes(analysis, causes);
-  std::erase_if(causes.roads, [&](RoadId id) { return elsewhere.explain(scene, id); });
-  analysis.drop_doubts_if([&](const Doubt& it) {
-    return it.rule == &kDeadRoad && elsewhere.explain(scene, it.place.id);
-  });
-  check_strands(analysis, causes, findings);
-  check_dead_roads(analysis, causes, findings);
-  check_lost_exit_times(analysis, findings);
-  check_always(analysis, findings);
-  check_stale_triggers(analysis, findings);
-  check_remote_reads(analysis, findings);
-  check_doubts(analysis, findings);
-
-  // One witness settles a question, so a second may have been missed.
-  if (!analysis.may_miss_witnesses()) return;
-  for (const Rule* rule :
-       {&kSoftlock, &kMayStrand, &kAlwaysBroken, &kInstantCycle, &kSelfRetrigger}) {
-    findings.excuse_everywhere(*rule);
+std::deque<Version> versions_of(const Document& document) {
+  const Scene& scene = document.scene;
+  std::deque<Version> versions;
+  // The document outlives this pointer.
+  versions.push_back({{{std::shared_ptr<void>(), &scene}, document.diagnostics, true},
+                      "with the declared params"});
+  std::set<ParamValues> known = {present_params(scene)};
+  for (const Scenario& scenario : scene.scenarios) {
+    if (!scene.recipe || !known.insert(scenario.params).second) continue;
+    versions.push_back({scene.recipe->read({scenario.name, scenario.params}),
+                        fmt::format("in scenario {}, with {}", ticked(scenario.name),
+                                    changed_params_text(scene, scenario.params))});
   }
+  return versions;
 }
 
-/// Judges each machine beside only those that bear on it. Returns the causes of any doubts.
-std::vector<std::string> check_machines(const Scene& scene, std::uint64_t budget,
-                                        Findings& findings) {
-  std::vector<std::string> causes;
-  PlacesNeverReached never_reached;
-  const auto judge = [&](const Scene& part, MachineId focus) {
-    Analysis analysis(
-        part, {.budget = budget, .every_state = findings.is_on(kStaleTrigger), .focus = focus});
-    if (&part == &scene) check_declarations(scene, analysis.graph, analysis.usage, findings);
-    check_runs(analysis, never_reached, findings);
-    if (&part != &scene) never_reached.add(analysis);
-    for (const Doubt& doubt : analysis.doubts()) causes.push_back(doubt.cause);
+void judge_all(std::deque<Version>& versions, const LintOptions& options) {
+  GraphParts possible;
+  const auto judge_one = [&](Version& version, const GraphParts& elsewhere) {
+    const Variant& variant = version.variant;
+    version.judgement.emplace(judge(*variant.scene, variant.diagnostics, options, elsewhere));
   };
-  if (scene.layers.empty()) {
-    judge(scene, kBus);
-    return causes;
+  for (Version& version : versions) {
+    if (!version.variant.loads) continue;
+    judge_one(version, {});
+    possible.add(version.judgement.value().possible);
   }
-  const Usage usage(scene);
-  check_declarations(scene, SceneGraph(scene), usage, findings);
-  const Influences influences(scene, usage);
-  for (MachineId id = 0; id < scene.machine_count(); ++id) {
-    const Slice slice(scene, influences.around(id));
-    judge(slice.scene, slice.machines[id]);
+  for (Version& version : versions) {
+    if (version.judgement && version.judgement->blamed.meets(possible))
+      judge_one(version, possible);
   }
-  return causes;
+}
+
+/// Its versions have agreed that no bus gets there.
+bool is_settled_for_all(const Diagnostic& finding) {
+  return contains(std::array{kDeadRoad.name, kCastMismatch.name, kUnreachableDepot.name,
+                             kUnreachableStage.name, kUnreachablePhase.name},
+                  finding.rule);
+}
+
+/// It says "never", which each version has to find for itself.
+bool needs_all(const Scene& scene, const Diagnostic& finding) {
+  const auto is_possibility = [&](const Promise& promise) {
+    return promise.span == finding.span && promise.kind == Promise::Kind::possible;
+  };
+  return finding.rule == kConstantCheck.name ||
+         (finding.rule == kBrokenPromise.name &&
+          std::ranges::any_of(scene.promises, is_possibility));
+}
+
+/// Of the versions with a finding of one rule at one place, the first speaks for all.
+std::vector<Diagnostic> joined_findings(const Scene& scene, std::deque<Version>& versions) {
+  using Subject = std::tuple<const Source*, std::uint32_t, std::string>;
+  const auto subject_of = [](const Diagnostic& it) {
+    return Subject(it.span.source, it.span.begin, it.rule);
+  };
+  std::map<Subject, std::set<const Version*>> finders;
+  std::vector<std::pair<Diagnostic, const Version*>> found;
+  std::size_t judged = 0;
+  for (Version& version : versions) {
+    std::vector<Diagnostic> own = version.variant.diagnostics;
+    if (version.judgement) {
+      own = version.judgement->findings.take();
+      ++judged;
+    } else {
+      std::erase_if(own, [](const Diagnostic& it) { return it.severity != Severity::error; });
+    }
+    for (Diagnostic& finding : own) {
+      std::set<const Version*>& all = finders[subject_of(finding)];
+      all.insert(&version);
+      if (all.size() == 1) found.emplace_back(std::move(finding), &version);
+    }
+  }
+  std::vector<Diagnostic> joined;
+  for (auto& [finding, version] : found) {
+    const bool is_of_all = version->judgement && finders[subject_of(finding)].size() >= judged;
+    if (!is_of_all && needs_all(scene, finding)) continue;
+    if (!is_of_all && !is_settled_for_all(finding))
+      finding.message += fmt::format(" ({})", version->condition);
+    joined.push_back(std::move(finding));
+  }
+  return joined;
 }
 
 }  // namespace
 
 LintResult lint(const Document& document, const LintOptions& options) {
-  Findings findings(document, options);
-  if (!document.loads) return {.findings = findings.take()};
-
   const Scene& scene = document.scene;
+  if (!document.loads) return {.findings = Findings(scene, document.diagnostics, options).take()};
+  std::deque<Version> versions = versions_of(document);
+  judge_all(versions, options);
+
   LintResult result;
-  if (has_runs_to_judge(scene)) {
-    // Promises only watch, so the other rules need not follow them.
-    std::optional<Scene> unwatched;
-    if (!scene.promises.empty()) unwatched.emplace(scene).promises.clear();
-    std::vector<std::string> causes =
-        check_machines(unwatched ? *unwatched : scene, options.budget, findings);
-    result.has_unshown_doubts = !causes.empty() && !findings.is_on(kUndecided);
-    append(causes, check_promises(scene, options.budget, findings));
-    result.partly_analysed = !causes.empty();
-    if (result.partly_analysed) result.partial_reason = causes.front();
-  } else {
-    check_declarations(scene, SceneGraph(scene), Usage(scene), findings);
-    // With no run to judge, there is no telling which `allow` will be needed.
-    for (const Rule* rule : all_rules()) findings.excuse_everywhere(*rule);
+  Findings allows(scene, {}, options);
+  for (const Version& version : versions) {
+    if (!version.judgement) continue;
+    const Judgement& judgement = *version.judgement;
+    allows.count_allows_of(judgement.findings);
+    result.has_unshown_doubts |= judgement.has_unshown_doubts;
+    if (judgement.doubts.empty() || std::exchange(result.partly_analysed, true)) continue;
+    result.partial_reason = judgement.doubts.front();
+    if (&version != &versions.front()) result.partial_reason += ", " + version.condition;
   }
-  if (!findings.is_on(kUndecided)) findings.excuse_everywhere(kUndecided);
-  if (!result.partly_analysed) check_unused_allows(findings);
-  result.findings = findings.take();
+  if (!result.partly_analysed && !scene.origin->is_scripted) check_unused_allows(allows);
+  result.findings = joined_findings(scene, versions);
+  append(result.findings, allows.take());
+  put_in_order(result.findings);
   if (cells_of_kind(scene, CellKind::ticket).empty() &&
       std::ranges::count(result.findings, kNoTicket.name, &Diagnostic::rule) == 0) {
     result.partly_analysed = true;

@@ -34,6 +34,7 @@ using ParamValues = std::vector<std::pair<VarId, Fixed>>;
 struct Override {
   ClipId from = kNone;
   ClipId to = kNone;
+  Span span;
 };
 
 struct Anchor {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -204,6 +205,14 @@ struct Caveat {
   bool is_about_conditions = false;
 };
 
+/// A file that a scene includes.
+struct Inclusion {
+  enum class Kind : std::uint8_t { scene, library, controller };
+
+  const Source* source = nullptr;
+  Kind kind = Kind::scene;
+};
+
 class SceneRecipe;
 
 struct Scene {
@@ -215,6 +224,7 @@ struct Scene {
   Span span;
   /// Keeps alive all that its spans point into.
   std::vector<std::shared_ptr<const Source>> sources;
+  std::vector<Inclusion> includes;
   /// Null unless it has params.
   std::shared_ptr<const SceneRecipe> recipe;
 
@@ -252,6 +262,13 @@ struct Scene {
   std::vector<Scenario> scenarios;
   std::vector<Scope> scopes = {Scope{}};
   std::vector<Caveat> caveats;
+
+  /// Whether the span lies in an included file of that kind.
+  bool includes_as(Inclusion::Kind kind, const Span& part) const {
+    return std::ranges::any_of(includes, [&](const Inclusion& one) {
+      return one.source == part.source && one.kind == kind;
+    });
+  }
 
   MachineId machine_count() const { return static_cast<MachineId>(layers.size()) + 1; }
   MachineId machine_of(const Phase& phase) const { return cells[phase.stage].machine; }

@@ -55,7 +55,7 @@ Baseline::Effect Baseline::subtract_from(std::span<FileFindings> files,
   std::set<std::string> fully_checked;
   std::set<std::string> matched;
   for (FileFindings& file : files) {
-    if (file.failures.empty() && file.partial.empty() &&
+    if (file.failures.empty() && file.partial.empty() && !file.is_library &&
         std::ranges::none_of(file.findings, &Finding::stops_analysis)) {
       fully_checked.insert(path_of(file.name));
     }

@@ -12,12 +12,16 @@
 namespace animbus {
 namespace {
 
-bool holds_a_scene(const std::string& file, const std::string& bytes) {
+constexpr std::string_view kScene = "a scene";
+
+/// "a scene", "a library" or nothing.
+std::string_view kind_of_scene(const std::string& file, const std::string& bytes) {
   try {
-    return !load_scenes(file, bytes, {.skip_other_yaml = true}).empty();
+    const std::vector<Document> documents = load_scenes(file, bytes, {.skip_other_yaml = true});
+    return documents.empty() ? "" : documents.front().is_library ? "a library" : kScene;
   } catch (const Failure&) {
     // Only a scene can pass a limit on scenes.
-    return true;
+    return kScene;
   }
 }
 
@@ -29,7 +33,8 @@ std::string_view kind_of_source(const std::filesystem::path& file, Product produ
   if (!may_hold_scenes(file) || std::filesystem::file_size(file, ignored) > kMaxFileBytes)
     return "";
   const std::string bytes = peek_file(file);
-  if (holds_a_scene(file, bytes)) return product == Product::scene ? "" : "a scene";
+  if (const std::string_view kind = kind_of_scene(file, bytes); !kind.empty())
+    return product == Product::scene && kind == kScene ? "" : kind;
   if (("\n" + bytes).find("\nscenarios:") != std::string::npos) return "scenarios";
   return Baseline::resembles(bytes) ? "a baseline" : "";
 }
@@ -55,8 +60,9 @@ void refuse_to_replace_a_source(const std::string& path, Product product, std::s
   std::error_code ignored;
   const std::string_view kind = kind_of_source(std::filesystem::canonical(path, ignored), product);
   if (kind.empty()) return;
-  throw Failure(fmt::format("the output would replace {}, which holds {}; give {} another name",
-                            path, kind, flag));
+  throw Failure(
+      fmt::format("the output would replace {}, which animbus reads as {}; give {} another name",
+                  path, kind, flag));
 }
 
 }  // namespace animbus

@@ -2,8 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
+
 #include "base/file.h"
 #include "read/unity/unity.h"
+#include "read/yaml/decode.h"
 
 namespace animbus {
 
@@ -13,7 +17,12 @@ bool is_controller(const InputFile& file, std::string_view bytes) {
          (!file.found_in_folder && unity::is_unity_file(bytes));
 }
 
-std::vector<Document> Project::open(const InputFile& file, LoadOptions reading) {
+std::vector<Document> Project::open(const InputFile& file, LoadOptions reading, IncludeLog* log) {
+  IncludeLog unwanted;
+  reading.find_included = file.includes
+                              ? finder_in(*file.includes)
+                              : includes_.finder_for(file.name, log != nullptr ? *log : unwanted);
+  reading.unity = &unity_;
   reading.skip_other_yaml = file.found_in_folder;
   const std::string bytes = file.bytes ? *file.bytes : peek_file(file.path);
   std::vector<Document> documents = is_controller(file, bytes)
@@ -25,6 +34,32 @@ std::vector<Document> Project::open(const InputFile& file, LoadOptions reading) 
     throw Failure("no scene found in " + file.name);
   }
   return documents;
+}
+
+Inputs Project::find_includers(std::span<const InputFile> included) {
+  std::set<std::string> wanted;
+  for (const InputFile& file : included) wanted.insert(real_path(file.name));
+  Inputs found = find(std::array<std::string, 1>{"."});
+  const auto includes_any = [&](const InputFile& file) {
+    if (unity::is_controller_name(file.name) || wanted.contains(real_path(file.name))) return false;
+    IncludeLog log;
+    try {
+      // Parsing is what takes the time.
+      const Decoded decoded = decode(file.name, peek_file(file.path));
+      if (ascii_lower(decoded.source->text()).find("include") != std::string::npos)
+        open(file, {}, &log);
+    } catch (const Failure&) {
+      // If it includes one, lint will open it again and say what is wrong. If not, it is not asked.
+    }
+    return std::ranges::any_of(
+        log, [&](const auto& entry) { return wanted.contains(real_path(entry.first)); });
+  };
+  std::erase_if(found.files, std::not_fn(includes_any));
+  return found;
+}
+
+std::string only_a_library(std::string_view file) {
+  return fmt::format("{} is a library, which is no scene; name a scene that includes it", file);
 }
 
 std::string passed_over_text(std::string_view place, std::string_view why) {

@@ -9,6 +9,7 @@
 #include "base/failure.h"
 #include "base/text.h"
 #include "project/config.h"
+#include "project/includes.h"
 #include "read/load.h"
 #include "read/unity/project.h"
 
@@ -43,6 +44,8 @@ struct InputFile {
   bool found_in_folder = false;
   /// Set if it has been read already, or is not saved.
   std::optional<std::string> bytes;
+  /// Set if what it includes is not to be read from disk.
+  std::optional<IncludeLog> includes;
 };
 
 struct Inputs {
@@ -68,11 +71,15 @@ class Project {
   /// The files at these paths, with folders searched for scenes and Unity controllers.
   Inputs find(std::span<const std::string> paths);
   /// Reads a file of any supported kind. Safe from any thread. Only a controller, or a file that
-  /// was found in a folder, may prove to hold nothing.
-  std::vector<Document> open(const InputFile& file, LoadOptions reading = {});
+  /// was found in a folder, may prove to hold nothing. `log` takes what it includes from disk.
+  std::vector<Document> open(const InputFile& file, LoadOptions reading = {},
+                             IncludeLog* log = nullptr);
+  /// The files under the working folder that include any of these, and are not among them.
+  Inputs find_includers(std::span<const InputFile> included);
 
  private:
   unity::Projects unity_;
+  IncludeCache includes_;
 };
 
 /// Whether it is read as a Unity controller.
@@ -84,6 +91,8 @@ bool may_hold_scenes(const std::string& path);
 /// For `verbose`: what `Project::open` passed over without a warning.
 std::vector<std::string> passed_over_in_silence(const InputFile& file,
                                                 const std::vector<Document>& documents);
+/// For a command that needs a scene.
+std::string only_a_library(std::string_view file);
 std::string passed_over_text(std::string_view place, std::string_view why);
 
 }  // namespace animbus

@@ -16,13 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// With links resolved, so that two ways to one file are equal.
-std::string real_path(const fs::path& path) {
-  std::error_code error;
-  const fs::path real = fs::canonical(path, error);
-  return error ? path.string() : real.string();
-}
-
 bool is_folder(const fs::path& path) {
   std::error_code ignored;
   return fs::is_directory(path, ignored);

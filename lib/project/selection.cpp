@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/parallel.h"
+#include "model/overrides.h"
 
 namespace animbus {
 namespace {
@@ -38,6 +39,7 @@ std::string flag_text(std::string_view flag, const std::string& value) {
 struct OpenedFile {
   std::vector<Document> documents;
   std::string failure;
+  IncludeLog includes;
 };
 
 class StudySelector {
@@ -60,14 +62,17 @@ class StudySelector {
     std::vector<OpenedFile> opened(inputs.files.size());
     parallel_for(opened.size(), project_.options.jobs, [&](std::uint64_t i, unsigned) {
       try {
-        opened[i].documents = project_.open(inputs.files[i], reading);
+        opened[i].documents = project_.open(inputs.files[i], reading, &opened[i].includes);
       } catch (const Failure& failure) {
         opened[i].failure = failure.what();
       }
     });
     for (std::size_t i = 0; i < opened.size(); ++i) {
       if (opened[i].failure.empty()) set_aside_passed_over(inputs.files[i], opened[i].documents);
-      if (!opened[i].documents.empty()) studies_.scene_files.push_back(i);
+      if (!opened[i].documents.empty()) {
+        studies_.scene_files.push_back(i);
+        studies_.includes.push_back(std::move(opened[i].includes));
+      }
       add_file(inputs.files[i], opened[i]);
     }
     if (studies_.all.empty() && studies_.status == ExitStatus::ok) refuse_empty_selection();
@@ -91,6 +96,12 @@ class StudySelector {
     if (project_.options.verbose)
       std::ranges::for_each(passed_over_in_silence(file, documents), messages_.note);
     std::erase_if(documents, [&](const Document& document) {
+      if (document.is_library) {
+        libraries_.push_back(file.name);
+        if (project_.options.verbose)
+          messages_.note(passed_over_text(file.name, "it is a library"));
+        return true;
+      }
       if (!document.passed_over) return false;
       messages_.findings(document.diagnostics);
       for (const Diagnostic& warning : document.diagnostics)
@@ -188,6 +199,7 @@ class StudySelector {
     try {
       const Study study = as_declared.with({});
       studies_.all.add(study);
+      messages_.findings(idle_overrides(*study.scene, *study.scenario));
       for (const std::string& note : studies_.all.clamp_notes(study))
         messages_.note(studies_.gaps.clamped.emplace_back(study.label() + ": " + note));
     } catch (const UnfitParams& unfit) {
@@ -213,6 +225,8 @@ class StudySelector {
   }
 
   [[noreturn]] void refuse_empty_selection() const {
+    if (scene_names_.empty() && !libraries_.empty())
+      throw Failure(only_a_library(libraries_.front()));
     if (scene_names_.empty())
       throw Failure("no scene found; name a scene file, or a folder that holds one");
     if (!scene_seen_) refuse_name("scene", *scene_name_, scene_names_);
@@ -241,6 +255,7 @@ class StudySelector {
 
   Studies studies_;
   bool scene_seen_ = false;
+  std::vector<std::string> libraries_;
   std::set<std::string> scene_names_;
   std::set<std::string> scenario_names_;
 };

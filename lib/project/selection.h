@@ -30,6 +30,8 @@ struct Studies {
   StudyList all;
   /// The indices of the input files that hold any scene, whether or not it loads.
   std::vector<std::size_t> scene_files;
+  /// For each of those, what it included from disk.
+  std::vector<IncludeLog> includes;
   /// What was wrong with the files that are left out; that has been reported.
   ExitStatus status = ExitStatus::ok;
   /// The same and more in a line each, for a report.

@@ -48,6 +48,34 @@ Json source_json(const std::string& name, const std::string& text) {
   return Json::Object{{"name", name}, {"text", text}};
 }
 
+/// By name.
+IncludeLog included_in(const Json& job) {
+  IncludeLog files;
+  const Json* texts = job.find("included");
+  if (texts == nullptr) return files;
+  for (const auto& [name, text] : texts->as_object())
+    files[name] = std::make_shared<const IncludedFile>(name, text.as_string());
+  return files;
+}
+
+IncludeLog includes_of(const Json& file, const IncludeLog& included) {
+  IncludeLog log;
+  const Json* paths = file.find("includes");
+  if (paths == nullptr) return log;
+  for (const auto& [path, name] : paths->as_object())
+    log[path] = finder_in(included)(name.as_string());
+  return log;
+}
+
+/// The name of a file that `own` includes and `other` does not, or empty.
+std::string odd_include(const InputFile& own, const InputFile& other) {
+  for (const auto& entry : own.includes.value()) {
+    const auto is_same = [&](const auto& it) { return it.second->bytes == entry.second->bytes; };
+    if (std::ranges::none_of(other.includes.value(), is_same)) return entry.second->name;
+  }
+  return "";
+}
+
 std::string checksum_of(const Json& tally, std::uint64_t index) {
   return stable_digest({tally.dump(), std::to_string(index)});
 }
@@ -86,8 +114,10 @@ Studies ShardJob::select(Project& project) {
   }
   Studies studies = select_studies(project, inputs, selection);
   std::vector<InputFile> kept;
-  for (const std::size_t index : studies.scene_files)
-    kept.push_back(std::move(inputs.files[index]));
+  for (std::size_t i = 0; i < studies.scene_files.size(); ++i) {
+    InputFile& file = kept.emplace_back(std::move(inputs.files[studies.scene_files[i]]));
+    if (!file.includes) file.includes = std::move(studies.includes[i]);
+  }
   inputs.files = std::move(kept);
   return studies;
 }
@@ -100,13 +130,23 @@ Json ShardJob::to_json() const {
   }
   const Source* scenarios = selection.scenarios.get();
   Json::Array files;
+  std::map<std::string, Json> included;
   for (const InputFile& file : inputs.files) {
     // What is not text gave no result, and would not be the same file after a trip through JSON.
     if (decode(file.name, file.bytes.value()).error) continue;
-    files.emplace_back(Json::Object{{"path", file.path},
-                                    {"name", file.name},
-                                    {"in_folder", file.found_in_folder},
-                                    {"text", file.bytes}});
+    Json::Object entry = {{"path", file.path},
+                          {"name", file.name},
+                          {"in_folder", file.found_in_folder},
+                          {"text", file.bytes}};
+    Json::Object paths;
+    for (const auto& [path, one] : file.includes.value()) {
+      const Decoded decoded = decode(one->name, one->bytes);
+      if (decoded.error) continue;
+      paths.emplace_back(path, one->name);
+      included.try_emplace(one->name, decoded.source->text());
+    }
+    if (!paths.empty()) entry.emplace_back("includes", std::move(paths));
+    files.emplace_back(std::move(entry));
   }
   Json::Object job = {
       {"seed", std::to_string(seed)},
@@ -115,6 +155,8 @@ Json ShardJob::to_json() const {
       {"files", std::move(files)},
       {"scenarios",
        scenarios != nullptr ? source_json(scenarios->name(), scenarios->text()) : Json()}};
+  if (!included.empty())
+    job.emplace_back("included", Json::Object(included.begin(), included.end()));
   if (has_controller(inputs)) job.emplace_back("unity_model", kUnityModel);
   return job;
 }
@@ -129,9 +171,11 @@ ShardJob ShardJob::from_json(const Json& json) {
     for (const Json& value : values->as_array())
       job.selection.flags.values[flag].push_back(value.as_string());
   }
+  const IncludeLog included = included_in(json);
   for (const Json& file : json.at("files").as_array()) {
     job.inputs.files.push_back({file.at("path").as_string(), file.at("name").as_string(),
-                                file.at("in_folder").as_bool(), file.at("text").as_string()});
+                                file.at("in_folder").as_bool(), file.at("text").as_string(),
+                                includes_of(file, included)});
   }
   if (const Json& source = json.at("scenarios"); !source.is_null()) {
     job.selection.scenarios = std::make_shared<const Source>(source.at("name").as_string(),
@@ -167,6 +211,10 @@ std::string ShardJob::difference_from(const ShardJob& other) const {
   if (differing.first != own.end())
     return "another scene, or another version of " + differing.first->name;
   if (differing.second != others.end()) return "other scenes, without " + differing.second->name;
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    if (const std::string name = odd_include(own[i], others[i]); !name.empty())
+      return "another version of " + name;
+  }
   return selection.purpose != other.selection.purpose ? "another release of animbus" : "";
 }
 

@@ -9,8 +9,13 @@
 
 #include "base/diagnostic.h"
 #include "model/scene.h"
+#include "read/included_file.h"
 
 namespace animbus {
+
+namespace unity {
+class Projects;
+}
 
 /// What flags change in every scenario, as the user typed them.
 struct ScenarioFlags {
@@ -42,6 +47,9 @@ struct LoadOptions {
   std::optional<std::string> only_scene;
   /// The file was found in a folder, so a document that is plainly no scene is passed over.
   bool skip_other_yaml = false;
+  /// Without these, nothing can be included.
+  FindIncluded find_included;
+  unity::Projects* unity = nullptr;
 };
 
 /// One document of a file, or the whole file where it is not YAML.
@@ -52,6 +60,8 @@ struct Document {
   bool loads = false;
   /// It was not taken for a scene. If it may well be one, or a part of one, a warning says so.
   bool passed_over = false;
+  /// It is there to be included, and does not load on its own.
+  bool is_library = false;
   std::vector<Diagnostic> diagnostics;
   /// Errors in `ScenarioFlags` against this scene, in sources named after the flags. With any, the
   /// scene must not be run.
@@ -64,7 +74,7 @@ struct Document {
 };
 
 /// Reads the scenes in the bytes of a file; `path` only names it. Empty for another tool's file.
-/// Throws `Failure` past a limit.
+/// For lint, the layers of each controller that they include follow. Throws `Failure` past a limit.
 std::vector<Document> load_scenes(const std::string& path, std::string_view bytes,
                                   const LoadOptions& options = {});
 

@@ -75,7 +75,7 @@ class ForgottenNames(OverwriteTest):
         self.write("b.yaml", CLEAN)
         for text in (CLEAN, WITH_ERROR, CLEAN + "  - {"):
             self.write("a.yaml", text)
-            self.assertIn("holds a scene", self.refused("sim", "-o", "a.yaml", "b.yaml"))
+            self.assertIn("reads as a scene", self.refused("sim", "-o", "a.yaml", "b.yaml"))
             self.assertIn("is no baseline",
                           self.refused("lint", "--write-baseline", "a.yaml", "b.yaml"))
 

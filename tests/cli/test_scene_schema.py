@@ -45,7 +45,7 @@ class SceneSchema(ScratchTest):
                 self.assertTrue(definition.get("description"), f"{name}.{key}")
 
     def test_holds_for_the_samples(self):
-        samples = sorted((ROOT / "samples").glob("*.yaml"))
+        samples = sorted([*ROOT.glob("samples/*.yaml"), *ROOT.glob("samples/camp/**/*.yaml")])
         self.assertTrue(samples)
         for sample in samples:
             with self.subTest(sample.name):

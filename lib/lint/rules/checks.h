@@ -25,7 +25,7 @@ std::vector<Vertex> unreachable_roots(const Scene& scene, const SceneGraph& grap
                                       const Reach& possible);
 void check_unreachable(const Analysis& analysis, const std::vector<Vertex>& roots,
                        Findings& findings);
-void check_lost_exit_times(const Analysis& analysis, Findings& findings);
+void check_lost_exit_times(const Analysis& analysis, const Causes& causes, Findings& findings);
 /// For each cell: the scene should end, and no chain of roads leads from there to a depot, nor to
 /// a cell whose effects force an end.
 std::vector<bool> cells_without_way_out(Analysis& analysis);

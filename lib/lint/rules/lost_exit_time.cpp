@@ -66,7 +66,7 @@ std::vector<RoadId> entrances_that_always_miss(const Analysis& analysis, RoadId 
   return entrances;
 }
 
-void check_lost_exit_times(const Analysis& analysis, Findings& findings) {
+void check_lost_exit_times(const Analysis& analysis, const Causes& causes, Findings& findings) {
   const Scene& scene = analysis.scene;
   std::vector<bool> is_reported(scene.roads.size());
   for (RoadId entrance = 0; entrance < std::ssize(scene.roads); ++entrance) {
@@ -80,7 +80,8 @@ void check_lost_exit_times(const Analysis& analysis, Findings& findings) {
       if (is_reported[id] || !waits_for_a_moment(waiting)) continue;
       const std::optional<Miss> miss = miss_of(analysis.program, entrance, waiting);
       // A road that is never taken has a finding of its own.
-      if (!miss || findings.excuse(kLostExitTime, fading.scope) || !analysis.possible().roads[id])
+      if (!miss || findings.excuse(kLostExitTime, fading.scope) ||
+          (!analysis.possible().roads[id] && !causes.spared.contains(id)))
         continue;
       is_reported[id] = true;
       findings

@@ -103,7 +103,9 @@ void check_strands(Analysis& analysis, const Causes& causes, Findings& findings)
       if (trapped.empty()) trapped = cells_without_way_out(analysis);
       const Cell& cell = scene.cells[stranding.cell];
       const std::vector<RoadId> roads = roads_out_of(scene, cell);
-      const auto is_dead = [&](RoadId id) { return !analysis.possible().roads[id]; };
+      const auto is_dead = [&](RoadId id) {
+        return !analysis.possible().roads[id] && !causes.spared.contains(id);
+      };
       // With no other cause, a road out of a stage is dead because the bus strands first.
       const bool has_other_cause =
           !causes.roads.empty() || !causes.places.empty() || cell.kind == CellKind::ticket;

@@ -35,6 +35,7 @@ inline constexpr Rule kClipCount{"clip-count", Severity::warning};
 inline constexpr Rule kImmediateChance{"immediate-chance", Severity::warning};
 inline constexpr Rule kUnusedVar{"unused-var", Severity::warning};
 inline constexpr Rule kUnusedClip{"unused-clip", Severity::warning};
+inline constexpr Rule kUnusedOverride{"unused-override", Severity::warning};
 inline constexpr Rule kKeyCase{"key-case", Severity::warning};
 inline constexpr Rule kNotAClip{"not-a-clip", Severity::warning};
 inline constexpr Rule kChanceRange{"chance-range", Severity::warning};

@@ -11,7 +11,10 @@ void check_unused_names(const Scene& scene, Findings& findings) {
     const Variable& variable = variable_at(scene, id);
     if (variable.used) continue;
     findings.add(kUnusedVar, variable,
-                 fmt::format("{} {} is never used", variable.trigger ? "trigger" : "variable",
+                 fmt::format("{} {} is never used",
+                             variable.trigger    ? "trigger"
+                             : variable.is_param ? "param"
+                                                 : "variable",
                              ticked(variable.name)),
                  "name it in a condition or an effect, or delete it");
   }

@@ -16,6 +16,10 @@ struct Finding {
   std::string identity;
   /// While it stands, the scene's runs are not looked at.
   bool stops_analysis = false;
+  /// It lies in a library or an included scene file, and stands for every scene that has it.
+  bool is_shared = false;
+  /// The names of those.
+  std::vector<std::string> found_in;
 };
 
 /// What lint has to say about one file.
@@ -32,6 +36,8 @@ struct FileFindings {
   bool strict = false;
   /// It holds no scene, and is here only for a warning that it was passed over.
   bool passed_over = false;
+  /// Only the scenes that include it show all its faults.
+  bool is_library = false;
   /// Keeps alive what the findings point into.
   std::vector<std::shared_ptr<const Source>> sources;
 
@@ -45,7 +51,7 @@ struct FileFindings {
     return all;
   }
 
-  /// The file that a span lies in, which for a Unity override may be another.
+  /// The file that a span lies in, which may be one that it includes or overrides.
   const std::string& file_of(const Span& span) const {
     return span.source != nullptr ? span.source->name() : name;
   }

@@ -54,6 +54,10 @@ Diagnostic* Complaints::unknown_name(Span span, const std::string& name, std::st
   Diagnostic& found =
       error("unknown-name", span, fmt::format("no {} is named {}", noun, ticked(name)),
             std::string(help));
+  if (const auto reason = explained_.find(name); reason != explained_.end()) {
+    found.help = reason->second;
+    return &found;
+  }
   constexpr std::size_t kMostListed = 8;
   if (!known.empty() && known.size() <= kMostListed) {
     found.help = fmt::format("use {}{}{}", listed(known, "or"), help.empty() ? "" : ", or ", help);

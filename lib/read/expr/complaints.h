@@ -54,6 +54,10 @@ class Complaints {
 
   /// The name may be declared in something that is already reported, so its uses are no errors.
   void excuse(std::string name) { excused_.insert(std::move(name)); }
+  /// The help for a use of this name, should it prove unknown.
+  void explain(std::string name, std::string_view help) {
+    explained_.emplace(std::move(name), help);
+  }
   bool is_excused(const std::string& name) const { return excused_.contains(name); }
 
   std::size_t size() const { return diagnostics_.size(); }
@@ -67,6 +71,7 @@ class Complaints {
  private:
   std::vector<Diagnostic>& diagnostics_;
   std::unordered_set<std::string> excused_;
+  std::unordered_map<std::string, std::string_view> explained_;
   std::size_t suggestion_budget_;
   bool has_errors_ = false;
 };

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +14,14 @@
 namespace animbus::reading {
 
 inline constexpr int kMaxExprNesting = 100;
+
+/// The stages and depots of libraries that a scene does not lead to.
+struct LeftOut {
+  std::set<std::string> cells;
+  std::set<std::string> phases;
+  /// By key: the names of the cell, and of the phase if any.
+  std::map<std::string, std::pair<std::string, std::string>> places;
+};
 
 /// What the names in a scene's expressions mean, and where their trees and findings go.
 struct ExprContext {
@@ -32,6 +42,11 @@ struct ExprContext {
   NameTable place_keys;
   /// Whose roads and hooks are being read.
   MachineId machine = kBus;
+  /// A library may name these. No bus is ever there.
+  const LeftOut* left_out = nullptr;
+  std::vector<const Source*> libraries;
+  /// How often it has.
+  std::size_t left_out_named = 0;
 };
 
 /// What an expression may use where it stands.

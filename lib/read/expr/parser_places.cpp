@@ -35,32 +35,41 @@ Operand Parser::place_test(std::size_t begin) {
   }
   expect(")");
   const std::size_t end = lexer_.taken_end();
-  const std::int32_t place = place_named(key);
-  if (place == kNone) return {.begin = begin, .end = end};
-
   const auto compare = [&](Builtin variable, Symbol name) {
     context_.variables[variable].used = true;
     return typing_.node(Op::equal, Type::boolean, begin, end,
                         {typing_.node(Op::variable, Type::text, begin, end, {}, variable),
                          typing_.node(Op::constant, Type::text, key.begin, key.end, {}, name)});
   };
+  const auto own_test = [&](Symbol cell, Symbol phase) {
+    Operand test = compare(kCurrentCell, cell);
+    if (phase != kEmptyText) {
+      test = typing_.node(Op::logical_and, Type::boolean, begin, end,
+                          {test, compare(kCurrentPhase, phase)});
+    }
+    context_.exprs[test.id].is_at = true;
+    return test;
+  };
+  const LeftOut* gone = typing_.left_out();
+  if (gone != nullptr && gone->places.contains(key.value) &&
+      !place_keys_of(context_).has(key.value)) {
+    const auto& [cell, phase] = gone->places.at(key.value);
+    const Symbol of_cell = context_.symbols.intern(cell);
+    return typing_.never_there(own_test(of_cell, context_.symbols.intern(phase)));
+  }
+  const std::int32_t place = place_named(key);
+  if (place == kNone) return {.begin = begin, .end = end};
+
   const auto cells = std::ssize(context_.cells);
   const Phase* phase = place < cells ? nullptr : &context_.phases[place - cells];
   const Cell& cell = context_.cells[phase != nullptr ? phase->stage : place];
-  if (cell.machine != context_.machine) {
-    if (phase == nullptr)
-      return typing_.node(Op::at_other, Type::boolean, begin, end, {}, cell.symbol);
-    const Operand name =
-        typing_.node(Op::constant, Type::text, key.begin, key.end, {}, phase->symbol);
-    return typing_.node(Op::at_other, Type::boolean, begin, end, {name}, cell.symbol);
-  }
-  Operand test = compare(kCurrentCell, cell.symbol);
-  if (phase != nullptr) {
-    test = typing_.node(Op::logical_and, Type::boolean, begin, end,
-                        {test, compare(kCurrentPhase, phase->symbol)});
-  }
-  context_.exprs[test.id].is_at = true;
-  return test;
+  if (cell.machine == context_.machine)
+    return own_test(cell.symbol, phase != nullptr ? phase->symbol : kEmptyText);
+  if (phase == nullptr)
+    return typing_.node(Op::at_other, Type::boolean, begin, end, {}, cell.symbol);
+  const Operand name =
+      typing_.node(Op::constant, Type::text, key.begin, key.end, {}, phase->symbol);
+  return typing_.node(Op::at_other, Type::boolean, begin, end, {name}, cell.symbol);
 }
 
 std::int32_t Parser::place_named(const Token& key) {

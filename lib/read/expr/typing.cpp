@@ -67,14 +67,27 @@ Operand Typing::node(Op op, Type type, std::size_t begin, std::size_t end,
   made.id = static_cast<ExprId>(context_.exprs.size());
   context_.exprs.push_back({op, type, false, ids[0], ids[1], ids[2], context_.complaints.scope,
                             kNone, value, span_of(made)});
-  if (const std::optional<Fixed> known = value_from_params(context_.exprs.back())) {
-    context_.exprs.push_back({.type = type,
-                              .scope = context_.complaints.scope,
-                              .written = made.id++,
-                              .value = *known,
-                              .span = span_of(made)});
-  }
-  return made;
+  const std::optional<Fixed> known = value_from_params(context_.exprs.back());
+  return known ? known_as(made, *known) : made;
+}
+
+Operand Typing::known_as(Operand operand, Fixed value) {
+  context_.exprs.push_back({.type = type_of(operand),
+                            .scope = context_.complaints.scope,
+                            .written = operand.id,
+                            .value = value,
+                            .span = span_of(operand)});
+  operand.id = static_cast<ExprId>(context_.exprs.size() - 1);
+  return operand;
+}
+
+const LeftOut* Typing::left_out() const {
+  return contains(context_.libraries, text_.source) ? context_.left_out : nullptr;
+}
+
+Operand Typing::never_there(Operand test, bool is_negated) {
+  ++context_.left_out_named;
+  return known_as(test, from_bool(is_negated));
 }
 
 std::optional<Fixed> Typing::value_from_params(const Expr& node) const {
@@ -177,8 +190,10 @@ Operand Typing::equality(const Link& link, Operand left, Operand right) {
                     : "types are never converted: give both sides the same type");
       return {.begin = left.begin, .end = right.end};
     }
-    check_place_name(left, right);
-    check_place_name(right, left);
+    if (check_place_name(left, right) || check_place_name(right, left)) {
+      return never_there(node(link.op, Type::boolean, left.begin, right.end, {left, right}),
+                         link.op == Op::not_equal);
+    }
   }
   return node(link.op, Type::boolean, left.begin, right.end, {left, right});
 }
@@ -202,15 +217,19 @@ void Typing::check_own_place(const Expr& variable, const Expr& name) {
                             fmt::format("ask for it with `at({0}{1}{0})`", text_.quote, key));
 }
 
-void Typing::check_place_name(Operand variable, Operand name) {
+bool Typing::check_place_name(Operand variable, Operand name) {
   const Expr& place = context_.exprs[variable.id];
   const Expr& literal = context_.exprs[name.id];
-  if (place.op != Op::variable || literal.op != Op::constant || literal.type != Type::text) return;
+  if (place.op != Op::variable || literal.op != Op::constant || literal.type != Type::text)
+    return false;
   const bool is_cell = place.value == kCurrentCell;
   const NameTable& names = is_cell ? context_.cell_names : context_.phase_names;
   const std::string& text = context_.symbols.text(literal.value);
-  if (text.empty()) return;
-  if (names.has(text)) return check_own_place(place, literal);
+  if (names.has(text)) check_own_place(place, literal);
+  if (text.empty() || names.has(text)) return false;
+  if (const LeftOut* gone = left_out();
+      gone && (is_cell ? gone->cells : gone->phases).contains(text))
+    return true;
   Diagnostic* error = context_.complaints.unknown_name(
       literal.span, text, is_cell ? "cell" : "phase", names.names(), "declare it");
   if (error != nullptr && (is_cell ? context_.phase_names : context_.cell_names).has(text)) {
@@ -218,6 +237,7 @@ void Typing::check_place_name(Operand variable, Operand name) {
                           : "it is a cell: compare it with `current_cell`";
     error->edit = replacing(place.span, is_cell ? "current_phase" : "current_cell");
   }
+  return false;
 }
 
 }  // namespace animbus::reading

@@ -37,12 +37,20 @@ class Typing {
   /// Joins operators of one precedence from the left; the first link's operator is not used.
   Operand chain(std::span<Link> links);
 
+  /// Null unless this is the text of a library.
+  const LeftOut* left_out() const;
+  /// For a test of whether the bus is at a place that is left out.
+  Operand never_there(Operand test, bool is_negated = false);
+
  private:
+  /// A constant that is written as `operand`.
+  Operand known_as(Operand operand, Fixed value);
   std::optional<Fixed> value_from_params(const Expr& node) const;
   Operand checked(const Link& link, Operand operand);
   Operand equality(const Link& link, Operand left, Operand right);
   void check_own_place(const Expr& variable, const Expr& name);
-  void check_place_name(Operand variable, Operand name);
+  /// Returns whether it names a place that is left out.
+  bool check_place_name(Operand variable, Operand name);
   Operand balanced(std::span<const Link> links);
   Type type_of(Operand operand) const { return context_.exprs[operand.id].type; }
   Span span_of(Operand operand) const { return text_.span(operand.begin, operand.end); }

@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "base/text.h"
 #include "model/keys.h"
+#include "read/scene/inherited.h"
 #include "read/scene/parts.h"
 
 namespace animbus::reading {
@@ -108,11 +109,18 @@ class CellReader {
     reader_.context.machine = cell.machine;
     cell.hooks = read_hooks(reader_, fields);
     read_roads(reader_, fields["roads"], {.cell = id, .phases = phases});
-    if (!cell.has_phases()) return;
+    const Inheritance inherited(reader_, id, *phases);
+    inherited.fill_roads(fields, false);
+    if (!cell.has_phases()) return inherited.fill_cell(fields);
     read_roads(reader_, fields["from_any"], {.cell = id, .from_any = true, .phases = phases});
+    inherited.fill_roads(fields, true);
     read_requires(fields["requires"], cell);
     read_ignitions(fields["ignitions"], *phases, cell);
-    for (const PhaseId phase : cell.phases) read_phase(phase);
+    inherited.fill_cell(fields);
+    for (const PhaseId phase : cell.phases) {
+      read_phase(phase);
+      inherited.fill_phase(phases_[phase], phase);
+    }
   }
 
   void read_phase(PhaseId id) {

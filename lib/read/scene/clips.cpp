@@ -49,6 +49,11 @@ Clip read_clip(Reader& reader, const Named& entry) {
 }
 
 ClipId add_clip(Reader& reader, Clip clip) {
+  if (const ClipId of_controller = reader.clip_names.find(clip.name); of_controller != kNone) {
+    clip.used = true;
+    reader.scene.clips[of_controller] = std::move(clip);
+    return of_controller;
+  }
   const ClipId id = reader.builder.add(std::move(clip));
   reader.clip_names.add(reader.scene.clips[id].name, id);
   return id;
@@ -78,8 +83,11 @@ Playback::Entry read_playback_entry(Reader& reader, const YamlNode& node) {
 }  // namespace
 
 void read_clips(Reader& reader, const YamlNode& table) {
-  reader.has_clip_table = !is_absent(table);
-  for (const Named& entry : reader.table(table, "clip")) add_clip(reader, read_clip(reader, entry));
+  reader.has_clip_table = !is_absent(table) || reader.controller != nullptr;
+  for (const Named& entry : reader.table(table, "clip")) {
+    if (!is_absent(entry.value) || !reader.clip_names.has(entry.name))
+      add_clip(reader, read_clip(reader, entry));
+  }
 }
 
 ClipId use_clip(Reader& reader, const std::string& name, Span span) {

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/text.h"
+#include "read/scene/inherited.h"
+#include "read/scene/overlay.h"
 #include "read/scene/parts.h"
 
 namespace animbus {
@@ -38,12 +41,7 @@ bool check_format(Reader& reader, const YamlNode& root) {
 }
 
 void read_scene(Reader& reader, const YamlNode& root) {
-  if (!report_typos(reader, root) || !check_format(reader, root)) return;
-  if (!root.is_map()) {
-    reader.wrong_kind(root, "a scene",
-                      "a mapping with keys such as `tickets`, `stages` and `depots`");
-    return;
-  }
+  if (!is_readable(reader, root)) return;
   Scene& scene = reader.scene;
   const Fields fields(reader, root, kSceneShape);
   read_params(reader, fields["params"]);
@@ -56,9 +54,9 @@ void read_scene(Reader& reader, const YamlNode& root) {
   scene.integrity_per_actor =
       reader.number(fields["integrity_per_actor"], "`integrity_per_actor`", Sign::positive)
           .value_or(scene.integrity_per_actor);
-  scene.endless = reader.flag(fields["endless"], "`endless`");
-  scene.frame =
-      reader.number(fields["frame"], "`frame`", Sign::not_negative, Unit::seconds).value_or(0);
+  if (fields.has("endless")) scene.endless = reader.flag(fields["endless"], "`endless`");
+  scene.frame = reader.number(fields["frame"], "`frame`", Sign::not_negative, Unit::seconds)
+                    .value_or(scene.frame);
   read_variables(reader, fields);
   read_clips(reader, fields["clips"]);
   read_cells(reader, fields);
@@ -74,18 +72,63 @@ void read_scene(Reader& reader, const YamlNode& root) {
   scene.scenarios = read_scenarios(reader, fields["scenarios"]);
 }
 
+void take_up_libraries(const Manuscript& manuscript, Reader& reader) {
+  constexpr std::string_view kLeftOut =
+      "a library has it, but no chain of roads leads there, so it is left out; add a road";
+  reader.context.left_out = &manuscript.left_out;
+  for (const Inclusion& file : manuscript.includes) {
+    if (file.kind == Inclusion::Kind::library) reader.context.libraries.push_back(file.source);
+  }
+  for (const auto& place : manuscript.left_out.places)
+    reader.complaints.explain(place.first, kLeftOut);
+}
+
+/// What a library's names and values mean is known only in a scene.
+void keep_syntax_and_keys(std::vector<Diagnostic>& diagnostics) {
+  constexpr std::array<std::string_view, 4> kRules = {"syntax", "unknown-key", "duplicate-key",
+                                                      "key-case"};
+  std::erase_if(diagnostics,
+                [&](const Diagnostic& found) { return !contains(kRules, found.rule); });
+}
+
+void add_remarks_of(const Document& controller, Document& document) {
+  append(document.diagnostics, controller.diagnostics);
+  document.remarks = controller.remarks;
+  const Scene& scene = document.scene;
+  for (const Clip& clip : scene.clips) {
+    if (clip.used || scene.includes_as(Inclusion::Kind::library, clip.span)) continue;
+    document.remarks.push_back(fmt::format(
+        "no state plays a clip {}, so its length changes nothing; for one in a blend tree, give "
+        "the state a `play`",
+        ticked(clip.name)));
+  }
+}
+
 Document read_manuscript(const Manuscript& manuscript, const ScenarioFlags& flags,
                          const ParamChoice* choice) {
-  const YamlNode& root = manuscript.root;
-  Span start = root.entries().empty() ? root.span : root.entries()[0].key.span;
-  if (start.source == nullptr) start.source = manuscript.sources.front().get();
-  Document document{.scene = blank_scene(manuscript.sources.front(), start)};
-  Reader reader(document.scene, document.diagnostics, root.span.end - root.span.begin);
+  Document document{.scene = blank_scene(manuscript.sources.front(), manuscript.start),
+                    .is_library = manuscript.is_library,
+                    .diagnostics = manuscript.errors};
+  Scene& scene = document.scene;
+  scene.sources = manuscript.sources;
+  scene.includes = manuscript.includes;
+  if (!manuscript.errors.empty()) {
+    const YamlNode& name = field_of(manuscript.root, "scene");
+    if (name.is_scalar() && !is_absent(name)) scene.name = composed(name.text());
+    return document;
+  }
+  const Document* controller = manuscript.controller.get();
+  if (controller != nullptr) inherit_tables(controller->scene, scene);
+  Reader reader(scene, document.diagnostics, manuscript.root.span.end - manuscript.root.span.begin);
   reader.choice = choice;
-  read_scene(reader, root);
-  document.loads = !reader.complaints.has_errors();
+  reader.controller = controller != nullptr ? &controller->scene : nullptr;
+  take_up_libraries(manuscript, reader);
+  read_scene(reader, manuscript.root);
+  document.loads = !reader.complaints.has_errors() && !manuscript.is_library;
+  if (manuscript.is_library) keep_syntax_and_keys(document.diagnostics);
+  if (document.loads && controller != nullptr) add_remarks_of(*controller, document);
   tidy_findings(document.diagnostics);
-  if (document.loads) document.flag_errors = apply_scenario_flags(document.scene, flags, choice);
+  if (document.loads) document.flag_errors = apply_scenario_flags(scene, flags, choice);
   return document;
 }
 
@@ -108,13 +151,21 @@ class ManuscriptRecipe : public SceneRecipe, public std::enable_shared_from_this
 };
 
 }  // namespace
+
+bool is_readable(Reader& reader, const YamlNode& root) {
+  if (!report_typos(reader, root) || !check_format(reader, root)) return false;
+  if (!root.is_map())
+    reader.wrong_kind(root, "a scene",
+                      "a mapping with keys such as `tickets`, `stages` and `depots`");
+  return root.is_map();
+}
+
 }  // namespace reading
 
-Document read_document(reading::Manuscript manuscript, const ScenarioFlags& flags) {
+Document read_document(const reading::Manuscript& manuscript, const ScenarioFlags& flags) {
   Document document = reading::read_manuscript(manuscript, flags, nullptr);
   if (!present_params(document.scene).empty()) {
-    document.scene.recipe =
-        std::make_shared<reading::ManuscriptRecipe>(std::move(manuscript), flags);
+    document.scene.recipe = std::make_shared<reading::ManuscriptRecipe>(manuscript, flags);
   }
   return document;
 }
@@ -127,7 +178,8 @@ Document unreadable_document(const std::shared_ptr<const Source>& source,
 
 void tidy_findings(std::vector<Diagnostic>& diagnostics) {
   const auto identity = [](const Diagnostic& d) {
-    return std::tie(d.span.begin, d.span.end, d.rule, d.message);
+    return std::tuple_cat(std::tuple(d.span.file()),
+                          std::tie(d.span.begin, d.span.end, d.rule, d.message));
   };
   std::ranges::stable_sort(diagnostics, [&](const Diagnostic& a, const Diagnostic& b) {
     return identity(a) < identity(b);

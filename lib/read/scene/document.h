@@ -10,7 +10,7 @@
 namespace animbus {
 
 /// Reads one scene, and applies the flags if it loads. Throws `Failure` past a limit.
-Document read_document(reading::Manuscript manuscript, const ScenarioFlags& flags);
+Document read_document(const reading::Manuscript& manuscript, const ScenarioFlags& flags);
 
 /// Changes the scenarios of a complete scene as the flags say, and returns their errors. With any,
 /// the scene must not be run. Throws `Failure` past a limit.

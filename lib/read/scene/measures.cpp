@@ -29,11 +29,12 @@ void read_measure(Reader& reader, const Named& entry) {
   const std::size_t exprs_before = scene.exprs.size();
   const std::vector<Variable> builtins_before(scene.variables.begin(),
                                               scene.variables.begin() + kBuiltinCount);
+  const std::size_t left_out_named = reader.context.left_out_named;
   const ExprId value = reader.number_or_boolean(entry.value, "a measure");
   if (value == kNone) return reader.complaints.excuse(entry.name);
   Measure measure{entry.name, {}, expr_text(scene, value), entry.key.span, reader.complaints.scope};
   copy_tree(scene, value, measure.nodes);
-  scene.measures.push_back(std::move(measure));
+  if (reader.context.left_out_named == left_out_named) scene.measures.push_back(std::move(measure));
   // Whether `progress` is used, say, decides how a scene is run and judged.
   std::ranges::copy(builtins_before, scene.variables.begin());
   scene.exprs.resize(exprs_before);

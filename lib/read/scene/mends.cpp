@@ -20,10 +20,10 @@ ErrorKey key_of_error(const Diagnostic& error) {
 }
 
 template <class Documents, class Visit>
-void for_each_error(Documents& documents, Visit visit) {
+void for_each_error(Documents& documents, const Source& source, Visit visit) {
   for (auto& document : documents) {
     for (auto& found : document.diagnostics) {
-      if (found.severity == Severity::error && found.span.source != nullptr) visit(found);
+      if (found.severity == Severity::error && found.span.file() == source.name()) visit(found);
     }
   }
 }
@@ -61,7 +61,7 @@ void withdraw_failed_mends(std::vector<Document>& documents, const Source& sourc
   // Each trial reads the whole file, so a line with more mends than this loses the rest.
   constexpr std::size_t kMostTrials = 4;
   std::vector<Trial> trials;
-  for_each_error(documents, [&](Diagnostic& error) {
+  for_each_error(documents, source, [&](Diagnostic& error) {
     if (!error.edit || error.edit->is_safe) return;
     const std::uint32_t line = error.edit->span.start().line;
     const auto free =
@@ -71,7 +71,8 @@ void withdraw_failed_mends(std::vector<Document>& documents, const Source& sourc
   });
   if (trials.empty()) return;
   std::set<ErrorKey> known;
-  for_each_error(documents, [&](const Diagnostic& error) { known.insert(key_of_error(error)); });
+  for_each_error(documents, source,
+                 [&](const Diagnostic& error) { known.insert(key_of_error(error)); });
   for (const Trial& trial : trials) {
     std::vector<Document> mended;
     try {
@@ -80,7 +81,7 @@ void withdraw_failed_mends(std::vector<Document>& documents, const Source& sourc
       // The errors hid a limit, which is no fault of their mends.
       return;
     }
-    for_each_error(mended, [&](const Diagnostic& later) {
+    for_each_error(mended, source, [&](const Diagnostic& later) {
       const auto mend = trial.find(later.span.start().line);
       if (mend == trial.end() || known.contains(key_of_error(later))) return;
       if (!is_another_slip(later, *mend->second)) withdraw(*mend->second);

@@ -10,6 +10,10 @@
 
 namespace animbus::reading {
 
+// document.cpp
+/// Whether a file's document is a mapping in this format. Reports its typos.
+bool is_readable(Reader& reader, const YamlNode& root);
+
 // typos.cpp
 /// Reports and spoils what YAML has read otherwise than it was meant: tags, values split at a
 /// comma, a word processor's characters. False if the tree's very structure cannot be trusted.

@@ -116,6 +116,7 @@ class PromiseReader {
 void read_promises(Reader& reader, const YamlNode& table) {
   for (const Named& entry : reader.table(table, "promise")) {
     std::optional<Promise> promise;
+    const std::size_t left_out_named = reader.context.left_out_named;
     if (entry.value.is_map() || is_absent(entry.value)) {
       promise = PromiseReader(reader, entry).read();
     } else {
@@ -126,6 +127,7 @@ void read_promises(Reader& reader, const YamlNode& table) {
       reader.complaints.excuse(entry.name);
       continue;
     }
+    if (reader.context.left_out_named > left_out_named) continue;
     lower_promise(reader.scene, *promise);
     reader.scene.promises.push_back(std::move(*promise));
   }

@@ -90,7 +90,7 @@ void Reader::wrong_kind(const YamlNode& node, std::string_view role, std::string
 }
 
 void Reader::duplicate(std::string message, Span second, Span first, std::string help) {
-  if (second.begin < first.begin) std::swap(first, second);
+  if (second.source == first.source && second.begin < first.begin) std::swap(first, second);
   complaints.error("duplicate-key", second, std::move(message), std::move(help))
       .notes.push_back({"the first is here", first});
 }

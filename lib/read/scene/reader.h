@@ -92,6 +92,10 @@ class Reader {
   /// Without one, any name is a clip.
   bool has_clip_table = false;
   bool has_params = false;
+  /// Where a road can lead; filled when an error first needs it.
+  std::vector<std::string_view> target_names;
+  /// The scene of the Unity controller that is included, or null.
+  const Scene* controller = nullptr;
   /// Null unless the scene is being read again.
   const ParamChoice* choice = nullptr;
   /// An error may have cost some road its key.

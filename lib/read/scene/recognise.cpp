@@ -6,6 +6,8 @@
 
 #include "base/text.h"
 #include "read/expr/complaints.h"
+#include "read/expr/parse.h"
+#include "read/scene/overlay.h"
 #include "read/scene/shapes.h"
 #include "read/yaml/errors.h"
 
@@ -19,6 +21,10 @@ constexpr std::array<std::string_view, 4> kTellingKeys = {"roads", "phases", "ig
 /// Nearly every scene has all of these.
 constexpr std::array<std::string_view, 5> kUsualKeys = {"tickets", "stages", "depots", "phases",
                                                         "roads"};
+
+/// A GitLab CI file has `include` and `stages`, and an Ansible task `include` and `vars`.
+constexpr std::array<std::string_view, 9> kKeysBesideInclude = {
+    "scene", "params", "layers", "promises", "measures", "scenarios", "clips", "tickets", "depots"};
 
 /// The key that `text` is, or nearly is; else empty.
 std::string_view near_key(std::string_view text, std::span<const std::string_view> keys) {
@@ -94,7 +100,8 @@ bool looks_like_scene(const YamlNode& root) {
       return same_letters(entry.key.text(), word);
     });
   };
-  if (has("include") && has("promises")) return true;
+  if (has("include") && std::ranges::any_of(kKeysBesideInclude, has)) return true;
+  if (parse_boolean(trim(field_of(root, "library").text())) == true) return true;
   int signs = 0;
   int foreign_keys = 0;
   bool has_bare_sign = false;
@@ -120,6 +127,8 @@ bool looks_like_scene(std::string_view text) {
     return std::ranges::count_if(words,
                                  [&](std::string_view word) { return has_key(lower, word); });
   };
+  if (("\n" + lower).find("\nlibrary: true") != std::string::npos) return true;
+  if (has_key(lower, "include") && count(kKeysBesideInclude) > 0) return true;
   const auto tables = count(kCellTables);
   if (has_key(lower, "layers") && has_key(lower, "phases") && has_key(lower, "roads")) return true;
   return tables >= 2 || (tables == 1 && (count(kTellingKeys) > 0 || has_key(lower, "scene")));

@@ -6,9 +6,14 @@ namespace animbus::reading {
 namespace {
 
 /// Of the stages and depots.
-std::span<const std::string_view> target_names(const Reader& reader) {
+std::span<const std::string_view> target_names(Reader& reader) {
+  std::vector<std::string_view>& names = reader.target_names;
+  if (!names.empty()) return names;
   const auto all = reader.context.cell_names.names();
-  return all.first(all.size() - reader.scene.layers.size()).subspan(reader.ticket_count());
+  append(names, all.first(all.size() - reader.scene.layers.size()).subspan(reader.ticket_count()));
+  // A misspelt road leaves out the very cell that it means.
+  if (reader.context.left_out != nullptr) append(names, reader.context.left_out->cells);
+  return names;
 }
 
 constexpr const char* kHowToMoveALayer =

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "model/overrides.h"
 #include "read/scene/checks.h"
 #include "read/scene/parts.h"
 
@@ -32,7 +33,7 @@ std::vector<Override> read_overrides(Reader& reader, const YamlNode& table) {
                        "an override names another clip; declare one of that length under `clips`");
       continue;
     }
-    overrides.push_back({from, use_clip(reader, *name, entry.value.span)});
+    overrides.push_back({from, use_clip(reader, *name, entry.value.span), entry.key.span});
   }
   return overrides;
 }
@@ -58,18 +59,22 @@ Anchor read_anchor(Reader& reader, const YamlNode& node) {
   return anchor;
 }
 
-bool names_param(const Reader& reader, const Named& set) {
-  if (!reader.has_params) return false;
+VarId param_named(const Reader& reader, const Named& set) {
+  if (!reader.has_params) return kNone;
   const VarId id = reader.context.variable_names.find(reader.variable_name_in(set.name));
-  return id != kNone && reader.scene.variables[id].is_param;
+  return id != kNone && reader.scene.variables[id].is_param ? id : kNone;
 }
 
 /// Its other numbers may be computed from these.
 void read_params_of(Reader& reader, std::span<const Named> settings, Scenario& scenario) {
   for (const Named& set : settings) {
-    if (!names_param(reader, set)) continue;
+    const VarId id = param_named(reader, set);
+    if (id == kNone) continue;
+    // To be set is of no use to a param that nothing reads.
+    const bool is_used = reader.scene.variables[id].used;
     if (const auto setting = read_setting(reader, set.key, set.value))
       scenario.set.push_back(*setting);
+    reader.scene.variables[id].used = is_used;
   }
   if (!reader.has_params || reader.complaints.has_errors()) return;
   if (reader.choice != nullptr && reader.choice->scenario == scenario.name) {
@@ -99,11 +104,15 @@ Scenario read_scenario(Reader& reader, const Named& entry, CheckReader& checks) 
   read_params_of(reader, settings, scenario);
   const WithParams with_params(reader.scene, scenario.params);
   for (const Named& set : settings) {
-    if (names_param(reader, set)) continue;
+    if (param_named(reader, set) != kNone) continue;
     if (const auto setting = read_setting(reader, set.key, set.value))
       scenario.set.push_back(*setting);
   }
   scenario.overrides = read_overrides(reader, fields["overrides"]);
+  if (!reader.complaints.has_errors()) {
+    for (Diagnostic& idle : idle_overrides(reader.scene, scenario))
+      reader.complaints.warning(std::move(idle));
+  }
   scenario.each_loop = read_effects(reader, fields["each_loop"]);
   if (fields.has("timeline")) {
     scenario.timeline = read_action(reader, fields["timeline"], ActionHome::timeline);

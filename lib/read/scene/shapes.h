@@ -26,9 +26,9 @@ constexpr auto key_list(Keys... keys) {
 }
 
 inline constexpr auto kSceneKeys =
-    key_list("format", "scene", "actors", "integrity_per_actor", "endless", "params", "vars",
-             "actor_vars", "clips", "tickets", "stages", "depots", "layers", "frame", "from_any",
-             "always", "promises", "measures", "remote", "scenarios");
+    key_list("format", "scene", "include", "library", "actors", "integrity_per_actor", "endless",
+             "params", "vars", "actor_vars", "clips", "tickets", "stages", "depots", "layers",
+             "frame", "from_any", "always", "promises", "measures", "remote", "scenarios");
 inline constexpr auto kVariableKeys = key_list("start", "min", "max", "input", "whole");
 inline constexpr auto kClipKeys = key_list("length", "action");
 inline constexpr auto kTicketKeys = key_list("roads", "on_enter", "gate_entrance", "on_exit");

@@ -61,8 +61,8 @@ class TypoFinder {
     const auto begin = static_cast<std::uint32_t>(node.span.begin + bang);
     const Span span{node.span.source, begin, begin + static_cast<std::uint32_t>(tag.size())};
     if (same_letters(tag, "!include")) {
-      reader_.bad_value(span, "a scene cannot include another file",
-                        "paste the text here; `--scenarios` takes scenarios from a file");
+      reader_.bad_value(span, "a scene does not include files by a tag",
+                        "name the file at the top of the scene, as in `include: common.yaml`");
       return;
     }
     if (!is_condition || tag.starts_with("!!") || tag.starts_with("!<") || !node.is_scalar()) {

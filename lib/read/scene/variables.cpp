@@ -92,11 +92,31 @@ std::optional<Variable> read_variable(Reader& reader, const Named& entry, bool o
   return variable;
 }
 
+/// The controller's transitions have been built for its type.
+void amend_parameter(Reader& reader, const Named& entry, Variable& parameter) {
+  std::optional<Variable> variable =
+      is_absent(entry.value) ? std::nullopt : read_variable(reader, entry, true);
+  if (!variable) return;
+  if (variable->type == parameter.type && variable->trigger == parameter.trigger) {
+    variable->used = parameter.used;
+    parameter = std::move(*variable);
+    return;
+  }
+  reader.complaints
+      .error("type-mismatch", entry.value.span,
+             fmt::format("in the controller, {} is {}", ticked(entry.name),
+                         parameter.trigger ? "a trigger" : type_noun(parameter.type)),
+             "keep its type, or choose another name")
+      .notes.push_back({"it is declared here", parameter.span});
+}
+
 void read_variable_table(Reader& reader, const YamlNode& table, bool of_bus) {
   NameTable& names = of_bus ? reader.context.variable_names : reader.context.actor_variable_names;
   for (const Named& entry : reader.table(table, "variable")) {
     const VarId namesake = reader.context.variable_names.find(entry.name);
-    if (namesake != kNone && (of_bus || reader.scene.variables[namesake].is_param)) {
+    if (of_bus && namesake >= kBuiltinCount && !reader.scene.variables[namesake].is_param) {
+      amend_parameter(reader, entry, reader.scene.variables[namesake]);
+    } else if (namesake != kNone && (of_bus || reader.scene.variables[namesake].is_param)) {
       report_taken_name(reader, entry,
                         "delete this, or choose another name; a scenario's `set` gives a "
                         "built-in variable its first value");

@@ -23,6 +23,21 @@ constexpr std::size_t kMostPartsBeside = 500'000;
 /// However small it is, a layer looks at each stop.
 constexpr std::size_t kLeastPartsOfALayer = 50;
 
+/// The lengths themselves come later, since they may be computed from params.
+void expect_lengths(const Amendments& amendments, Layer& layer) {
+  const auto amended = amendments.layers.find(layer.name);
+  for (State& state : layer.states) {
+    const Motion& motion = *state.motion;
+    if (motion.guesses == 0) continue;
+    if ((amended != amendments.layers.end() && amended->second.contains(state.name)) ||
+        amendments.clips.contains(motion.clip)) {
+      state.motion = std::make_shared<const Motion>(Motion{.seconds = 1, .clip = motion.clip});
+    } else if (amendments.clips.contains(state.name)) {
+      state.motion = std::make_shared<const Motion>(Motion{.seconds = 1, .clip = state.name});
+    }
+  }
+}
+
 class DocumentMaker {
  public:
   DocumentMaker(const Controller& controller, const LoadOptions& options, SizeLimit& budget)
@@ -39,6 +54,20 @@ class DocumentMaker {
     }
     if (options_.purpose == Purpose::run) add_layers_beside(documents, sizes);
     return documents;
+  }
+
+  Document whole(const Amendments& amendments) const {
+    std::vector<Layer> layers = controller_.layers;
+    for (Layer& layer : layers) {
+      expect_lengths(amendments, layer);
+      if (&layer != layers.data() && !amendments.layers.contains(layer.name))
+        layer = as_run_beside(std::move(layer));
+    }
+    const auto all = transformed(layers, [](const Layer& layer) { return &layer; });
+    Document document = document_of(build(all, budget_), all);
+    for (std::size_t i = 1; i < layers.size(); ++i)
+      append(document.diagnostics, layers[i].diagnostics);
+    return document;
   }
 
  private:
@@ -142,6 +171,11 @@ class DocumentMaker {
 std::vector<Document> layer_documents(const Controller& controller, const LoadOptions& options,
                                       SizeLimit& budget) {
   return DocumentMaker(controller, options, budget).make();
+}
+
+Document whole_document(const Controller& controller, const Amendments& amendments,
+                        SizeLimit& budget) {
+  return DocumentMaker(controller, {}, budget).whole(amendments);
 }
 
 }  // namespace animbus::unity

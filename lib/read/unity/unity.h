@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,5 +24,17 @@ bool is_unity_file(std::string_view bytes);
 /// any thread. Throws `Failure` past a limit.
 std::vector<Document> load_controller(const std::string& path, std::string_view bytes,
                                       Projects& projects, const LoadOptions& options = {});
+
+/// What a scene file that includes a controller gives anew.
+struct Amendments {
+  std::set<std::string> clips;
+  /// For each layer that it names: the states that get a length.
+  std::map<std::string, std::set<std::string>> layers;
+};
+
+/// One scene for running, with the first layer as its stage and all others beside it. A state whose
+/// length is a guess plays the amended clip of the state's own name, if there is one.
+Document load_whole_controller(const std::string& path, std::string_view bytes, Projects& projects,
+                               const Amendments& amendments);
 
 }  // namespace animbus::unity

@@ -47,7 +47,7 @@ TEST(FalseClips, ALengthThatIsReadAsANameIsAWarning) {
   EXPECT_THAT(summary(findings_in(with_road_key("transition: [1, none]"))),
               ElementsAre("not-a-clip none"));
   EXPECT_THAT(summary(findings_in("scenarios: {a: {overrides: {walk: none}}}")),
-              ElementsAre("not-a-clip none"));
+              ElementsAre("unused-override walk", "not-a-clip none"));
 }
 
 TEST(FalseClips, NamesThatPeopleGiveAreSpared) {
