@@ -162,8 +162,8 @@ scenarios: {a: {overrides: {shrug: greet}}}
 """)
         self.assertEqual(self.findings(), [])
         [result] = self.results(SCENE)
-        self.assertEqual((list(result["promises"]), list(result["measures"]), list(result["depots"])),
-                         (["kept"], ["mood"], ["home"]))
+        self.assertEqual([list(result[table]) for table in ("promises", "measures", "depots")],
+                         [["kept"], ["mood"], ["home"]])
 
     def test_all_of_an_included_scene_is_judged(self):
         self.mod(GREETING.replace("library: true\n", ""))
@@ -217,7 +217,8 @@ scenarios: {a: {overrides: {shrug: greet}}}
         self.write("scenes/unrelated.yaml", "scene: x\ninclude: nothing.yaml")
         self.assertEqual(self.findings(LIBRARY), [])
         for changed in (LIBRARY, "common/deep.yaml"):
-            self.assert_finds("bad-value", "common/deep.yaml", "`river`", "--force-exclude", changed)
+            self.assert_finds("bad-value", "common/deep.yaml", "`river`",
+                              "--force-exclude", changed)
         self.assertEqual(self.findings("--force-exclude", "--exclude", "scenes", LIBRARY), [])
 
     def test_an_override_of_no_clip_is_not_ignored(self):
@@ -274,7 +275,7 @@ class Controllers(UnityTest):
 
     def findings(self, *paths):
         done = self.animbus("lint", *paths, "--format", "json", status=None)
-        return [(found["rule"], found["file"], found["severity"]) for found in json.loads(done.stdout)]
+        return [(one["rule"], one["file"], one["severity"]) for one in json.loads(done.stdout)]
 
     def test_runs_as_the_controller_does_with_all_its_layers(self):
         result = self.run_scene("")
@@ -301,7 +302,8 @@ class Controllers(UnityTest):
             "endless: false\nvars: {swings: 0}\ndepots: {worn: }\n"
             "stages: {Base Layer: {phases: {Ajar: {on_enter: swings += 1}},"
             " roads: {to: worn, when: swings >= 2}}}")
-        self.assertEqual((result["depots"]["worn"]["rate"], result["vars"]["swings"]["mean"]), (1, 2))
+        self.assertEqual(result["depots"]["worn"]["rate"], 1)
+        self.assertEqual(result["vars"]["swings"]["mean"], 2)
         self.assertEqual(self.findings("door.yaml"), [])
 
     def test_gets_promises_and_ranges(self):
@@ -318,7 +320,7 @@ class Controllers(UnityTest):
         self.controller.state("Spare")
         self.scene("promises: {p: {never: at('Base Layer/Broken')}}")
         alone = self.findings(FILE)
-        self.assertEqual({rule for rule, _, _ in alone}, {"ignored-transition", "unreachable-phase"})
+        self.assertEqual({one[0] for one in alone}, {"ignored-transition", "unreachable-phase"})
         self.assertEqual(self.findings("door.yaml"), alone)
         self.assertEqual(self.findings("."), alone)
         self.scene("allow: [ignored-transition, unreachable-phase]")

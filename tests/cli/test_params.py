@@ -178,7 +178,8 @@ class Lint(ParamsTest):
 
     def test_a_road_for_one_scenario_hides_no_stranding_in_another(self):
         scene = (SWITCH % "").replace("{roads: path}", "{roads: {to: path, when: hard}}")
-        self.assert_finds(scene + "scenarios: {hard: {set: {hard: true}}}", "may-strand", "declared")
+        scene += "scenarios: {hard: {set: {hard: true}}}"
+        self.assert_finds(scene, "may-strand", "declared")
 
     def test_promises(self):
         scene = SWITCH % "" + "scenarios: {hard: {set: {hard: true}}}\npromises: {p: {%s}}"
