@@ -102,7 +102,7 @@ Interval Bounds::bound_node(ExprId expr) {
       break;
     default: may_fault_[expr] = divides(node.op) && b.contains(0);
   }
-  if (program_.scene->exprs[expr].type == Type::boolean) return {0, kOne};
+  if (program_.nodes[expr].is_boolean) return {0, kOne};
   return apply_to_intervals(node.op, a, b, of({node.c}));
 }
 

@@ -62,6 +62,7 @@ class RelevanceFinder {
     // A clock stops just past the one value that it is compared with, so there is nothing to fold.
     for (const VarId clock : program_.clocks) counters_.keep_exact(clock);
     reads_.through_decisions();
+    for (const ExprId measure : program_.measures) reads_.through(measure);
     for (const Move& move : program_.timeline.moves) {
       if (options_.every_instruction || bounds_.may_fault(move)) read_exactly(move.target);
     }

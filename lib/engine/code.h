@@ -34,6 +34,7 @@ struct Interval {
 /// An `Expr`, under the same id, with its constants folded.
 struct Node {
   Op op = Op::constant;
+  bool is_boolean = false;
   /// With `tested`: the node is true when the variable is *outside* `within`.
   bool inverted = false;
   /// Set for a boolean variable, and for a comparison of a variable with a constant.

@@ -97,6 +97,7 @@ ExprId CodeCompiler::add_nodes(std::span<const Expr> exprs) {
     // What a trigger reads depends on which machine asks.
     if (node.tested != kNone && !scene.layers.empty() && scene.variables[node.tested].trigger)
       node = written;
+    node.is_boolean = expr.type == Type::boolean;
     nodes.push_back(node);
   }
   return end_of(nodes) - 1;

@@ -86,14 +86,18 @@ class Interpreter {
       }
     }
     if (!observer.is_measuring()) return;
-    for (std::size_t id = 0; id < program.measures.size(); ++id) {
-      Fixed value = 0;
-      const bool is_sound = quietly([&] {
-        value = evaluate(program.measures[id]);
-        return true;
-      });
-      observer.measured(state, id, is_sound ? std::optional(value) : std::nullopt);
-    }
+    for (std::size_t id = 0; id < program.measures.size(); ++id)
+      observer.measured(state, id, evaluate_quietly(program.measures[id]));
+  }
+
+  /// Empty if it would fault.
+  std::optional<Fixed> evaluate_quietly(ExprId expr) {
+    Fixed value = 0;
+    const bool is_sound = quietly([&] {
+      value = evaluate(expr);
+      return true;
+    });
+    return is_sound ? std::optional(value) : std::nullopt;
   }
 
   /// Asks a question at no cost in work, and as if the run went on. A fault ends nothing, and makes

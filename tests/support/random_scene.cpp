@@ -50,7 +50,8 @@ class SceneWriter {
     if (mix_.loosely_coupled && one_in(2)) text += "  l2:\n" + layer();
     text += "scenarios:\n  a:\n" + scenario();
     text += "  b:\n" + scenario();
-    return mix_.promises ? text + promises() : text;
+    if (mix_.promises) text += promises();
+    return mix_.measures ? text + measures() : text;
   }
 
  private:
@@ -249,7 +250,22 @@ class SceneWriter {
     return text;
   }
 
+  std::string wait_until() { return "{wait_until: " + watched() + "}"; }
+
+  /// Most wait between two turns, and some may spin.
+  std::string reacting_timeline() {
+    std::string steps = wait_until();
+    if (one_in(2))
+      steps += mix_.finite ? ", {wait: \"randint(0, 2) / 4\"}" : ", {wait: \"uniform(0, 1)\"}";
+    steps += ", {do: " + effect(1) + "}";
+    if (one_in(2)) steps += ", " + action(1);
+    if (one_in(4)) return "[" + steps + "]";
+    steps += ", " + (one_in(6) ? wait_until() : "{wait: 0.75}");
+    return "{repeat: " + any_of({"forever", "forever", "3"}) + ", action: [" + steps + "]}";
+  }
+
   std::string action(int depth) {
+    if (mix_.reacts && one_in(5)) return wait_until();
     if (depth < 2 && one_in(2)) {
       const std::string first = action(depth + 1);
       const std::string both = "[" + first + ", " + action(depth + 1) + "]";
@@ -279,7 +295,9 @@ class SceneWriter {
     if (one_in(5)) text += "    overrides: {walk: wave}\n";
     if (with_cast_ && one_in(3)) text += "    actors: [player, npc, npc]\n";
     if (!one_in(3)) text += "    each_loop: " + effect(0) + "\n";
-    if (one_in(4)) {
+    if (mix_.reacts) {
+      text += "    timeline: " + reacting_timeline() + "\n";
+    } else if (one_in(4)) {
       text += "    timeline: {repeat: forever, action: [{wait: 1.5}, " + action(1) + "]}\n";
     } else if (one_in(4)) {
       text += "    timeline: " + action(0) + "\n";
@@ -312,6 +330,18 @@ class SceneWriter {
     const std::string within = "    within: " + any_of({"0", "1", "1.5", "4"}) + "\n";
     text += promise("timely", {"after", "eventually"}, within);
     return text + promise("can", {"possible"});
+  }
+
+  std::string measures() {
+    std::string held = watched();
+    if (held.starts_with('[')) held = "flag and 2 / mood < 2";
+    const std::string amount =
+        !mix_.finite && one_in(2)
+            ? any_of(
+                  {"luck", "time", "mood * score", "phase_time", "progress", "time - total_loops"})
+            : any_of({"score", "mood", "integrity", "min(steps, 4)", "phase_loops", "2 / score",
+                      "actors[3].pep", "score - mood", "count(actor.pep < 1)", "7"});
+    return "measures:\n  held: " + held + "\n  amount: " + amount + "\n";
   }
 
   std::mt19937_64 random_;

@@ -22,6 +22,10 @@ struct SceneMix {
   /// With `layers`: two or three, and little that makes one machine's stops matter to another. Half
   /// of the scenarios end at a `max_time` at which much else happens.
   bool loosely_coupled = false;
+  /// Every scenario has a timeline with a `wait_until`.
+  bool reacts = false;
+  /// The same scene, with the measures `held`, a condition, and `amount`, a number, at its end.
+  bool measures = false;
 };
 
 /// The text of a small scene that loads and has a ticket, mixing the features of the format. The

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/json.h"
-#include "engine/state.h"
+#include "engine/program.h"
 
 namespace animbus {
 
@@ -19,27 +19,31 @@ struct Reading {
   /// Of a condition: when it first held, or `kNever`; and for how long in all.
   Fixed first = kNever;
   Fixed seconds = 0;
+  Fixed noted_at = 0;
 
   bool has_extremes() const { return lowest <= highest; }
 };
 
-/// Follows the measures through a run, for an observer that passes on these two calls.
+/// Follows the measures through a run. It need be told only of the tests at which a value changes.
 class Readings {
  public:
   explicit Readings(const Program& program) : all_(program.measures.size()) {}
 
-  void measured(const State& state, std::size_t measure, std::optional<Fixed> value) {
+  void note(std::size_t measure, Fixed time, std::optional<Fixed> value) {
     Reading& reading = all_[measure];
+    // Time passes only from a rest, which is a test.
+    if (reading.last.value_or(0) != 0) reading.seconds += time - reading.noted_at;
+    reading.noted_at = time;
     reading.last = value;
     if (!value) return;
     reading.lowest = std::min(reading.lowest, *value);
     reading.highest = std::max(reading.highest, *value);
-    if (*value != 0) reading.first = std::min(reading.first, state.slots[kTime]);
+    if (*value != 0) reading.first = std::min(reading.first, time);
   }
 
-  /// Time passes from a rest, which was the last test.
-  void time_passed(Fixed seconds) {
-    for (Reading& reading : all_) reading.seconds += reading.last.value_or(0) != 0 ? seconds : 0;
+  /// For a run whose last test may have gone untold.
+  void end_at(Fixed time) {
+    for (std::size_t id = 0; id < all_.size(); ++id) note(id, time, all_[id].last);
   }
 
   void clear() { std::ranges::fill(all_, Reading()); }

@@ -39,12 +39,10 @@ struct Tallying : Unobserved {
     for (const Parked& layer : state.layers) {
       if (layer.position.rest == Rest::loop) tally.phases[layer.position.phase].seconds += seconds;
     }
-    if (has_measures) [[unlikely]]
-      readings.time_passed(seconds);
   }
   bool is_measuring() const { return has_measures; }
   void measured(const State& state, std::size_t measure, std::optional<Fixed> value) {
-    readings.measured(state, measure, value);
+    readings.note(measure, state.slots[kTime], value);
   }
   void took(const State& /*state*/, RoadId road) { ++tally.roads[road]; }
   void wrote(const State& /*state*/, VarId variable, Fixed /*before*/, const Effect* /*cause*/) {
@@ -115,7 +113,8 @@ class Runner::Bus {
       tally.variables[variable] += end.slots[variable] - start_.slots[variable];
     }
     if (!tally.promises.empty()) count_broken_promises(number, end);
-    if (stepper.observer.has_measures) count_readings();
+    if (stepper.observer.has_measures)
+      tally.add_readings(scene(), stepper.observer.readings, end.slots[kTime]);
     return end;
   }
 
@@ -145,21 +144,6 @@ class Runner::Bus {
     }
   }
 
-  [[gnu::noinline]] void count_readings() {
-    for (std::size_t id = 0; id < scene().measures.size(); ++id) {
-      const Reading& reading = stepper.observer.readings.all()[id];
-      Tally::MeasureSum& sum = stepper.observer.tally.measures[id];
-      if (scene().measures[id].is_condition()) {
-        if (reading.first != kNever) sum.first.add(reading.first);
-        sum.seconds += reading.seconds;
-      } else if (reading.has_extremes()) {
-        if (reading.last) sum.final.add(*reading.last);
-        sum.lowest.add(reading.lowest);
-        sum.highest.add(reading.highest);
-      }
-    }
-  }
-
   RecentValues times_;
   std::uint64_t seed_;
   State start_;
@@ -186,8 +170,10 @@ void Runner::reach(std::uint64_t number, PhaseId phase) {
   bus_->stepper.observer.reach(phase);
 }
 
-const State& Runner::resume(std::uint64_t number, const State& state, const SeededChance& chance) {
+const State& Runner::resume(std::uint64_t number, const State& state, const SeededChance& chance,
+                            const Readings& readings) {
   bus_->jump_to(state, chance);
+  bus_->stepper.observer.readings = readings;
   return bus_->finish(number);
 }
 

@@ -36,7 +36,8 @@ class Runner {
   /// Counts that a run has reached a phase, unless that is counted already.
   void reach(std::uint64_t number, PhaseId phase);
   /// Plays a run on from `state`, and counts its end. Throws `TooMuchWork`.
-  const State& resume(std::uint64_t number, const State& state, const SeededChance& chance);
+  const State& resume(std::uint64_t number, const State& state, const SeededChance& chance,
+                      const Readings& readings);
 
  private:
   class Bus;

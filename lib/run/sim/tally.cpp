@@ -37,6 +37,22 @@ Tally::Tally(const Scene& scene)
       promises(scene.promises.size()),
       measures(scene.measures.size()) {}
 
+void Tally::add_readings(const Scene& scene, Readings& readings, Fixed end_time) {
+  readings.end_at(end_time);
+  for (std::size_t id = 0; id < readings.all().size(); ++id) {
+    const Reading& reading = readings.all()[id];
+    MeasureSum& sum = measures[id];
+    if (scene.measures[id].is_condition()) {
+      if (reading.first != kNever) sum.first.add(reading.first);
+      sum.seconds += reading.seconds;
+    } else if (reading.has_extremes()) {
+      if (reading.last) sum.final.add(*reading.last);
+      sum.lowest.add(reading.lowest);
+      sum.highest.add(reading.highest);
+    }
+  }
+}
+
 std::uint64_t Tally::runs() const {
   std::uint64_t all = 0;
   for (const OutcomeSum& outcome : outcomes) all += outcome.count;

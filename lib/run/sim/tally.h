@@ -9,6 +9,7 @@
 
 #include "engine/outcome.h"
 #include "model/place.h"
+#include "run/sim/readings.h"
 #include "run/sim/value_counts.h"
 
 namespace animbus {
@@ -100,6 +101,9 @@ struct Tally {
     ends[place][outcome] += times;
     loops.add(run_loops, times);
   }
+
+  /// Counts those of a run that has ended at `end_time`.
+  void add_readings(const Scene& scene, Readings& readings, Fixed end_time);
 
   std::uint64_t runs() const;
   void add(const Tally& other);

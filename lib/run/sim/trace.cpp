@@ -48,8 +48,7 @@ class Narrator : public Unobserved {
     tell(state, Kind::phase, key, entrance_story(scene_, state), std::move(fields));
   }
 
-  void time_passed(const State& state, Fixed seconds) {
-    readings_.time_passed(seconds);
+  void time_passed(const State& state, Fixed /*seconds*/) {
     tried_.clear();
     for (MachineId id = 0; id < state.machine_count(); ++id) {
       const MachineState& at = state.position(id);
@@ -204,7 +203,7 @@ class Narrator : public Unobserved {
   bool is_measuring() const { return !readings_.empty(); }
   void measured(const State& state, std::size_t id, std::optional<Fixed> value) {
     const bool has_held = readings_.all()[id].first != kNever;
-    readings_.measured(state, id, value);
+    readings_.note(id, state.slots[kTime], value);
     const Measure& measure = scene_.measures[id];
     if (measure.is_condition() && !has_held && value.value_or(0) != 0)
       tell(state, Kind::measure, measure.name, "first holds",

@@ -22,9 +22,11 @@ TEST(SeededChance, IsPcg64OnItsDefaultStream) {
 
 TEST(Simulate, NeitherThreadsNorPartsChangeATally) {
   for (std::uint64_t seed = 0; seed < test::seed_count(48); ++seed) {
-    const Scene scene = test::scene_from(
-        test::random_scene(seed, {.fades = seed % 4 >= 2, .layers = seed % 4 == 3}));
-    const Program program = compile(scene, scene.scenarios.front());
+    const Scene scene = test::scene_from(test::random_scene(seed, {.fades = seed % 4 >= 2,
+                                                                   .layers = seed % 4 == 3,
+                                                                   .reacts = seed % 3 == 1,
+                                                                   .measures = seed % 5 < 2}));
+    const Program program = compile(scene, scene.scenarios.front(), scene.measures);
     const Tally whole = simulate(program, {.seed = seed, .end = 200});
     Tally parts = simulate(program, {.seed = seed, .first = 77, .end = 200, .jobs = 3});
     parts.add(tally_from_json(

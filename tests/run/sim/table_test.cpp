@@ -32,8 +32,8 @@ std::uint64_t expect_every_path_agrees(const Program& program, std::uint64_t run
     runner.run(0, runs / 3);
     runner.run(runs / 3, runs);
     EXPECT_TRUE(runner.tally() == wanted)
-        << to_json(runner.tally()).dump() << "\nis not\n"
-        << to_json(wanted).dump() << "\nfor "
+        << to_json(runner.tally(), *program.scene).dump() << "\nis not\n"
+        << to_json(wanted, *program.scene).dump() << "\nfor "
         << "capacity " << options.capacity << ", looseness " << static_cast<int>(options.looseness)
         << ", advance " << options.advance;
     if (testing::Test::HasFailure()) break;
@@ -95,6 +95,39 @@ TEST(Table, GeneratedLayersAndFadesGiveTheSteppersTally) {
     }
   }
   EXPECT_GT(in_table, seeds * 20);
+}
+
+/// Returns how many runs stayed in the table.
+std::uint64_t expect_watched_scenes_agree(std::uint64_t seeds, bool always_reacts) {
+  std::uint64_t in_table = 0;
+  for (std::uint64_t seed = 0; seed < seeds && !testing::Test::HasFailure(); ++seed) {
+    const std::string text = test::random_scene(seed, {.finite = seed % 3 == 0,
+                                                       .promises = seed % 4 == 1,
+                                                       .fades = seed % 5 == 0,
+                                                       .layers = seed % 7 == 0,
+                                                       .reacts = always_reacts || seed % 4 == 0,
+                                                       .measures = !always_reacts});
+    SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + text);
+    const Scene scene = test::scene_from(text);
+    for (const Scenario& scenario : scene.scenarios) {
+      Program program = compile(scene, scenario, scene.measures);
+      program.limits.max_roads = 200;
+      program.limits.max_instant_steps = 50;
+      if (seed % 11 == 0) program.limits.max_loops = 70 * kOne;
+      in_table += expect_every_path_agrees(program, 40);
+    }
+  }
+  return in_table;
+}
+
+TEST(Table, APlayerWhoReactsGivesTheSteppersTally) {
+  const std::uint64_t seeds = test::seed_count(50);
+  EXPECT_GT(expect_watched_scenes_agree(seeds, true), seeds * 30);
+}
+
+TEST(Table, GeneratedMeasuresGiveTheSteppersTally) {
+  const std::uint64_t seeds = test::seed_count(50);
+  EXPECT_GT(expect_watched_scenes_agree(seeds, false), seeds * 30);
 }
 
 TEST(Table, TestsPromisesOnLooseValues) {

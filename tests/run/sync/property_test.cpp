@@ -12,7 +12,9 @@ constexpr std::uint64_t kRunsOfEach = 12;
 /// The second half have fades, layers or both.
 Study random_study(std::uint64_t seed) {
   const bool is_mixed = seed >= kRandomScenes / 2;
-  const SceneMix mix = {.fades = is_mixed && seed % 4 != 0, .layers = is_mixed && seed % 4 != 1};
+  const SceneMix mix = {.fades = is_mixed && seed % 4 != 0,
+                        .layers = is_mixed && seed % 4 != 1,
+                        .reacts = seed % 5 == 2};
   return first_study(random_scene(seed, mix) + "remote: [lever, ping, current_speed]\n");
 }
 
@@ -29,7 +31,7 @@ TEST(RandomScenes, TheBusRunsAsInSim) {
     const Batch batch{.seed = seed, .end = kRunsOfEach};
     const Tally alone = simulate(study.compile(), batch);
     const SyncTally paired = sync_runs(study, random_link(seed), batch).tally;
-    EXPECT_TRUE(paired.time == alone.time) << seed;
+    EXPECT_TRUE(paired.time == alone.time.sum) << seed;
     for (std::size_t id = 0; id < alone.phases.size(); ++id) {
       EXPECT_EQ(paired.phases[id].bus, alone.phases[id].entries) << seed;
     }

@@ -23,7 +23,8 @@ TableCursor::TableCursor(const Program& program, const TablePlan& plan)
       loose_timeline_(plan.loose_timeline),
       loose_clock_(plan.loose_clock),
       most_loops_(kMostWork),
-      most_seconds_(kMaxFixed - longest_stretch(program) - 1) {
+      most_seconds_(kMaxFixed - longest_stretch(program) - 1),
+      readings_(program) {
   ScenarioWorld::apply_settings(machine_);
   start_ = machine_.state;
   for (VarId variable = 0; variable < std::ssize(plan.loose); ++variable) {
@@ -108,6 +109,10 @@ std::int64_t TableCursor::pass_time(TableOp& op) {
   return seconds == most ? TableOp::kGetsThere : TableOp::kStopsOnTheWay;
 }
 
+inline void TableCursor::note(const TableOp& op, std::optional<Fixed> value) {
+  readings_.note(op.index, most_seconds_ - meters_.seconds_left + op.measured.seconds, value);
+}
+
 TableOp* TableCursor::follow(TableOp* op) {
   using Code = TableOp::Code;
   const Fixed* const slots = machine_.state.slots.data();
@@ -158,6 +163,11 @@ TableOp* TableCursor::follow(TableOp* op) {
         wait_left_ = drawn(*op);
         op = op->next + TableOp::kYes;
         break;
+      case Code::note:
+        note(*op, op->measured.has_value ? std::optional(op->measured.value) : std::nullopt);
+        op = op->next;
+        break;
+      case Code::gauge:
       case Code::search:
       case Code::execute:
       case Code::evaluate:
@@ -197,12 +207,8 @@ Fixed TableCursor::clock_reading(VarId clock) const {
 }
 
 std::int64_t TableCursor::watch(ExprId condition) {
-  bool yes = false;
-  const bool is_sound = machine_.quietly([&] {
-    yes = machine_.evaluate(condition) != 0;
-    return true;
-  });
-  return !is_sound ? TableOp::kEnded : yes ? TableOp::kYes : TableOp::kNo;
+  const std::optional<Fixed> value = machine_.evaluate_quietly(condition);
+  return !value ? TableOp::kEnded : *value != 0 ? TableOp::kYes : TableOp::kNo;
 }
 
 std::int64_t TableCursor::run_on_machine(const TableOp& op) {
@@ -212,6 +218,9 @@ std::int64_t TableCursor::run_on_machine(const TableOp& op) {
       return static_cast<std::int64_t>(machine_.chance.pick({op.list.sums, op.list.size}, {}));
     case TableOp::Code::pick_weighed: return pick_weighed(op.list);
     case TableOp::Code::watch: return watch(op.index);
+    case TableOp::Code::gauge:
+      note(op, machine_.evaluate_quietly(machine_.program.measures[op.index]));
+      return 0;
     case TableOp::Code::test_clock:
       return Interval{op.change.low, op.change.high}.contains(clock_reading(op.variable)) ? 1 : 0;
     case TableOp::Code::restart_clock:

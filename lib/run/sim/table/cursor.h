@@ -4,6 +4,7 @@
 
 #include "engine/interpreter.h"
 #include "engine/scenario_world.h"
+#include "run/sim/readings.h"
 #include "run/sim/seeded_chance.h"
 #include "run/sim/table/draws.h"
 #include "run/sim/table/plan.h"
@@ -33,6 +34,7 @@ class TableCursor {
     machine_.chance = chance;
     meters_ = meters;
     into_stretch_ = 0;
+    readings_.clear();
   }
 
   /// Runs ops until one needs the caller. It has added the steps of an `end`, but if the op that it
@@ -62,6 +64,7 @@ class TableCursor {
   }
   const TableMeters& meters() const { return meters_; }
   const State& loose_state() const { return machine_.state; }
+  Readings& readings() { return readings_; }
   SeededChance& chance() { return machine_.chance; }
 
   /// Fills in the loose part of a state from the table, which may be a step ahead of the cursor.
@@ -80,6 +83,7 @@ class TableCursor {
   std::int64_t pass_time(TableOp& op);
   std::int64_t pick_weighed(const TableOp::List& weights);
   std::int64_t watch(ExprId condition);
+  void note(const TableOp& op, std::optional<Fixed> value);
   /// A loose clock's slot holds the time at which it was 0, so that passing time costs no more.
   Fixed clock_reading(VarId clock) const;
   /// False, and nothing passes, if that would come too near the limit.
@@ -100,6 +104,7 @@ class TableCursor {
   Fixed into_stretch_ = 0;
   Fixed wait_left_ = 0;
   bool too_near_ = false;
+  Readings readings_;
   std::vector<Fixed> sums_;
 };
 

@@ -30,7 +30,9 @@ TableEngine::TableEngine(const Program& program, std::uint64_t seed, Looseness l
 bool TableEngine::is_usable() const {
   constexpr std::size_t kMostResults = 64;
   // The ops for loose values know of one machine, and of no fade.
-  if (!program_.is_plain && contains(plan_.loose, true)) return false;
+  if (!program_.has_plain_loops && contains(plan_.loose, true)) return false;
+  // The cursor, which would play such a timeline, knows no tabled value.
+  if (program_.timeline.reacts && plan_.loose_timeline) return false;
   return start_ != nullptr && cursor_.has_room() && plan_.loose_results.size() <= kMostResults;
 }
 
@@ -135,7 +137,7 @@ std::uint64_t TableEngine::run(std::uint64_t first, std::uint64_t end) {
   std::uint64_t stop = 0;
   if (plan_.fixed_meters) {
     stop = picks ? run_unmetered<Code::pick>(first, end) : run_unmetered<Code::flip>(first, end);
-  } else if (!plan_.loose_results.empty()) {
+  } else if (!plan_.loose_results.empty() || !program_.measures.empty()) {
     stop = run_on_cursor(first, end);
   } else if (program_.is_watched()) {
     stop = picks ? run_metered<Code::pick, true>(first, end)
@@ -191,6 +193,8 @@ void TableEngine::count_cursors_end(std::uint64_t number, TableOp& op) {
   }
   count_end(number, loose.ended() ? loose.ending : table_.note(&op).ending, op, cursor_.totals());
   if (table_.note(&op).breaks_promises) note_first_breaks(number, op);
+  if (!program_.measures.empty())
+    sums_.add_readings(*program_.scene, cursor_.readings(), cursor_.totals().time);
   if (plan_.fixed_meters && op.range == 0 && known_ends_.size() < UINT16_MAX) {
     known_ends_.push_back({&op, cursor_.totals()});
     op.range = static_cast<std::uint16_t>(known_ends_.size());
@@ -265,7 +269,8 @@ void TableEngine::hand_over(std::uint64_t number, const Table::Handover& handove
   state_.slots[kTime] = totals.time + handover.seconds - plan_.time_ahead(state_);
   state_.slots[kTotalLoops] = (totals.loops + handover.loops) * kOne;
   state_.work = checked_work(number, totals.work + handover.work);
-  const std::int64_t stepped = runner_.resume(number, state_, cursor_.chance()).work - state_.work;
+  const std::int64_t stepped =
+      runner_.resume(number, state_, cursor_.chance(), cursor_.readings()).work - state_.work;
   account_.balance += totals.work / 2 + stepped / TableAccount::kInvestedPart - kHandoverPrice;
 }
 

@@ -45,6 +45,10 @@ struct alignas(64) TableOp {
     test_clock,     ///< As `test`, for a clock.
     restart_clock,  ///< Sets the clock `variable` to 0.
 
+    // These give the measure `index` a new value, likewise.
+    note,   ///< The one in `measured`.
+    gauge,  ///< What it has by the loose variables.
+
     // The cursor stops at these.
     hole,       ///< Not recorded yet.
     visit,      ///< The last commit entered phases that have no bit in `phases`.
@@ -86,6 +90,13 @@ struct alignas(64) TableOp {
     UInt128 sum;
   };
 
+  struct Measured {
+    /// How much later it is than the end of the stretch that the meters have counted.
+    Fixed seconds;
+    bool has_value;
+    Fixed value;
+  };
+
   struct List {
     const Fixed* sums;
     std::size_t size;
@@ -105,6 +116,7 @@ struct alignas(64) TableOp {
     Steps steps = {};
     Change change;
     Stretch stretch;
+    Measured measured;
     List list;
   };
 

@@ -77,9 +77,8 @@ class Grouping {
     };
     pin(kCurrentCell);
     pin(kCurrentPhase);
-    for (const VarId clock : {kPhaseTime, kProgress}) {
-      if (program_.scene->variables[clock].used) pin(clock);
-    }
+    if (program_.keeps_phase_time) pin(kPhaseTime);
+    if (program_.keeps_progress) pin(kProgress);
     for (const Instruction& instruction : program_.instructions) {
       if (instruction.code != Instruction::Code::join &&
           instruction.code != Instruction::Code::leave)
@@ -93,6 +92,7 @@ class Grouping {
     for (const Test& test : program_.tests) {
       if (test.variable == kNone) tie_alone(test.expr);
     }
+    for (const ExprId measure : program_.measures) tie_alone(measure);
     for (const Candidate& candidate : program_.candidates) {
       tie_alone(candidate.weight.expr);
       tie_alone(candidate.chance.expr);
@@ -192,6 +192,10 @@ void put_stand_ins(TablePlan& plan, Grouping& grouping) {
     if (instruction.code == Instruction::Code::branch) replace_chance(instruction.value);
     if (instruction.variable != kNone && plan.loose[instruction.variable]) instruction.value = {};
   }
+  for (const ExprId measure : plan.program.measures) {
+    plan.loose_measures.push_back(grouping.is_loose(measure));
+    if (plan.loose_measures.back()) plan.program.nodes[measure] = {};
+  }
   if (plan.loose_timeline) plan.program.timeline = {};
 }
 
@@ -212,7 +216,8 @@ TablePlan::TablePlan(const Program& original, Looseness looseness)
   loose_timeline = loose_clock && !is_chain_of_waits(original.timeline);
   put_stand_ins(*this, grouping);
 
-  could_fix_meters = !contains(loose, true) && original.phases.size() <= TableOp::kPhaseBits;
+  could_fix_meters = !contains(loose, true) && original.measures.empty() &&
+                     original.phases.size() <= TableOp::kPhaseBits;
   fixed_meters = could_fix_meters && looseness == Looseness::nothing;
   if (!fixed_meters) {
     Limits& limits = program.limits;

@@ -39,6 +39,8 @@ struct TablePlan {
   std::vector<bool> loose_numbers;
   /// By `ExprId`: the parts of promises, in which a fault ends no run.
   std::vector<bool> of_promises;
+  /// Beside `Program::measures`.
+  std::vector<bool> loose_measures;
   /// The time is loose, and so are the promises' clocks and what is left of the timeline's wait.
   bool loose_clock = false;
   /// All of the timeline is loose, since it is more than one chain of waits and effects.

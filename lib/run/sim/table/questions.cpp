@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace animbus {
 namespace {
@@ -43,9 +44,32 @@ TableOp test_op(TableCode code, VarId variable, Interval within) {
 }  // namespace
 
 Questioner::Questioner(const Program& original, const TablePlan& plan, TableOracle& oracle)
-    : original_(original), plan_(plan), oracle_(oracle) {}
+    : measured_values(original.measures.size(), kStale),
+      original_(original),
+      plan_(plan),
+      oracle_(oracle) {}
 
-void Questioner::begin_step() { known_.clear(); }
+void Questioner::begin_step(Fixed horizon) {
+  known_.clear();
+  horizon_ = horizon;
+}
+
+void Questioner::note_loose_change() {
+  known_.clear();
+  for (std::size_t id = 0; id < measured_values.size(); ++id) {
+    if (plan_.loose_measures[id]) measured_values[id] = kStale;
+  }
+}
+
+void Questioner::measured(const State& state, std::size_t measure, std::optional<Fixed> value) {
+  // A loose measure has a constant for a stand-in, so it differs only from `kStale`.
+  const Fixed word = value.value_or(kNoValue);
+  if (std::exchange(measured_values[measure], word) == word) return;
+  TableOp op = indexed_op(plan_.loose_measures[measure] ? TableCode::gauge : TableCode::note,
+                          static_cast<std::int32_t>(measure));
+  op.measured = {plan_.loose_clock ? 0 : state.slots[kTime] - horizon_, value.has_value(), word};
+  oracle_.answer({op, 1});
+}
 
 bool Questioner::chance(Fixed p, Site site) {
   if (plan_.loose_numbers[site.id])
@@ -116,6 +140,7 @@ Fixed Questioner::next_stop(const Program& program, const State& state, Fixed mo
                          .answers = TableOp::kTooNearTheLimit + 1,
                          .phase = state.rest == Rest::loop ? state.phase : kNone};
   question.op.stretch = {most, 0};
+  note_loose_change();
   const std::int64_t answer = ask_loose(question);
   wait_ends_ = waits && (answer == TableOp::kStopsOnTheWay || answer == TableOp::kBothEnd);
   return answer >= TableOp::kGetsThere ? most : 0;
@@ -191,7 +216,7 @@ bool Questioner::writes_itself(State& /*state*/, const Instruction& write, Fixed
     return true;
   }
   const auto index = static_cast<std::int32_t>(&write - plan_.program.instructions.data());
-  known_.clear();
+  note_loose_change();
   ask_loose(
       {simple_write(original_.instructions[index]).value_or(indexed_op(TableCode::execute, index)),
        2});
@@ -200,7 +225,7 @@ bool Questioner::writes_itself(State& /*state*/, const Instruction& write, Fixed
 
 void Questioner::change_if_loose(VarId variable, Arithmetic arithmetic, Fixed amount) {
   if (!plan_.loose[variable]) return;
-  known_.clear();
+  note_loose_change();
   oracle_.answer(
       {simple_write({.arithmetic = arithmetic, .variable = variable, .value = {kNone, amount}})
            .value(),

@@ -43,7 +43,11 @@ class Questioner : public StillWorld, public Unobserved {
   std::vector<TallyEvent> events;
   bool began_stretch = false;
 
-  void begin_step();
+  /// By measure: the value that the cursor has, or one of two marks. It is part of a rest.
+  std::vector<Fixed> measured_values;
+
+  /// `horizon` is the time that the cursor's meters stand for.
+  void begin_step(Fixed horizon);
 
   bool chance(Fixed p, Site site);
   std::size_t pick(std::span<const Fixed> sums, Site site);
@@ -62,13 +66,16 @@ class Questioner : public StillWorld, public Unobserved {
   template <class Bus>
   bool stop(Bus& bus, Fixed seconds) {
     if (!plan_.loose_clock) return ScenarioWorld().stop(bus, seconds);
-    if (!wait_ends_) return !bus.state.ended();
+    if (bus.state.ended()) return false;
+    if (!wait_ends_) return !bus.program.timeline.reacts || react(bus) != Reaction::broken_off;
     LooseWaits<Bus> host(bus, *this);
     return TimelinePlayer(bus.program.timeline, bus.state.timeline.data(), host).advance(kSomeTime);
   }
   template <class Bus>
   Reaction react(Bus& bus) {
-    return ScenarioWorld().react(bus);
+    if (!plan_.loose_clock) return ScenarioWorld().react(bus);
+    LooseWaits<Bus> host(bus, *this);
+    return TimelinePlayer(bus.program.timeline, bus.state.timeline.data(), host).react();
   }
   template <class Bus>
   bool each_loop(Bus& bus) {
@@ -87,6 +94,8 @@ class Questioner : public StillWorld, public Unobserved {
   void time_passed(const State& state, Fixed seconds);
   void judged(const State& state, RoadId road, Verdict verdict, Fixed weight);
   void took(const State& state, RoadId road);
+  bool is_measuring() const { return !measured_values.empty(); }
+  void measured(const State& state, std::size_t measure, std::optional<Fixed> value);
 
   /// The stepper's, which a loose op may end.
   void attach(State& state) { state_ = &state; }
@@ -94,6 +103,9 @@ class Questioner : public StillWorld, public Unobserved {
  private:
   /// What the tabled timeline has left of any wait that takes time. The cursor knows how much.
   static constexpr Fixed kSomeTime = 1;
+  /// Of a measure: the cursor's value may be out of date; or it is none.
+  static constexpr Fixed kStale = kMaxFixed + 1;
+  static constexpr Fixed kNoValue = kMaxFixed + 2;
 
   template <class Bus>
   class LooseWaits : public BusTimelineHost<Bus> {
@@ -113,12 +125,15 @@ class Questioner : public StillWorld, public Unobserved {
   bool start_loose_timeline();
   TableOp change_of(TableOp::Code code, VarId variable) const;
   std::optional<TableOp> simple_write(const Instruction& write) const;
+  /// Forgets what is known of the loose values.
+  void note_loose_change();
   void change_if_loose(VarId variable, Instruction::Arithmetic arithmetic, Fixed amount);
 
   const Program& original_;
   const TablePlan& plan_;
   TableOracle& oracle_;
   State* state_ = nullptr;
+  Fixed horizon_ = 0;
   bool wait_ends_ = false;
   /// Of the open roads of the priority at hand, as `pick_weighed` lists them.
   std::vector<Fixed> weights_;

@@ -65,6 +65,7 @@ class TableRecorder::Work final : public TableOracle {
     pack_word(key_, rest.instant_moves);
     pack_word(key_, rest.instant_steps);
     pack_word(key_, rest.roads_since_loop);
+    for (const Fixed value : questioner_.measured_values) pack_word(key_, value);
     if (plan_.fixed_meters) {
       for (const Fixed word : {static_cast<Fixed>(meters.counts_left >> 32),
                                static_cast<Fixed>(meters.counts_left & 0xffff'ffff),
@@ -84,6 +85,7 @@ class TableRecorder::Work final : public TableOracle {
     state().instant_moves = unpack_word(key);
     state().instant_steps = unpack_word(key);
     state().roads_since_loop = unpack_word(key);
+    for (Fixed& value : questioner_.measured_values) value = unpack_word(key);
     loops_before_ = state().slots[kTotalLoops];
     horizon_before_ = horizon();
     questioner_.events.clear();
@@ -91,7 +93,7 @@ class TableRecorder::Work final : public TableOracle {
   }
 
   void take_step() {
-    questioner_.begin_step();
+    questioner_.begin_step(horizon());
     stepper_.step();
   }
 
@@ -160,12 +162,14 @@ class TableRecorder::Work final : public TableOracle {
     for (std::size_t steps = 0;
          steps < most_steps && !state().ended() && !state().stands && !next_question_; ++steps) {
       saved_ = state();
+      saved_values_ = questioner_.measured_values;
       const std::size_t events = questioner_.events.size();
       const bool began_stretch = questioner_.began_stretch;
       take_step();
       work_done = state().work;
       if (!next_question_ && state().work <= TableCursor::kMostWork) continue;
       state() = saved_;
+      questioner_.measured_values = saved_values_;
       questioner_.events.resize(events);
       questioner_.began_stretch = began_stretch;
       break;
@@ -273,6 +277,7 @@ class TableRecorder::Work final : public TableOracle {
   std::optional<TableQuestion> next_question_;
   std::vector<Fixed> next_sums_;
   State saved_;
+  std::vector<Fixed> saved_values_;
   std::string key_;
 };
 

@@ -12,8 +12,7 @@ TableRunner::TableRunner(const Program& program, std::uint64_t seed, TableOption
       account_(std::make_unique<TableAccount>()) {
   // Every rest and handover copies all variables.
   constexpr std::size_t kMostVariables = 1024;
-  // A measure is read at every test, and a table skips those.
-  usable_ = program.ranges.size() <= kMostVariables && program.measures.empty();
+  usable_ = program.ranges.size() <= kMostVariables;
   // Planning takes time in step with the program's size.
   account_->balance =
       options.advance - 4 * (std::ssize(program.nodes) + std::ssize(program.candidates));
