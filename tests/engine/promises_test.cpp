@@ -79,6 +79,11 @@ TEST(Promises, AConditionThatWouldFaultIsFalse) {
   EXPECT_TRUE(raises_flag("{after: at('t'), eventually: 1 / zero == 0 or done}"));
 }
 
+/// Two scenes number their expressions differently.
+std::string place_of_culprit(const Scene& scene, const State& end) {
+  return end.culprit == kNone ? "" : scene.exprs[end.culprit].span.place();
+}
+
 TEST(Promises, ChangeNoRun) {
   std::uint64_t broken = 0;
   for (std::uint64_t seed = 0; seed < test::seed_count(60); ++seed) {
@@ -92,9 +97,10 @@ TEST(Promises, ChangeNoRun) {
       for (const Promise& promise : watched.promises)
         broken += promise.is_broken_in(end.slots) ? 1 : 0;
       end.slots.resize(wanted.slots.size());
-      ASSERT_EQ(std::tie(end.slots, end.actors, end.ending, end.culprit, end.work),
-                std::tie(wanted.slots, wanted.actors, wanted.ending, wanted.culprit, wanted.work))
+      ASSERT_EQ(std::tie(end.slots, end.actors, end.ending, end.work),
+                std::tie(wanted.slots, wanted.actors, wanted.ending, wanted.work))
           << "seed " << seed << ", run " << run;
+      ASSERT_EQ(place_of_culprit(watched, end), place_of_culprit(plain, wanted)) << seed;
     }
   }
   EXPECT_GT(broken, 0);
