@@ -8,6 +8,7 @@ import unittest
 from awkward_names import NAMES, awkward_scene, shown
 from browser import CHROMIUM, Browser
 from support import ROOT, ScratchTest
+from test_measures import DUEL, NOVICE
 
 SAMPLES = ROOT / "samples"
 BOX = SAMPLES / "box.yaml"
@@ -162,6 +163,25 @@ class BrowserTest(ScratchTest):
                          ["bell/silent", "bell/ringing"])
         weights = self.each(".pane .node", "e.style.getPropertyValue('--weight')")
         self.assertEqual(weights.count("1"), 3)
+
+    def test_a_report_shades_where_runs_crash(self):
+        self.write("duel.yaml", DUEL)
+        self.open("sim", *NOVICE)
+        shades = dict(self.each(".pane .crashes", """[e.querySelector('.name').textContent,
+            Number(e.style.getPropertyValue('--crashes'))]"""))
+        self.assertEqual((set(shades), shades["hit"]), ({"idle", "hit"}, 1))
+        self.assertLess(shades["idle"], 1)
+        self.assertRegex(self.browser.texts(".verdict li")[0], "in fight/hit, .* in fight/idle")
+        self.assertIn("=a.b|<i>", self.browser.texts("[aria-label=Measures] code"))
+
+    def test_a_point_of_a_sweep_shows_its_own_params(self):
+        self.write("duel.yaml", DUEL)
+        self.open("sim", *NOVICE, "--runs=50", "--sweep=window=0.25,0.75", "--measure=owed=-hits")
+        self.assertIn("Final means of measures, by window", self.browser.texts(".card h3"))
+        for window in ("0.25", "0.75"):
+            self.set_value(".picker select", window)
+            self.assertIn(f"fight/windup\nplays {window} s",
+                          "".join(self.browser.texts(".pane .node title")))
 
     def test_a_replay_works_by_keyboard(self):
         self.open("trace", BOX)

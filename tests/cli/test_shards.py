@@ -74,9 +74,12 @@ class ShardTest(ScratchTest):
         self.write("walk.yaml", WALK)
         job = ["walk.yaml", "--runs", 20]
         self.assertNotEqual(shard["sums"]["vars"][-1], "0")
-        self.assertEqual(
-            self.animbus("merge", "released_shard.jsonl", self.shards(2, job)[1]).stdout,
-            self.animbus("sim", *job).stdout)
+        merged, = json.loads(self.animbus("merge", "released_shard.jsonl", self.shards(2, job)[1],
+                                          "--format=json").stdout)
+        whole, = json.loads(self.animbus("sim", *job, "--format=json").stdout)
+        self.assertIn("earlier release lack the percentiles", merged.pop("notes")[0])
+        whole["time"].update(p50=None, p90=None, p95=None, p99=None)
+        self.assertEqual(merged, whole)
 
     def test_a_unity_controller(self):
         controller = next((ROOT / "samples" / "unity").rglob("*.overrideController"))

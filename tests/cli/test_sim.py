@@ -34,7 +34,8 @@ def closed(schema):
     if not isinstance(schema, dict):
         return schema
     copy = {key: closed(value) for key, value in schema.items()}
-    if copy.get("type") == "object" and "properties" in copy and "event" not in copy["required"]:
+    is_event = "event" in copy.get("required", [])
+    if copy.get("type") == "object" and "properties" in copy and not is_event:
         copy["additionalProperties"] = False
     return copy
 

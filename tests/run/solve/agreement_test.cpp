@@ -23,6 +23,19 @@ void compare_rates(const Result& a, const Result& b, const Compare& compare) {
   for (std::size_t i = 0; i < kOutcomeCount; ++i) {
     compare(std::string(kOutcomeNames[i]), a.outcomes[i].rate, b.outcomes[i].rate);
   }
+  for (std::size_t i = 0; i < kOutcomeCount; ++i) {
+    if (!a.where[i] || !b.where[i]) continue;
+    std::map<BusPlace, std::pair<double, double>> rates;
+    for (const PlaceRate& at : *a.where[i]) rates[at.place].first = at.rate;
+    for (const PlaceRate& at : *b.where[i]) rates[at.place].second = at.rate;
+    for (const auto& [place, both] : rates)
+      compare(fmt::format("{} at {}", kOutcomeNames[i], key_of(a.scene(), place)), both.first,
+              both.second);
+  }
+  for (std::size_t id = 0; id < a.measures.size(); ++id) {
+    if (a.scene().measures[id].is_condition())
+      compare("held", a.measures[id].reached, b.measures[id].reached);
+  }
   for (std::size_t id = 0; id < a.depots.size(); ++id) {
     compare(a.scene().cells[id].key, a.depots[id].rate, b.depots[id].rate);
   }
@@ -39,6 +52,10 @@ void compare_rates(const Result& a, const Result& b, const Compare& compare) {
 void compare_means(const Result& a, const Result& b, const Compare& compare) {
   compare("loops", a.loops.mean, b.loops.mean);
   compare("time", a.time.mean, b.time.mean);
+  for (std::size_t id = 0; id < a.measures.size(); ++id) {
+    if (a.scene().measures[id].is_condition())
+      compare("seconds held", a.measures[id].seconds, b.measures[id].seconds);
+  }
   for (std::size_t id = 0; id < a.phases.size(); ++id) {
     const std::string& key = a.scene().phases[id].key;
     compare(key + " loops", a.phases[id].loops, b.phases[id].loops);
@@ -62,6 +79,8 @@ void expect_means_agree(const Result& exact, const std::vector<Result>& batches)
   std::map<std::string, double> sizes;
   for (const Result& batch : batches) {
     compare_means(exact, batch, [&](const std::string& name, double a, double b) {
+      // `solve` says which means it cannot give.
+      if (std::isnan(a)) return;
       gaps[name].push_back(a - b);
       sizes[name] = std::abs(a);
     });
@@ -91,6 +110,48 @@ void expect_spread_agrees(const Result& exact, const Result& sampled) {
   if (whole == 0 || (!exact.loops.max && whole < 1 - 1e-11)) return;
   EXPECT_NEAR(whole, 1, 1e-11);
   EXPECT_NEAR(std::sqrt(variance), exact.loops.sd, 1e-4 * (1 + exact.loops.sd));
+}
+
+/// A sampled percentile lies between the exact figures beside it, but for a rare chance.
+void expect_spreads_agree(const std::string& name, const Spread& exact, const Spread& sampled,
+                          double runs) {
+  SCOPED_TRACE(name);
+  constexpr double kDigits = 1e-3;
+  // These hold against an unknown figure, too.
+  const auto expect_order = [&](double low, double high) {
+    EXPECT_FALSE(low > high + kDigits * std::abs(high)) << low << " > " << high;
+  };
+  expect_order(exact.min, sampled.min);
+  expect_order(sampled.max, exact.max);
+  const double width = std::fmin(exact.max, 2 * sampled.max + 1) - exact.min;
+  EXPECT_FALSE(std::abs(exact.mean - sampled.mean) > 3 * width / std::sqrt(runs) + 1e-9)
+      << exact.mean << ", " << sampled.mean;
+  if (runs < 1000) return;
+  expect_order(sampled.p50, exact.p90);
+  expect_order(exact.p50, sampled.p90);
+  expect_order(sampled.p90, exact.p95);
+  expect_order(exact.p90, sampled.p95);
+  expect_order(sampled.p95, exact.p99);
+  expect_order(exact.p95, sampled.p99);
+}
+
+void expect_measures_agree(const Result& exact, const Result& sampled, const Tally& tally) {
+  expect_spreads_agree("time", exact.time, sampled.time, static_cast<double>(sampled.runs));
+  for (std::size_t id = 0; id < exact.measures.size(); ++id) {
+    const Measure& measure = exact.scene().measures[id];
+    const auto wanted = exact.measures[id].spreads(measure);
+    const auto seen = sampled.measures[id].spreads(measure);
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+      const auto counts = Tally::MeasureSum::kCounts.at(measure.is_condition() ? 0 : 1 + i);
+      double runs = 0;
+      for (const ValueCounts::Bar& bar : (tally.measures[id].*counts).bars())
+        runs += static_cast<double>(bar.runs);
+      if (runs == 0) continue;
+      ASSERT_TRUE(wanted[i].second->has_value()) << wanted[i].first;
+      expect_spreads_agree(std::string(wanted[i].first), **wanted[i].second, **seen[i].second,
+                           runs);
+    }
+  }
 }
 
 /// Returns whether it could compare them.
@@ -125,6 +186,7 @@ bool expect_sim_agrees(const Study& study, const Result& exact) {
   });
   expect_means_agree(exact, batches);
   expect_spread_agrees(exact, sampled);
+  expect_measures_agree(exact, sampled, all);
   return true;
 }
 
@@ -161,6 +223,13 @@ void expect_same(const std::string& name, double a, double b) {
   }
 }
 
+void expect_same_spread(std::string_view name, const Spread& a, const Spread& b) {
+  for (const SpreadFigure& figure : kSpreadFigures) {
+    if (std::abs(a.*figure.value - b.*figure.value) > 1e-12)
+      expect_same(fmt::format("{}.{}", name, figure.name), a.*figure.value, b.*figure.value);
+  }
+}
+
 void expect_all_the_same(const Result& a, const Result& b) {
   compare_rates(a, b, expect_same);
   compare_means(a, b, expect_same);
@@ -170,6 +239,14 @@ void expect_all_the_same(const Result& a, const Result& b) {
   EXPECT_EQ(std::tie(a.loops.min, a.loops.max), std::tie(b.loops.min, b.loops.max));
   expect_same("least time", a.time.min, b.time.min);
   expect_same("most time", a.time.max, b.time.max);
+  expect_same_spread("time", a.time, b.time);
+  for (std::size_t id = 0; id < a.measures.size(); ++id) {
+    const auto ours = a.measures[id].spreads(a.scene().measures[id]);
+    const auto theirs = b.measures[id].spreads(a.scene().measures[id]);
+    for (std::size_t i = 0; i < ours.size(); ++i)
+      expect_same_spread(ours[i].first, ours[i].second->value_or(Spread()),
+                         theirs[i].second->value_or(Spread()));
+  }
 }
 
 /// A few generated scenes with layers or fades have more states than a quick test can wait for.
@@ -209,6 +286,24 @@ TEST(Agreement, SolveAndSimAgreeOnLayersAndFades) {
   EXPECT_GT(compared, seeds / 2);
 }
 
+TEST(Agreement, SolveAndSimAgreeOnMeasuresAndAPlayerWhoReacts) {
+  const std::uint64_t seeds = test::seed_count(50);
+  std::uint64_t compared = 0;
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+    const std::string text = random_scene(seed, {.finite = true,
+                                                 .limited = seed % 4 != 0,
+                                                 .fades = seed % 5 == 0,
+                                                 .layers = seed % 3 == 0,
+                                                 .reacts = seed % 2 == 0,
+                                                 .measures = true});
+    const Study study = study_of(text, seed / 2 % 2);
+    const std::optional<Result> exact = solved_if_small(study);
+    if (exact && lacks_nothing(*exact)) compared += expect_sim_agrees(study, *exact) ? 1 : 0;
+    ASSERT_FALSE(HasFailure()) << "seed " << seed << "\n" << text;
+  }
+  EXPECT_GT(compared, seeds / 2);
+}
+
 bool can_be_parted(const Study& study) {
   const Influences influences(*study.scene, *study.scenario);
   for (MachineId id = 0; id < study.scene->machine_count(); ++id) {
@@ -226,7 +321,8 @@ TEST(Agreement, LayersGiveTheSameFiguresApartAsTogether) {
                                                  .promises = seed % 3 == 0,
                                                  .fades = seed % 2 == 0,
                                                  .layers = true,
-                                                 .loosely_coupled = true});
+                                                 .loosely_coupled = true,
+                                                 .measures = seed % 3 == 1});
     const Study study = study_of(text);
     if (!can_be_parted(study)) continue;
     std::optional<Result> together = solved_if_small(study, Layers::together);
