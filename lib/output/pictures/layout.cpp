@@ -6,10 +6,10 @@
 #include <atomic>
 
 #include "base/failure.h"
+#include "base/filter.h"
 #include "base/json.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "output/pictures/filter.h"
 #include "output/pictures/sketch.h"
 
 namespace animbus {

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "output/pictures/filter.h"
+#include "base/filter.h"
 #include "support/random_scene.h"
 #include "support/scenes.h"
 
@@ -81,6 +81,15 @@ TEST(Filter, PassesMoreThanABufferHolds) {
   const Filtered result = run_filter({"cat"}, text, seconds(60));
   EXPECT_EQ(result.status, Filtered::Status::done);
   EXPECT_TRUE(result.output == text);
+}
+
+TEST(Filter, KeepsErrorsApartAndCanPassOutputOn) {
+  std::string passed;
+  const Filtered result = run_filter({"sh", "-c", "echo oh >&2; cat"}, "text", seconds(60),
+                                     [&](std::string_view piece) { passed += piece; });
+  EXPECT_EQ(passed, "text");
+  EXPECT_EQ(result.output, "");
+  EXPECT_EQ(result.errors, "oh\n");
 }
 
 TEST(Filter, TellsHowAProgramLetItDown) {

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.h"
+
 namespace animbus {
 
 struct Filtered {
@@ -12,11 +14,14 @@ struct Filtered {
 
   Status status = Status::failed;
   std::string output;
+  /// The beginning of its standard error.
+  std::string errors;
 };
 
 /// Runs a program found on PATH, without a shell, on `input`. It is killed once `patience` is
-/// spent. Safe from any thread.
+/// spent. With a `sink`, the output goes there as it comes, and may be of any size. Safe from any
+/// thread.
 Filtered run_filter(std::vector<std::string> command, std::string_view input,
-                    std::chrono::milliseconds patience);
+                    std::chrono::milliseconds patience, const Sink& sink = {});
 
 }  // namespace animbus
