@@ -6,7 +6,7 @@
 #include <array>
 
 #include "base/text.h"
-#include "model/print.h"
+#include "model/fields.h"
 
 namespace animbus {
 namespace {
@@ -31,23 +31,9 @@ std::string yaml_text(std::string_view text) {
   return "'" + replace_all(text, "'", "''") + "'";
 }
 
-std::string declaration_text(const Scene& scene, const Variable& variable) {
-  if (variable.trigger)
-    return variable.is_made_up ? "trigger  # A faulty transition waits for this." : "trigger";
-  const std::string start = value_text(scene, variable.type, variable.start);
-  if (variable.is_made_up) return start + "  # True in an Entry or Exit.";
-  return fmt::format("{{start: {}, input: true{}}}", start, variable.whole ? ", whole: true" : "");
-}
-
-std::string_view interruption_text(Interruption whose) {
-  constexpr std::array<std::string_view, 5> kTexts = {"", "source", "target", "[source, target]",
-                                                      "[target, source]"};
-  return kTexts.at(static_cast<std::size_t>(whose));
-}
-
 class SceneFileWriter {
  public:
-  explicit SceneFileWriter(const Scene& scene) : scene_(scene) {}
+  explicit SceneFileWriter(const Scene& scene) : scene_(scene), printer_(scene, yaml_text) {}
 
   std::string write() {
     line(0, "scene: " + yaml_text(scene_.name));
@@ -58,7 +44,7 @@ class SceneFileWriter {
       line(0, "allow: [unused-var]  # Every layer has all the parameters.");
     if (!own.empty()) line(0, "\nvars:");
     for (const Variable& variable : own)
-      line(1, yaml_text(variable.name) + ": " + declaration_text(scene_, variable));
+      line(1, yaml_text(variable.name) + ": " + declaration_text(variable));
     if (!scene_.clips.empty()) line(0, "\nclips:");
     for (const Clip& clip : scene_.clips)
       line(1, yaml_text(clip.name) + ": " + format_fixed(clip.length));
@@ -77,31 +63,18 @@ class SceneFileWriter {
 
   const Cell& only_stage() const { return scene_.cells[scene_.roads.front().to_cell]; }
 
-  /// In YAML's flow style.
-  std::string effect_item(const Effect& effect) const {
-    if (effect.kind != Effect::Kind::branch) return yaml_text(effect_text(scene_, effect));
-    std::vector<std::string> fields;
-    if (!effect.when.empty()) fields.push_back("when: " + when_text(effect.when));
-    if (effect.chance != kNone) fields.push_back("chance: " + number_text(effect.chance));
-    fields.push_back("do: " + effects_text(effect.body));
-    if (!effect.otherwise.empty()) fields.push_back("else: " + effects_text(effect.otherwise));
-    return "{" + join(fields, ", ") + "}";
-  }
-
-  std::string effects_text(const Effects& effects) const {
-    const auto items = transformed(effects, [&](const Effect& it) { return effect_item(it); });
-    return items.size() == 1 ? items.front() : "[" + join(items, ", ") + "]";
+  std::string declaration_text(const Variable& variable) const {
+    const FieldList fields = printer_.of(variable);
+    if (variable.input) return "{" + join(written_fields(fields), ", ") + "}";
+    const std::string_view why = variable.trigger ? "  # A faulty transition waits for this."
+                                                  : "  # True in an Entry or Exit.";
+    return fields.front().text + std::string(variable.is_made_up ? why : "");
   }
 
   void write_effects(std::size_t depth, const std::string& key, const Effects& effects) {
-    if (effects.size() == 1) return line(depth, key + ": " + effect_item(effects.front()));
+    if (effects.size() == 1) return line(depth, key + ": " + printer_.text_of(effects.front()));
     if (!effects.empty()) line(depth, key + ":");
-    for (const Effect& effect : effects) line(depth + 1, "- " + effect_item(effect));
-  }
-
-  std::string number_text(ExprId id) const {
-    const std::string text = expr_text(scene_, id);
-    return scene_.exprs[id].op == Op::constant ? text : yaml_text(text);
+    for (const Effect& effect : effects) line(depth + 1, "- " + printer_.text_of(effect));
   }
 
   void write_ticket(const Cell& ticket) {
@@ -126,48 +99,22 @@ class SceneFileWriter {
 
   void write_phase(const Phase& phase) {
     line(3, yaml_text(phase.name) + ":");
-    const auto [clip, seconds] = phase.play.entries.front();
-    const std::string play =
-        clip == kNone ? format_fixed(seconds) : yaml_text(scene_.clips[clip].name);
     const std::string comment = phase.play.is_assumed ? "  # Assumed." : "";
     if (phase.live_length != kNone) {
-      line(4, "length: " + number_text(phase.live_length) + comment);
+      line(4, "length: " + printer_.number_text(phase.live_length) + comment);
     } else if (!phase.is_made_up) {
-      line(4, "play: " + play + comment);
+      line(4, "play: " + printer_.text_of(phase.play) + comment);
     }
     if (phase.speed != kOne) line(4, "speed: " + format_fixed(phase.speed));
-    if (phase.live_speed != kNone) line(4, "speed: " + number_text(phase.live_speed));
+    if (phase.live_speed != kNone) line(4, "speed: " + printer_.number_text(phase.live_speed));
     write_effects(4, "on_enter", phase.hooks.on_enter);
     write_effects(4, "on_first_frame", phase.hooks.on_first_frame);
     write_effects(4, "on_exit", phase.hooks.on_exit);
     write_roads(4, "roads", phase.roads);
   }
 
-  std::string when_text(const Conditions& when) const {
-    constexpr std::size_t kMostInOneExpression = 8;
-    if (when.size() <= kMostInOneExpression) return yaml_text(conditions_text(scene_, when));
-    std::vector<std::string> items;
-    for (const ExprId part : when) items.push_back(yaml_text(expr_text(scene_, part)));
-    return "[" + join(items, ", ") + "]";
-  }
-
   std::vector<std::string> road_fields(const Road& road) const {
-    std::vector<std::string> fields = {"to: " + yaml_text(scene_.phases[road.to_phase].name)};
-    const auto number = [&](const char* key, Fixed value) {
-      if (value != 0) fields.push_back(fmt::format("{}: {}", key, format_fixed(value)));
-    };
-    if (!road.when.empty()) fields.push_back("when: " + when_text(road.when));
-    if (road.immediate) fields.emplace_back("immediate: true");
-    number("exit_time", road.exit_time.value_or(0));
-    if (road.self) fields.emplace_back("self: true");
-    if (road.cuts_fades) fields.emplace_back("cuts_fades: true");
-    number("fade", road.fade);
-    number("fade_share", road.fade_share);
-    if (road.offset != kNone) fields.push_back("offset: " + number_text(road.offset));
-    if (road.interrupted_by != Interruption::none)
-      fields.push_back(fmt::format("interrupted_by: {}", interruption_text(road.interrupted_by)));
-    if (road.ordered) fields.emplace_back("ordered: true");
-    number("priority", road.priority * kOne);
+    std::vector<std::string> fields = written_fields(printer_.of(road));
     if (!trim(road.description).empty())
       fields.push_back("description: " + yaml_text(road.description));
     return fields;
@@ -189,6 +136,7 @@ class SceneFileWriter {
   }
 
   const Scene& scene_;
+  FieldPrinter printer_;
   std::string out_;
 };
 

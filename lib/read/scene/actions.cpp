@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "model/action_names.h"
 #include "read/scene/parts.h"
 
 namespace animbus::reading {
@@ -10,10 +11,6 @@ namespace {
 
 constexpr std::array<std::string_view, 9> kVerbs = {
     "wait", "wait_until", "do", "to", "by", "sequence", "group", "repeat", "reverse"};
-/// In the order of `Ease`.
-constexpr std::array<std::string_view, 4> kEaseNames = {"linear", "in", "out", "in_out"};
-constexpr std::array<std::string_view, kPoseChannels> kChannelNames = {"x", "y", "rotation",
-                                                                       "scale_x", "scale_y"};
 
 void turn_round(Action& action) {
   if (action.kind == Action::Kind::by) {
