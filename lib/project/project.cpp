@@ -36,18 +36,15 @@ std::vector<Document> Project::open(const InputFile& file, LoadOptions reading, 
   return documents;
 }
 
-Inputs Project::find_includers(std::span<const InputFile> included) {
+Inputs Project::find_includers(std::span<const InputFile> included, const std::string& folder) {
   std::set<std::string> wanted;
   for (const InputFile& file : included) wanted.insert(real_path(file.name));
-  Inputs found = find(std::array<std::string, 1>{"."});
+  Inputs found = find({&folder, 1});
   const auto includes_any = [&](const InputFile& file) {
     if (unity::is_controller_name(file.name) || wanted.contains(real_path(file.name))) return false;
     IncludeLog log;
     try {
-      // Parsing is what takes the time.
-      const Decoded decoded = decode(file.name, peek_file(file.path));
-      if (ascii_lower(decoded.source->text()).find("include") != std::string::npos)
-        open(file, {}, &log);
+      if (may_include(file.name, peek_file(file.path))) open(file, {}, &log);
     } catch (const Failure&) {
       // If it includes one, lint will open it again and say what is wrong. If not, it is not asked.
     }
@@ -56,6 +53,10 @@ Inputs Project::find_includers(std::span<const InputFile> included) {
   };
   std::erase_if(found.files, std::not_fn(includes_any));
   return found;
+}
+
+bool may_include(const std::string& name, std::string_view bytes) {
+  return ascii_lower(decode(name, bytes).source->text()).find("include") != std::string::npos;
 }
 
 std::string only_a_library(std::string_view file) {

@@ -28,6 +28,8 @@ struct ProjectOptions {
   std::vector<std::string> exclude;
   /// Files that are named outright are treated like those in folders.
   bool force_exclude = false;
+  /// Where the patterns start, if not at the working folder.
+  std::string pattern_folder = ".";
   std::optional<std::string> config_file;
   bool no_config = false;
   std::string stdin_name = "<stdin>";
@@ -74,8 +76,8 @@ class Project {
   /// was found in a folder, may prove to hold nothing. `log` takes what it includes from disk.
   std::vector<Document> open(const InputFile& file, LoadOptions reading = {},
                              IncludeLog* log = nullptr);
-  /// The files under the working folder that include any of these, and are not among them.
-  Inputs find_includers(std::span<const InputFile> included);
+  /// The files under `folder` that include any of these, and are not among them.
+  Inputs find_includers(std::span<const InputFile> included, const std::string& folder = ".");
 
  private:
   unity::Projects unity_;
@@ -84,6 +86,9 @@ class Project {
 
 /// Whether it is read as a Unity controller.
 bool is_controller(const InputFile& file, std::string_view bytes);
+
+/// A quick look, which spares parsing most files.
+bool may_include(const std::string& name, std::string_view bytes);
 
 /// By its name alone.
 bool may_hold_scenes(const std::string& path);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/failure.h"
 #include "read/yaml/decode.h"
@@ -23,17 +24,26 @@ auto read_within(std::string_view place, Read read) {
 }
 
 /// `kUnknown` for null.
-double figure_at(const Json& object, std::string_view key, double most = kLargestFigure) {
+double figure_at(const Json& object, std::string_view key, double most = kLargestFigure,
+                 double least = 0) {
   const Json& figure = object.at(key);
   if (figure.is_null()) return kUnknown;
   const double value = read_within(key, [&] { return figure.as_double(); });
   // A sum of probabilities may come out a hair above 1.
-  if (value >= 0 && value <= most * (1 + 1e-9)) return std::min(value, most);
-  throw Failure(fmt::format("{}: expected a number from 0 to {}, found {}", key, most, value));
+  if (value >= least && value <= most * (1 + 1e-9)) return std::min(value, most);
+  throw Failure(
+      fmt::format("{}: expected a number from {} to {}, found {}", key, least, most, value));
 }
 
-double optional_figure_at(const Json& object, std::string_view key) {
-  return object.find(key) != nullptr ? figure_at(object, key) : kUnknown;
+double optional_figure_at(const Json& object, std::string_view key, double most = kLargestFigure,
+                          double least = 0) {
+  return object.find(key) != nullptr ? figure_at(object, key, most, least) : kUnknown;
+}
+
+/// Null if it is absent, as in results of earlier releases, or null.
+const Json* part_at(const Json& object, std::string_view key) {
+  const Json* part = object.find(key);
+  return part != nullptr && !part->is_null() ? part : nullptr;
 }
 
 std::string text_at(const Json& object, std::string_view key) {
@@ -47,13 +57,15 @@ std::uint64_t count_at(const Json& object, std::string_view key) {
 }
 
 std::vector<Snapshot::Figure> column_at(const Json& result, std::string_view table,
-                                        std::string_view column, double most = 1) {
+                                        std::string_view column, double most = 1,
+                                        double least = 0) {
   const Json& rows = result.at(table);
   return read_within(table, [&] {
     std::vector<Snapshot::Figure> figures;
     for (const auto& row : rows.as_object()) {
-      figures.push_back(
-          {row.first, read_within(row.first, [&] { return figure_at(row.second, column, most); })});
+      figures.push_back({row.first, read_within(row.first, [&] {
+                           return figure_at(row.second, column, most, least);
+                         })});
     }
     return figures;
   });
@@ -73,6 +85,58 @@ LoopFigures read_loops(const Json& loops, bool sampled) {
   std::sort(figures.histogram.begin(), figures.histogram.end(),
             [](const auto& a, const auto& b) { return a.loops < b.loops; });
   return figures;
+}
+
+Spread read_spread(const Json& figures, double least) {
+  Spread spread{.mean = figure_at(figures, "mean", kLargestFigure, least)};
+  for (const SpreadFigure& figure : std::span(kSpreadFigures).subspan(1))
+    spread.*figure.value = optional_figure_at(figures, figure.name, kLargestFigure, least);
+  return spread;
+}
+
+Snapshot::MeasureShot read_measure_shot(const std::string& name, const Json& figures,
+                                        std::uint64_t runs) {
+  Snapshot::MeasureShot measure{name, optional_figure_at(figures, "reached", 1)};
+  measure.seconds.value = optional_figure_at(figures, "seconds");
+  const double part = std::isnan(measure.reached) ? 1 : measure.reached;
+  const double counted =
+      runs == 0 ? 0 : std::max(std::round(part * static_cast<double>(runs)), 1.0);
+  for (const char* key : {"first", "final", "lowest", "highest"}) {
+    if (const Json* spread = part_at(figures, key))
+      measure.spreads.push_back({key, {read_spread(*spread, -kLargestFigure), counted}});
+  }
+  return measure;
+}
+
+Snapshot::Verdict read_verdict(const Json& check) {
+  using Kind = Snapshot::Verdict::Kind;
+  const bool is_promise = check.find("promise") != nullptr;
+  Snapshot::Verdict verdict(is_promise ? Kind::promise : Kind::expect,
+                            text_at(check, is_promise ? "promise" : "check"));
+  verdict.value = optional_figure_at(check, "value", kLargestFigure, -kLargestFigure);
+  if (const Json* passed = part_at(check, "passed")) verdict.passed = passed->as_bool();
+  if (const Json* unsure = part_at(check, "inconclusive")) verdict.inconclusive = unsure->as_bool();
+  return verdict;
+}
+
+void read_details(const Json& result, Snapshot& snapshot) {
+  if (part_at(result, "vars") != nullptr)
+    snapshot.variables = column_at(result, "vars", "mean", kLargestFigure, -kLargestFigure);
+  for (const auto& outcome : result.at("outcomes").as_object()) {
+    if (part_at(outcome.second, "where") != nullptr)
+      snapshot.endings.push_back({outcome.first, column_at(outcome.second, "where", "rate")});
+  }
+  if (const Json* measures = part_at(result, "measures")) {
+    snapshot.measures = read_within("measures", [&] {
+      return transformed(measures->as_object(), [&](const auto& measure) {
+        return read_measure_shot(measure.first, measure.second, snapshot.runs);
+      });
+    });
+  }
+  if (const Json* checks = part_at(result, "expect")) {
+    snapshot.verdicts =
+        read_within("expect", [&] { return transformed(checks->as_array(), read_verdict); });
+  }
 }
 
 /// Returns whether it is sampled.
@@ -124,12 +188,10 @@ Snapshot snapshot_of(const Json& result) {
   snapshot.loops = read_within("loops", [&] { return read_loops(loops, sampled); });
   const Json& time = result.at("time");
   snapshot.time = read_within("time", [&] {
-    return TimeFigures{{.mean = figure_at(time, "mean"),
-                        .min = optional_figure_at(time, "min"),
-                        .max = optional_figure_at(time, "max")},
-                       optional_figure_at(time, "sd")};
+    return TimeFigures{read_spread(time, 0), optional_figure_at(time, "sd")};
   });
   snapshot.seconds = column_at(result, "phases", "seconds", kLargestFigure);
+  read_details(result, snapshot);
   snapshot.complete();
   return snapshot;
 }

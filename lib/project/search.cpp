@@ -166,7 +166,7 @@ class InputSearch {
 
   Project& project_;
   const ProjectOptions& options_;
-  std::string working_folder_ = absolute_path(".");
+  std::string working_folder_ = absolute_path(options_.pattern_folder);
   Inputs inputs_;
   /// The operand being searched, as an absolute path.
   std::string root_;

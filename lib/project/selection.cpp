@@ -226,9 +226,9 @@ class StudySelector {
 
   [[noreturn]] void refuse_empty_selection() const {
     if (scene_names_.empty() && !libraries_.empty())
-      throw Failure(only_a_library(libraries_.front()));
+      throw NothingSelected(only_a_library(libraries_.front()));
     if (scene_names_.empty())
-      throw Failure("no scene found; name a scene file, or a folder that holds one");
+      throw NothingSelected("no scene found; name a scene file, or a folder that holds one");
     if (!scene_seen_) refuse_name("scene", *scene_name_, scene_names_);
     refuse_name("scenario", scenario_name_.value_or(""), scenario_names_);
   }
@@ -241,8 +241,8 @@ class StudySelector {
       names.resize(kMostListed);
       names.emplace_back("...");
     }
-    throw Failure(fmt::format("no {} is named `{}`; {}", kind, name,
-                              guess_or(name, known, "choose from " + join(names, ", "))));
+    throw NothingSelected(fmt::format("no {} is named `{}`; {}", kind, name,
+                                      guess_or(name, known, "choose from " + join(names, ", "))));
   }
 
   Project& project_;

@@ -49,8 +49,13 @@ inline constexpr std::size_t kMostHeldResults = 100'000;
 /// Throws `Failure` if there are more studies than `most`, which is the limit of `what`.
 void refuse_more_than(std::size_t most, std::string_view what, const Studies& studies);
 
-/// Every scene, scenario and point of a sweep that is selected. Throws `Failure` if there is none,
-/// unless that is for errors already reported.
+class NothingSelected : public Failure {
+ public:
+  using Failure::Failure;
+};
+
+/// Every scene, scenario and point of a sweep that is selected. Throws `NothingSelected` if there
+/// is none, unless that is for errors already reported.
 Studies select_studies(Project& project, const Inputs& inputs, const Selection& selection);
 
 }  // namespace animbus

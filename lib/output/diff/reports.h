@@ -7,9 +7,12 @@
 
 namespace animbus {
 
-std::string diff_text(const Diff& diff, Style style);
-/// For a pull request: the verdict comes first, and noise is folded away.
-std::string diff_markdown(const Diff& diff);
-Json to_json(const ResultDiff& result);
+// Both begin with the verdict. With `in_full`, no row is folded away and no text is cut short.
+std::string diff_text(const Diff& diff, Style style, bool in_full);
+/// For a pull request.
+std::string diff_markdown(const Diff& diff, bool in_full);
+
+/// For one of the results.
+Json to_json(const Diff& diff, std::size_t index);
 
 }  // namespace animbus

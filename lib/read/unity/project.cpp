@@ -66,13 +66,6 @@ Root find_root(const fs::path& start) {
   return {start, {start}, false};
 }
 
-bool is_useful_meta(const std::string& name) {
-  if (!name.ends_with(".meta")) return false;
-  const std::string lower = ascii_lower(name);
-  return lower.ends_with(".anim.meta") || lower.ends_with("controller.meta") ||
-         lower.ends_with(".asset.meta") || is_model_name(lower.substr(0, lower.rfind('.')));
-}
-
 /// Breadth first and in order of name, so that the result is the same on every file system.
 /// Links to folders are not followed.
 std::vector<std::string> find_metas(const std::string& top, std::size_t most_entries) {
@@ -124,6 +117,13 @@ std::string guid_in_meta(const std::string& path) {
 
 }  // namespace
 
+bool is_useful_meta(const std::string& name) {
+  if (!name.ends_with(".meta")) return false;
+  const std::string lower = ascii_lower(name);
+  return lower.ends_with(".anim.meta") || lower.ends_with("controller.meta") ||
+         lower.ends_with(".asset.meta") || is_model_name(lower.substr(0, lower.rfind('.')));
+}
+
 Project::Project(std::vector<std::string> folders, bool marked)
     : folders_(std::move(folders)), marked_(marked) {}
 
@@ -143,6 +143,11 @@ Project::Entry* Project::find(const std::string& guid) {
   });
   const auto found = entries_.find(guid);
   return found == entries_.end() ? nullptr : &found->second;
+}
+
+std::optional<std::string> Project::any_path_of(const std::string& guid) {
+  const Entry* entry = find(guid);
+  return entry != nullptr ? std::optional(entry->path) : std::nullopt;
 }
 
 std::optional<std::string> Project::path_of(const std::string& guid) {

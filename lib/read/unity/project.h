@@ -12,6 +12,9 @@
 
 namespace animbus::unity {
 
+/// Whether it is the `.meta` file of an asset of a kind that is read.
+bool is_useful_meta(const std::string& name);
+
 /// The assets around a controller, by GUID. Nothing is read before it is asked for, nor twice.
 /// Safe from any thread.
 class Project {
@@ -28,6 +31,8 @@ class Project {
 
   /// The path of a clip, controller or `.asset` file.
   std::optional<std::string> path_of(const std::string& guid);
+  /// The same, or that of a model, which may be missing.
+  std::optional<std::string> any_path_of(const std::string& guid);
   /// Empty if the file is missing or cannot be read.
   const Contents& contents_of(const std::string& guid);
 

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
-#include "base/failure.h"
+#include "run/diff/details.h"
 #include "run/diff/noise.h"
 
 namespace animbus {
@@ -15,31 +14,11 @@ namespace {
 using Figure = Snapshot::Figure;
 using FigureKind = Difference::Kind;
 
-/// Exact figures are good to nine digits.
-bool same_figure(double a, double b) {
-  return (std::isnan(a) && std::isnan(b)) || std::abs(a - b) <= 1e-9 * std::max(a, b);
-}
-
-/// Calls `visit(before, after)` for each key of either list, with null where one lacks it.
-template <class Visit>
-void for_each_key(const std::vector<Figure>& before, const std::vector<Figure>& after,
-                  Visit visit) {
-  std::map<std::string_view, const Figure*> left;
-  for (const Figure& figure : before) left[figure.key] = &figure;
-  for (const Figure& figure : after) {
-    const auto node = left.extract(figure.key);
-    visit(node ? node.mapped() : nullptr, &figure);
-  }
-  for (const Figure& figure : before) {
-    if (left.contains(figure.key)) visit(&figure, nullptr);
-  }
-}
-
-/// Tests the figures of one pair. For each that could have differed and did not, it adds a 1 to
-/// `unchanged`.
+/// Tests the main figures of one pair. It counts in `unchanged` each that could have differed and
+/// did not.
 class PairJudge {
  public:
-  PairJudge(ResultDiff& result, std::vector<double>& unchanged)
+  PairJudge(ResultDiff& result, std::size_t& unchanged)
       : result_(result), before_(*result.before), after_(*result.after), unchanged_(unchanged) {
     if (before_.exact() == after_.exact()) return;
     expected_ = expected_histogram((before_.exact() ? before_ : after_).loops,
@@ -73,10 +52,8 @@ class PairJudge {
 
   void compare_all(FigureKind kind, const std::vector<Figure>& before,
                    const std::vector<Figure>& after) {
-    for_each_key(before, after, [&](const Figure* old, const Figure* now) {
-      const Figure absent{(old != nullptr ? old : now)->key, 0, 0.0};
-      compare_one(kind, old != nullptr ? *old : absent, now != nullptr ? *now : absent);
-    });
+    for_each_figure(before, after,
+                    [&](const Figure& old, const Figure& now) { compare_one(kind, old, now); });
   }
 
   /// A side that lacks a promise, or its figure, says nothing about it.
@@ -101,7 +78,7 @@ class PairJudge {
   void compare_one(FigureKind kind, const Figure& old, const Figure& now) {
     const bool noiseless = before_.exact() && after_.exact();
     if (same_figure(old.value, now.value)) {
-      if (!noiseless && old.value > 0 && old.value != 1) unchanged_.push_back(1);
+      if (!noiseless && old.value > 0 && old.value != 1) ++unchanged_;
       return;
     }
     Difference difference{kind, now.key, old.value, now.value};
@@ -116,16 +93,15 @@ class PairJudge {
   double p_value_of(FigureKind kind, const Figure& old, const Figure& now) const {
     const double gap = std::abs(old.value - now.value);
     if (old.error && now.error && !before_.exact() && !after_.exact()) {
-      const double odd_run = kind == FigureKind::share ? 1 : gap;
-      const double deviation =
-          std::max(deviation_behind(before_, *old.error), deviation_behind(after_, *now.error));
-      const auto batched = [&](const Snapshot& of, double mean) -> SampledMean {
-        return {mean, error_of(of, deviation, odd_run), Snapshot::kBatches - 1};
-      };
-      return mean_p_value(batched(before_, old.value), batched(after_, now.value));
+      return wider_spread_p_value(before_.batched(old), after_.batched(now),
+                                  kind == FigureKind::share ? 1 : gap);
     }
     if (kind == FigureKind::loops || kind == FigureKind::time) {
-      return mean_p_value(by_spread(kind, before_, after_), by_spread(kind, after_, before_));
+      // An exact result knows of runs too rare for the sample.
+      const double sampled_mean = before_.exact() ? now.value : after_.exact() ? old.value : 0;
+      return wider_spread_p_value(spread_mean(before_, old.value, deviation_of(kind, before_)),
+                                  spread_mean(after_, now.value, deviation_of(kind, after_)),
+                                  std::max(gap, sampled_mean));
     }
     if (kind == FigureKind::seconds) return seconds_p_value(old.value, now.value);
     const double worth = kind == FigureKind::share ? worth_of_a_run((old.value + now.value) / 2) /
@@ -146,13 +122,8 @@ class PairJudge {
       return std::hypot(deviation_of(FigureKind::time, of), of.time.mean);
     };
     if (std::isnan(most(before_) + most(after_))) return 1;
-    const double deviation = std::max(most(before_), most(after_));
-    const auto sampled = [&](const Snapshot& of, double mean) -> SampledMean {
-      if (of.exact()) return {mean};
-      return {mean, error_of(of, deviation, std::max(old, now)),
-              std::max(static_cast<double>(of.runs) - 1, 1.0)};
-    };
-    return mean_p_value(sampled(before_, old), sampled(after_, now));
+    return wider_spread_p_value(spread_mean(before_, old, most(before_)),
+                                spread_mean(after_, now, most(after_)), std::max(old, now));
   }
 
   /// What one run is worth as evidence of a share. It is the less of the two sides', since one may
@@ -180,56 +151,33 @@ class PairJudge {
     return std::max(sum, 1.0);
   }
 
-  /// `deviation` is the wider of the two sides': with skewed figures, a sample that lacks the long
-  /// runs also understates its spread. One in which all runs are alike may just have missed an odd
-  /// one, which is off by `odd_run`.
-  static double error_of(const Snapshot& of, double deviation, double odd_run) {
-    const auto runs = static_cast<double>(of.runs);
-    return std::hypot(deviation / std::sqrt(runs), odd_run / runs);
-  }
-
-  static double deviation_behind(const Snapshot& of, double error) {
-    return error * std::sqrt(static_cast<double>(of.runs));
-  }
-
-  static double mean_of(FigureKind kind, const Snapshot& of) {
-    return kind == FigureKind::loops ? of.loops.mean : of.time.mean;
-  }
-
-  /// For time without an `sd`, it is the most that its range allows (the Bhatia-Davis bound). 0 if
-  /// unknown.
+  /// For time without an `sd`, it is the most that its range allows. 0 if unknown.
   static double deviation_of(FigureKind kind, const Snapshot& of) {
-    const TimeFigures& time = of.time;
-    const double bound = std::sqrt((time.max - time.mean) * (time.mean - time.min));
-    const double of_time = std::isnan(time.sd) ? bound : time.sd;
+    const double of_time = std::isnan(of.time.sd) ? widest_deviation(of.time) : of.time.sd;
     return std::fmax(kind == FigureKind::loops ? of.loops.sd : of_time, 0);
   }
 
-  static SampledMean by_spread(FigureKind kind, const Snapshot& of, const Snapshot& other) {
-    const double mean = mean_of(kind, of);
-    if (of.exact()) return {mean};
-    const double deviation = std::max(deviation_of(kind, of), deviation_of(kind, other));
-    // An exact result knows of runs too rare for the sample.
-    const double odd_run =
-        std::max(std::abs(mean - mean_of(kind, other)), other.exact() ? mean : 0);
-    const double freedom = std::max(static_cast<double>(of.runs) - 1, 1.0);
-    return {mean, error_of(of, deviation, odd_run), freedom};
+  static SpreadMean spread_mean(const Snapshot& of, double mean, double deviation) {
+    const auto runs = static_cast<double>(of.runs);
+    return {mean, runs, deviation, std::max(runs - 1, 1.0)};
   }
 
   ResultDiff& result_;
   const Snapshot& before_;
   const Snapshot& after_;
-  std::vector<double>& unchanged_;
+  std::size_t& unchanged_;
   /// If one side is exact: the loops that the other's runs should have had.
   std::vector<LoopFigures::Bar> expected_;
 };
 
-/// `p_values` starts with one for each figure that could have differed and did not.
-void set_noise_apart(Diff& diff, std::vector<double> p_values) {
-  const std::size_t first = p_values.size();
+/// For one family of figures, of which `unchanged` more could have differed.
+void set_noise_apart(Diff& diff, std::vector<Difference> ResultDiff::*family,
+                     std::size_t unchanged) {
+  std::vector<double> p_values(unchanged, 1);
   std::vector<Difference*> tested;
   for (ResultDiff& result : diff.results) {
-    for (Difference& difference : result.differences) {
+    for (Difference& difference : result.*family) {
+      difference.real = !difference.is_undecided;
       if (!difference.p_value) continue;
       tested.push_back(&difference);
       p_values.push_back(*difference.p_value);
@@ -237,31 +185,23 @@ void set_noise_apart(Diff& diff, std::vector<double> p_values) {
   }
   const std::vector<double> adjusted = adjusted_for_many(p_values);
   for (std::size_t i = 0; i < tested.size(); ++i) {
+    Difference& one = *tested[i];
     // Beyond three digits, maths libraries may differ.
-    const double p_value = parse_double(fmt::format("{:.3g}", adjusted[first + i])).value_or(0);
-    tested[i]->p_value = p_value;
-    tested[i]->real = p_value <= diff.alpha;
+    const double p_value = parse_double(fmt::format("{:.3g}", adjusted[unchanged + i])).value_or(0);
+    one.is_undecided = one.is_undecided && p_value <= diff.alpha;
+    one.real = p_value <= diff.alpha && !one.is_undecided;
+    one.p_value = one.is_undecided ? std::nullopt : std::optional(p_value);
   }
 }
 
 }  // namespace
 
-std::string Difference::metric() const {
-  switch (kind) {
-    case Kind::outcome: return "outcomes." + key + ".rate";
-    case Kind::depot: return "depots." + key + ".rate";
-    case Kind::promise: return "promises." + key + ".broken";
-    case Kind::loops: return "loops.mean";
-    case Kind::time: return "time.mean";
-    case Kind::share: return "phases." + key + ".share";
-    case Kind::seconds: return "phases." + key + ".seconds";
-    default: return "phases." + key + ".reached";
-  }
+std::size_t ResultDiff::real_differences() const {
+  return std::ranges::count(differences, true, &Difference::real);
 }
 
-std::size_t ResultDiff::real_differences() const {
-  return std::ranges::count_if(differences,
-                               [](const Difference& difference) { return difference.real; });
+std::size_t ResultDiff::real_details() const {
+  return std::ranges::count(details, true, &Difference::real);
 }
 
 bool Diff::changed() const {
@@ -270,21 +210,26 @@ bool Diff::changed() const {
   });
 }
 
+std::size_t Diff::count(CheckChange::Kind kind) const {
+  std::size_t sum = 0;
+  for (const ResultDiff& result : results)
+    sum += std::ranges::count(result.checks, kind, &CheckChange::kind);
+  return sum;
+}
+
 Diff compare(std::span<const Snapshot> before, std::span<const Snapshot> after, double alpha) {
   Diff diff{.alpha = alpha};
-  std::vector<double> unchanged;
-  bool any_pair = false;
+  std::size_t unchanged = 0;
+  std::size_t unchanged_details = 0;
   for (const SnapshotPair& pair : pair_up(before, after)) {
-    ResultDiff& result = diff.results.emplace_back(ResultDiff{pair});
-    if (result.paired()) PairJudge(result, unchanged).judge();
-    any_pair |= result.paired();
+    ResultDiff& result = diff.results.emplace_back(ResultDiff{pair, compare_checks(pair)});
+    if (!result.paired()) continue;
+    PairJudge(result, unchanged).judge();
+    result.details = compare_details(*pair.before, *pair.after, unchanged_details);
   }
-  if (!any_pair) {
-    throw Failure(
-        "the two have no scene and scenario in common, so there is nothing to compare; give both "
-        "the same scenarios, as with --scenarios FILE");
-  }
-  set_noise_apart(diff, std::move(unchanged));
+  // Apart, so that however many details there are, they hide no change in the main figures.
+  set_noise_apart(diff, &ResultDiff::differences, unchanged);
+  set_noise_apart(diff, &ResultDiff::details, unchanged_details);
   return diff;
 }
 

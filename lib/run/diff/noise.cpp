@@ -85,6 +85,15 @@ double mean_p_value(SampledMean a, SampledMean b) {
   return regularised_beta(freedom / 2, 0.5, freedom / (freedom + t * t));
 }
 
+double wider_spread_p_value(SpreadMean a, SpreadMean b, double odd_run) {
+  const double deviation = std::max(a.deviation, b.deviation);
+  const auto sampled = [&](const SpreadMean& of) -> SampledMean {
+    if (of.runs == 0) return {of.mean};
+    return {of.mean, std::hypot(deviation / std::sqrt(of.runs), odd_run / of.runs), of.freedom};
+  };
+  return mean_p_value(sampled(a), sampled(b));
+}
+
 double runs_behind_share(std::span<const LoopFigures::Bar> histogram, double share) {
   const double part = std::max(std::min(share, 1 - share), 1e-15);
   double loops = 0;

@@ -28,6 +28,20 @@ struct SampledMean {
 /// Welch's test. One has an error above 0.
 double mean_p_value(SampledMean a, SampledMean b);
 
+struct SpreadMean {
+  double mean = 0;
+  /// 0 for an exact mean.
+  double runs = 0;
+  /// Of one run, and the degrees of freedom of that estimate.
+  double deviation = 0;
+  double freedom = 1;
+};
+
+/// Welch's test with the wider of the two deviations: with skewed figures, a sample that lacks the
+/// long runs also understates its spread. One in which all runs are alike may just have missed an
+/// odd one, which is off by `odd_run`.
+double wider_spread_p_value(SpreadMean a, SpreadMean b, double odd_run);
+
 /// A phase's share of the loops varies at most as a rate of this many runs does. The worst case is
 /// that the phase fills the longest runs and is absent from the rest.
 double runs_behind_share(std::span<const LoopFigures::Bar> histogram, double share);
