@@ -112,6 +112,16 @@ class Advice(TuneTest):
                          [f"add `integrity: 4` to the `set` of the scenario {name}"
                           for name in ("novice", "expert")])
 
+    def test_a_value_is_changed_in_the_file_whose_value_counts(self):
+        self.write("base.yaml", FORD.replace("scene: ford", "library: true"))
+        self.write("ford.yaml", "include: base.yaml\nparams: {width: 4}\n")
+        found = self.tune(*BOTH)
+        self.assertEqual([(change["file"], change["line"]) for change in found["changes"]],
+                         [("base.yaml", 2), ("ford.yaml", 2)])
+        self.assert_noted(found, "`damage` gets its value in base.yaml")
+        self.apply(found)
+        self.animbus("solve", "ford.yaml")
+
     def test_an_anchor_is_pointed_out(self):
         self.write("ford.yaml", FORD.replace("damage: 1,", "damage: &one 1, other: *one,"))
         self.assert_noted(self.tune(*BOTH), "YAML anchor")

@@ -21,6 +21,7 @@ struct Reading {
   double mean_loops = 0;
   double mean_time = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that an ordering is compared with.
   auto operator<=>(const Reading&) const = default;
 };
 

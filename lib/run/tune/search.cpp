@@ -185,8 +185,36 @@ class Search {
     return false;
   }
 
+  /// Puts one knob back, and lets all the other changed ones make up for it: they go on as far as
+  /// they can, and then come back in turn.
+  bool do_without_one(Point& leader) {
+    std::vector<std::size_t> changed;
+    Point furthest = leader;
+    for (std::size_t i = 0; i < knobs_.size(); ++i) {
+      if (leader[i] == knobs_[i].home) continue;
+      changed.push_back(i);
+      furthest[i] = knobs_[i].shifted(leader[i], leader[i] < knobs_[i].home ? -1 : 1);
+    }
+    // With fewer, that is a move of two.
+    if (changed.size() < 3 || !race_.fits(leader)) return false;
+    const Point before = leader;
+    for (const std::size_t spared : changed) {
+      Point rival = furthest;
+      rival[spared] = knobs_[spared].home;
+      race_.enter({&rival, 1});
+      std::vector<std::size_t> others = changed;
+      std::erase(others, spared);
+      const auto line_along = [&](std::size_t knob) { return Line{rival, knob}; };
+      while (search_along(transformed(others, line_along), 0, rival)) {
+      }
+      race_.run({&rival, 1}, leader);
+      if (leader != before) return true;
+    }
+    return false;
+  }
+
   void descend(Point& leader) {
-    while (move_one(leader) || move_two(leader)) {
+    while (move_one(leader) || move_two(leader) || do_without_one(leader)) {
     }
   }
 

@@ -17,6 +17,7 @@ struct CheckPlace {
   /// Into `Result::expect`. One past its end stands for "no run faults".
   std::size_t check = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that an ordering is compared with.
   auto operator<=>(const CheckPlace&) const = default;
 };
 

@@ -104,6 +104,18 @@ TEST(Tune, FindsANarrowWindowInAPlateau) {
   EXPECT_TRUE(only_when("idle == 6 and wait == 4").is_met());
 }
 
+TEST(Tune, CrossesAPlateauAndThenSparesAKnob) {
+  // No run crashes until the knobs add up to 70, but the integrity that is left shows the way.
+  const std::string scene = replace_all(
+      coin("crashed > 5%", "p: 0.1, wait: 0, a: 0, b: 0, c: 0, d: 0, e: 0, f: 0, g: 0, h: 0"),
+      "integrity = 0", "integrity -= (a + b + c + d + e + f + g + h) / 7");
+  const auto ranges = transformed(std::string("abcdefgh"),
+                                  [](char name) { return fmt::format("{}=0:10:1", name); });
+  const Tuning tuning = tuned(scene, ranges);
+  EXPECT_TRUE(tuning.is_met());
+  EXPECT_EQ(changed_knobs(tuning), 7);
+}
+
 TEST(Tune, RanksTheKnobsByTheirEffect) {
   const Tuning tuning =
       tuned(coin("crashed > 42%, time.mean > 0.1"), {"idle=0:9", "wait=1:1.2", "p=0:1"});
