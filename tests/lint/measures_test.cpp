@@ -26,7 +26,7 @@ TEST(LintAndMeasures, AMeasureChangesNoFinding) {
 
 TEST(LintAndMeasures, AMeasureOrAWaitUsesAVariable) {
   const std::string scene = floor_with("phases: {a: }, roads: bow", "x: 0");
-  EXPECT_THAT(Linted(scene).rules(), testing::ElementsAre("unused-variable"));
+  EXPECT_THAT(Linted(scene).rules(), testing::ElementsAre("unused-var"));
   EXPECT_THAT(Linted(scene + "measures: {m: x}").rules(), testing::IsEmpty());
   EXPECT_THAT(Linted(scene + "scenarios: {a: {timeline: {wait_until: x > 0}}}").rules(),
               testing::IsEmpty());

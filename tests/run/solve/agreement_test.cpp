@@ -123,7 +123,7 @@ void expect_spreads_agree(const std::string& name, const Spread& exact, const Sp
   };
   expect_order(exact.min, sampled.min);
   expect_order(sampled.max, exact.max);
-  const double width = std::fmin(exact.max, 2 * sampled.max + 1) - exact.min;
+  const double width = std::fmin(exact.max, 2 * std::abs(sampled.max) + 1) - exact.min;
   EXPECT_FALSE(std::abs(exact.mean - sampled.mean) > 3 * width / std::sqrt(runs) + 1e-9)
       << exact.mean << ", " << sampled.mean;
   if (runs < 1000) return;

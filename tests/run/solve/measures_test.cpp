@@ -1,3 +1,4 @@
+#include "run/solve/attempt.h"
 #include "solving.h"
 
 namespace animbus::test {
@@ -50,6 +51,24 @@ TEST(ExactMeasures, SayWhatDoesNotFitAndCostTheRestNothing) {
   EXPECT_THAT(result.notes, Contains(HasSubstr("for the measure `steps`")));
   EXPECT_EQ(result.expect.at(0).passed, std::nullopt);
   EXPECT_EQ(result.states, solved(ride_with("")).states);
+}
+
+TEST(ExactMeasures, AreTheSameWithTheTimeBesideTheStatesAsInThem) {
+  const Study study =
+      study_of(ride_with("measures: {dozes: at('ride/doze')}\nscenarios: {a: {max_time: 5.5}}"));
+  Scene scene = *study.scene;
+  const exact::Probe probe =
+      attach_probe(scene, study.scene->measures[0], exact::Probe::Kind::condition);
+  const Program program = exact::without_guards(compile(scene, *study.scenario));
+  const exact::Attempt attempt{
+      program, {.wanted = {probe.flag, probe.value}, .probe = probe}, {}, study.max_work};
+  Result beside({std::make_shared<const Scene>(scene), study.scenario});
+  ASSERT_TRUE(try_with(attempt, exact::Clocks::beside_states, beside).succeeded);
+  const MeasureFigures inside = solve(study).measures[0];
+  EXPECT_THAT(beside.measures[0].seconds, exactly(inside.seconds));
+  for (const SpreadFigure& figure : kSpreadFigures)
+    EXPECT_THAT(*beside.measures[0].first.*figure.value, exactly(*inside.first.*figure.value))
+        << figure.name;
 }
 
 TEST(ExactTime, HasPercentiles) {

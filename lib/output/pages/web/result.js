@@ -220,6 +220,7 @@ function resultParts(group, graph, result) {
         {class: 'stack'},
         outcomesCard(group, result),
         checksCard(result),
+        details && measuresCard(details),
         details && phasesCard(graph, details, view && view.find),
         details && variablesCard(details),
       ),
@@ -230,7 +231,6 @@ function resultParts(group, graph, result) {
         commandsCard(result),
       ),
     ]),
-    details && measuresCard(details),
   );
 }
 
