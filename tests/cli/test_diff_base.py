@@ -117,6 +117,13 @@ class Scenes(BaseTest):
                      "--config=only.yml"]:
             self.assertEqual(self.statuses("scenes", flag), {"river": "same"})
 
+    def test_settings_in_a_subfolder_hold_there(self):
+        self.write("scenes/drafts/draft.yaml", "stages: 3")
+        self.write("scenes/.animbus.yaml", "exclude: drafts")
+        self.write("data/prices.json", '{"oar": 3}')
+        self.commit()
+        self.assertEqual(self.statuses("."), {"pond": "same", "river": "same"})
+
     def test_settings_above_the_repository_hold_for_both(self):
         self.write("../.animbus.yaml", "exclude: pond.yaml")
         self.assertEqual(self.statuses("."), {"river": "same"})

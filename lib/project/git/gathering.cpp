@@ -8,6 +8,7 @@
 #include "project/project.h"
 #include "read/unity/model_clips.h"
 #include "read/unity/unity.h"
+#include "read/yaml/errors.h"
 
 namespace animbus {
 namespace {
@@ -37,6 +38,16 @@ std::vector<std::string> included_by(const std::string& path, std::string_view b
     // It is reported when the copy is read.
   }
   return paths;
+}
+
+/// Whether a folder search would do more with the file than pass it over in silence.
+bool is_of_interest(const std::string& path, std::string_view bytes) {
+  try {
+    return bytes.size() > kMaxFileBytes || reading::is_lfs_pointer(bytes) ||
+           !load_scenes(path, bytes, {.skip_other_yaml = true}).empty();
+  } catch (const Failure&) {
+    return true;
+  }
 }
 
 class SceneGatherer {
@@ -88,17 +99,29 @@ class SceneGatherer {
     if (!folders_.insert(folder).second) return;
     copy_.add_folder(folder);
     want_settings(folder);
+    const auto named = [&](const std::string& file) { return path + file.substr(folder.size()); };
+    std::vector<std::string> unsure;
     for (const std::string& file : files_in(folder)) {
-      const std::string named = path + file.substr(folder.size());
       const auto entry = commit_.files().find(file);
-      const bool is_link = entry != commit_.files().end() && entry->second.is_link;
-      const std::optional<std::string> end = is_link ? copy_.resolve(file) : std::nullopt;
-      if (!end || !is_folder(*end)) {
-        if (may_hold_scenes(file)) want(named, Role::scene);
-      } else if (!file.starts_with((fs::path(*end) / "").string())) {
-        want_folder(named, *end);
+      const bool is_committed = entry != commit_.files().end();
+      const std::optional<std::string> end =
+          is_committed && entry->second.is_link ? copy_.resolve(file) : std::nullopt;
+      if (end && is_folder(*end)) {
+        if (!file.starts_with((fs::path(*end) / "").string())) want_folder(named(file), *end);
+      } else if (may_hold_scenes(file)) {
+        if (is_committed && !entry->second.is_link && !unity::is_controller_name(file)) {
+          unsure.push_back(file);
+        } else {
+          want(named(file), Role::scene);
+        }
       }
     }
+    // A game has far more data than scenes, and reading it is quicker than copying it.
+    std::vector<std::string> scenes;
+    commit_.read(unsure, [&](const std::string& file, std::string_view bytes) {
+      if (is_of_interest(file, bytes)) scenes.push_back(file);
+    });
+    for (const std::string& file : scenes) want(named(file), Role::scene);
   }
 
   std::vector<std::string> files_in(const std::string& folder) const {

@@ -112,7 +112,7 @@ class OutlineComparer {
   void compare_orders() {
     std::map<std::pair<std::string_view, std::string_view>, std::vector<std::size_t>> lists;
     for (std::size_t i = 0; i < after_.size(); ++i) {
-      if (old_of_[i] != nullptr && after_[i].rank)
+      if (old_of_[i] != nullptr && !after_[i].ties.empty())
         lists[{after_[i].kind, after_[i].list}].push_back(i);
     }
     for (const auto& entry : lists) {
@@ -121,12 +121,15 @@ class OutlineComparer {
   }
 
   bool is_reordered(const std::vector<std::size_t>& list) const {
-    std::map<std::pair<std::int64_t, std::int64_t>, const OutlinePart*> last_of_rank;
-    return std::ranges::any_of(list, [&](std::size_t i) {
-      const OutlinePart*& last = last_of_rank[{old_of_[i]->rank.value(), after_[i].rank.value()}];
-      const OutlinePart* previous = std::exchange(last, old_of_[i]);
-      return previous != nullptr && previous > last;
-    });
+    std::map<std::pair<std::string_view, std::string_view>, const OutlinePart*> last_tied;
+    for (const std::size_t i : list) {
+      for (std::size_t tie = 0; tie < after_[i].ties.size(); ++tie) {
+        const OutlinePart*& last = last_tied[{old_of_[i]->ties[tie], after_[i].ties[tie]}];
+        if (last != nullptr && last > old_of_[i]) return true;
+        last = old_of_[i];
+      }
+    }
+    return false;
   }
 
   void add_order(const std::vector<std::size_t>& list) {

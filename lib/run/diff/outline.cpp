@@ -67,7 +67,7 @@ class Outliner {
     OutlinePart part = named_part(name_of(kind), cell.key, printer_.of(cell), span_of(cell.span));
     part.label = cell.key;
     part.list = cell.kind == CellKind::ticket ? "tickets" : kind == CellKind::layer ? "layers" : "";
-    if (!part.list.empty()) part.rank = 0;
+    if (!part.list.empty()) part.ties = {part.list};
     constexpr std::size_t kMostPhases = 8;
     const auto name_of_phase = [&](PhaseId id) { return scene_.phases[id].name; };
     if (is_controller_ && cell.kind == CellKind::layer) {
@@ -106,7 +106,8 @@ class Outliner {
                          to + "\n" + field_text(part.fields, "when"), to,
                          "to any\n" + fields_but(part.fields, "to")};
       part.list = list;
-      part.rank = is_by_order ? 0 : road.priority;
+      // Roads to one target are numbered by their order.
+      part.ties = {is_by_order ? "" : std::to_string(road.priority), "to " + to + road.name};
       part.label = label_of(road, to);
       parts_.push_back(std::move(part));
     }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,8 +25,8 @@ struct OutlinePart {
   /// of these, the first being the surest.
   std::vector<std::string> identities;
   std::string list;
-  /// Set if its order matters, among those of its list that have the same rank.
-  std::optional<std::int64_t> rank;
+  /// Its order matters among those of its list that have one of these in common with it.
+  std::vector<std::string> ties;
   /// What stands for it in its list.
   std::string label;
   /// What to say of it, if it is new or gone, beside its fields.

@@ -121,6 +121,16 @@ TEST(Edits, ARoadIsKnownByWhatItDoesAndNotByItsNumber) {
               ElementsAre("road|river/wade|order|swim, swim#2, rest|swim#2, swim, rest"));
 }
 
+TEST(Edits, OrderAcrossPrioritiesMattersOnlyWhereItRenumbersRoads) {
+  const auto with = [](const std::string& roads) {
+    return results_of(replace_all(kRiver, "play: 3, roads: wade", "roads: [" + roads + "]"));
+  };
+  const std::string urgent = "{to: wade, when: jump, priority: 1}";
+  EXPECT_THAT(edits_between(with(urgent + ", swim"), with("swim, " + urgent)), IsEmpty());
+  EXPECT_THAT(edits_between(with(urgent + ", wade"), with("wade, " + urgent)),
+              ElementsAre("road|river/rest|order|wade, wade#2|wade#2, wade"));
+}
+
 TEST(Edits, ARenamedPlaceIsOneEdit) {
   EXPECT_THAT(edits_for("rest", "pause"), ElementsAre("phase|river/pause|name|rest|pause"));
   EXPECT_THAT(edits_for("bank", "shore"), ElementsAre("depot|shore|name|bank|shore"));
