@@ -74,7 +74,7 @@ TEST(Mends, NoneIsSuggestedThatWouldNotLoad) {
        {with_road_key("do: carrier.st -= 1"), with_road_key("when: !include x"),
         with_road_key("when: !nothing"), with_road_key("weight: !x"),
         std::string("stages: !include x"),
-        std::string("scenarios: {a: {timeline: {wait_until: time > 1}}}")}) {
+        std::string("scenarios: {a: {timeline: {wait_while: time > 1}}}")}) {
     const std::vector<Found> found = findings_in(text);
     ASSERT_EQ(found.size(), 1) << text;
     EXPECT_EQ(found[0].mended_line, "") << text;
