@@ -129,7 +129,7 @@ std::vector<std::string> sweep_notes(std::span<const Result> points) {
   return notes;
 }
 
-ResultsReport grouped_report(std::function<void(std::span<const Result>)> write,
+ResultsReport grouped_report(const std::function<void(std::span<const Result>)>& write,
                              std::function<void(const ResultCounts&)> write_summary) {
   const auto points = std::make_shared<std::vector<Result>>();
   const auto counts = std::make_shared<ResultCounts>();

@@ -27,7 +27,7 @@ std::vector<std::string> sweep_notes(std::span<const Result> points);
 /// A report for people. The points of a scene's sweep make one table, so they wait for its last:
 /// `write` gets either those, with only their notes and what `sweep_table` reads, or one whole
 /// result.
-ResultsReport grouped_report(std::function<void(std::span<const Result>)> write,
+ResultsReport grouped_report(const std::function<void(std::span<const Result>)>& write,
                              std::function<void(const ResultCounts&)> write_summary);
 
 }  // namespace animbus
