@@ -129,4 +129,4 @@ class Promises(ScratchTest):
 
     def test_a_folder_search_takes_promises_beside_include(self):
         self.write("more/b.yaml", "include: ../a.yaml\npromises: {p: {never: false}}\n")
-        self.assertIn("b.yaml:", self.animbus("lint", "more", status=1).stdout)
+        self.assertIn("(in scene `b`)", self.animbus("lint", "more", status=1).stdout)
