@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "lint/words.h"
+#include "model/params.h"
 #include "model/print.h"
 
 namespace animbus {
@@ -78,6 +79,11 @@ std::string describe_values(const Scene& scene, Ranges& ranges, const Box& box, 
     const std::string range = describe_range(scene, id, values);
     if (range.empty()) continue;
     facts.push_back(fmt::format("{} is {}", ticked(variable_at(scene, id).name), range));
+  }
+  for (const VarId id : params_in(scene, expr)) {
+    const Variable& param = scene.variables[id];
+    facts.push_back(
+        fmt::format("{} is {}", ticked(param.name), value_text(scene, param.type, param.start)));
   }
   return listed(facts);
 }

@@ -57,7 +57,7 @@ void judge_all(std::deque<Version>& versions, const LintOptions& options) {
   }
 }
 
-/// Its versions have agreed that no bus gets there.
+/// It is found only if no bus gets there in any version.
 bool is_settled_for_all(const Diagnostic& finding) {
   return contains(std::array{kDeadRoad.name, kCastMismatch.name, kUnreachableDepot.name,
                              kUnreachableStage.name, kUnreachablePhase.name},
@@ -80,7 +80,11 @@ std::vector<Diagnostic> joined_findings(const Scene& scene, std::deque<Version>&
   const auto subject_of = [](const Diagnostic& it) {
     return Subject(it.span.source, it.span.begin, it.rule);
   };
-  std::map<Subject, std::set<const Version*>> finders;
+  struct Finders {
+    std::set<const Version*> versions;
+    std::set<std::string> messages;
+  };
+  std::map<Subject, Finders> finders;
   std::vector<std::pair<Diagnostic, const Version*>> found;
   std::size_t judged = 0;
   for (Version& version : versions) {
@@ -92,17 +96,23 @@ std::vector<Diagnostic> joined_findings(const Scene& scene, std::deque<Version>&
       std::erase_if(own, [](const Diagnostic& it) { return it.severity != Severity::error; });
     }
     for (Diagnostic& finding : own) {
-      std::set<const Version*>& all = finders[subject_of(finding)];
-      all.insert(&version);
-      if (all.size() == 1) found.emplace_back(std::move(finding), &version);
+      Finders& all = finders[subject_of(finding)];
+      all.versions.insert(&version);
+      all.messages.insert(finding.message);
+      if (all.versions.size() == 1) found.emplace_back(std::move(finding), &version);
     }
   }
   std::vector<Diagnostic> joined;
   for (auto& [finding, version] : found) {
-    const bool is_of_all = version->judgement && finders[subject_of(finding)].size() >= judged;
+    const Finders& all = finders[subject_of(finding)];
+    const bool is_of_all = version->judgement && all.versions.size() >= judged;
     if (!is_of_all && needs_all(scene, finding)) continue;
-    if (!is_of_all && !is_settled_for_all(finding))
-      finding.message += fmt::format(" ({})", version->condition);
+    if (!is_settled_for_all(finding)) {
+      if (!is_of_all) finding.message += fmt::format(" ({})", version->condition);
+    } else if (!is_of_all || (all.versions.size() > 1 && all.messages.size() > 1)) {
+      finding.notes.push_back(
+          {fmt::format("that is the reason {}; no other values open the way", version->condition)});
+    }
     joined.push_back(std::move(finding));
   }
   return joined;

@@ -50,16 +50,10 @@ class ParamSolver {
   }
 
   void add_needs(VarId id, std::vector<Arc>& needs) const {
-    add_needs(declared(id), formula_at(declared(id)), needs);
-    if (last_[id] != nullptr) add_needs(counting(id), formula_at(counting(id)), needs);
-  }
-
-  void add_needs(Vertex user, ExprId expr, std::vector<Arc>& needs) const {
-    if (expr == kNone) return;
-    const Expr& node = scene_.exprs[expr];
-    if (node.op == Op::variable)
-      needs.push_back({user, meant_in(user, static_cast<VarId>(node.value))});
-    for (const ExprId part : {node.written, node.a, node.b, node.c}) add_needs(user, part, needs);
+    for (Vertex user = declared(id); user <= counting(id); ++user) {
+      for (const VarId needed : params_in(scene_, formula_at(user)))
+        needs.push_back({user, meant_in(user, needed)});
+    }
   }
 
   std::optional<Fixed> value_at(Vertex vertex) const {
@@ -97,6 +91,20 @@ ParamValues present_params(const Scene& scene) {
 std::optional<ParamValues> params_under(const Scene& scene, std::span<const Setting> settings) {
   if (std::ranges::none_of(scene.variables, &Variable::is_param)) return ParamValues();
   return ParamSolver(scene, settings).solve();
+}
+
+std::vector<VarId> params_in(const Scene& scene, ExprId expr) {
+  std::vector<VarId> found;
+  for (std::vector<ExprId> pending = {expr}; !pending.empty();) {
+    const ExprId id = pending.back();
+    pending.pop_back();
+    if (id == kNone) continue;
+    const Expr& node = scene.exprs[id];
+    if (node.op == Op::variable && scene.variables[node.value].is_param)
+      add_once(found, static_cast<VarId>(node.value));
+    append(pending, std::array{node.c, node.b, node.a, node.written});
+  }
+  return found;
 }
 
 void show_final_values(std::vector<Setting>& settings, const ParamValues& values) {

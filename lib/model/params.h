@@ -21,6 +21,9 @@ ParamValues present_params(const Scene& scene);
 /// if they go round in a circle, or one has no value.
 std::optional<ParamValues> params_under(const Scene& scene, std::span<const Setting> settings);
 
+/// Those that an expression names, each once.
+std::vector<VarId> params_in(const Scene& scene, ExprId expr);
+
 /// Makes each setting of a param show the value that it ends up with.
 void show_final_values(std::vector<Setting>& settings, const ParamValues& values);
 

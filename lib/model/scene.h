@@ -225,6 +225,8 @@ struct Scene {
   /// Keeps alive all that its spans point into.
   std::vector<std::shared_ptr<const Source>> sources;
   std::vector<Inclusion> includes;
+  /// The names of the libraries' stages and depots that no chain of roads leads to.
+  std::vector<std::string> left_out;
   /// Null unless it has params.
   std::shared_ptr<const SceneRecipe> recipe;
 

@@ -177,6 +177,10 @@ scenarios: {a: {overrides: {shrug: greet}}}
     def test_a_cell_that_is_left_out_is_explained(self):
         self.mod(scene=RIVER + "always: not at('sulk')")
         self.assert_finds("unknown-name", SCENE, "no chain of roads leads there")
+        self.mod(scene=RIVER.replace(", roads: outro", ""))
+        self.assertIn("`away`, `home`, `outro`", str(self.assert_finds("no-depot", SCENE, "")))
+        self.mod(GREETING.replace("tickets: {start: {roads: intro}}", ""), "include: ../" + LIBRARY)
+        self.assert_finds("no-ticket", SCENE, "", SCENE)
         self.mod(scene=RIVER.replace("roads: outro", "roads: outr"))
         self.assert_finds("unknown-name", SCENE, "did you mean `outro`")
 

@@ -117,6 +117,13 @@ class Values(ParamsTest):
         self.assertEqual(self.times(scene + "clips: {stride: 3}"), [12])
         self.assertEqual(self.times(scene.replace("stride", "progress")), [2])
 
+    def test_explanations_give_their_values(self):
+        self.assertIn("`cell_loops >= width` was false: 1 against 4",
+                      self.animbus("trace", "-", input=WALK).stdout)
+        self.assert_finds(WALK.replace("roads: {to: home, when: cell_loops >= width}",
+                                       "roads: [home, {to: home, when: cell_loops >= width}]"),
+                          "dead-road", "`width` is 4")
+
     def test_a_printed_command_repeats_the_point(self):
         failed = self.animbus("sim", "-", "--sweep", "width=2,9", "--expect", "time.mean < 5",
                               input=WALK, status=1)

@@ -84,7 +84,6 @@ class ReasonFinder {
     if (closure.kind != Closure::Kind::condition) reason.help = "raise it, or delete the road";
     if (closure.culprit != kNone && scene_.exprs[closure.culprit].written != kNone) {
       reason.help = "give its params other values in a scenario's `set`, or delete the road";
-      return reason;
     }
     if (compares_integrity_with_its_max(closure.culprit)) {
       reason.clause += ", as `integrity` never passes `integrity_max`";

@@ -76,6 +76,7 @@ void take_up_libraries(const Manuscript& manuscript, Reader& reader) {
   constexpr std::string_view kLeftOut =
       "a library has it, but no chain of roads leads there, so it is left out; add a road";
   reader.context.left_out = &manuscript.left_out;
+  append(reader.scene.left_out, manuscript.left_out.cells);
   for (const Inclusion& file : manuscript.includes) {
     if (file.kind == Inclusion::Kind::library) reader.context.libraries.push_back(file.source);
   }

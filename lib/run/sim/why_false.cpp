@@ -52,7 +52,8 @@ class Explainer {
       result.condition = compares ? "not (" + result.condition + ")" : "not " + result.condition;
     if (!compares) return result;
     for (const ExprId side : {expr.a, expr.b}) {
-      if (machine_.program.nodes[side].op == Op::constant) continue;
+      if (machine_.program.nodes[side].op == Op::constant && scene_.exprs[side].written == kNone)
+        continue;
       const Type type = scene_.exprs[side].type;
       const Fixed value = machine_.evaluate(side);
       result.values.emplace_back(expr_text(scene_, side), type == Type::text
