@@ -71,6 +71,11 @@ Study Study::with(std::span<const Setting> more) const {
   return study;
 }
 
+Fixed full_integrity(const Study& study) {
+  const Int128 full = Int128{study.scene->integrity_per_actor} * std::ssize(study.scenario->cast);
+  return static_cast<Fixed>(std::min<Int128>(full, kMaxFixed));
+}
+
 VarId settable_variable(const Scene& scene, const std::string& name, std::string_view flag) {
   std::vector<std::string_view> names;
   for (VarId id = 0; id < std::ssize(scene.variables); ++id) {

@@ -40,6 +40,9 @@ class UnfitParams : public Failure {
   using Failure::Failure;
 };
 
+/// The integrity with which its cast starts.
+Fixed full_integrity(const Study& study);
+
 /// The param or variable of this name. Throws `Failure`, whose message begins with `flag`.
 VarId settable_variable(const Scene& scene, const std::string& name, std::string_view flag);
 

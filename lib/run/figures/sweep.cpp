@@ -143,9 +143,7 @@ std::vector<std::string> StudyList::clamp_notes(const Study& base) const {
     const VarId id = entry.first;
     const std::vector<Fixed>& values = entry.second;
     const Variable& variable = scene.variables[id];
-    const Int128 full = Int128{scene.integrity_per_actor} * std::ssize(base.scenario->cast);
-    const Fixed high =
-        id == kIntegrity ? static_cast<Fixed>(std::min<Int128>(full, kMaxFixed)) : variable.max;
+    const Fixed high = id == kIntegrity ? full_integrity(base) : variable.max;
     const auto note = [&](const char* side, Fixed end, auto is_past) {
       const auto first = std::ranges::find_if(values, is_past);
       if (first == values.end()) return;

@@ -224,11 +224,6 @@ std::vector<Setting> settings_at(std::span<const Knob> knobs, const Point& point
   return settings;
 }
 
-Fixed full_integrity(const Study& study) {
-  const Int128 full = Int128{study.scene->integrity_per_actor} * std::ssize(study.scenario->cast);
-  return static_cast<Fixed>(std::min<Int128>(full, kMaxFixed));
-}
-
 const Setting* deciding_setting(const Study& study, VarId variable) {
   const std::vector<Setting>& all = study.scenario->set;
   const auto last = std::ranges::find(all.rbegin(), all.rend(), variable, &Setting::variable);

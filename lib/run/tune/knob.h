@@ -53,7 +53,6 @@ Point home_of(std::span<const Knob> knobs);
 double cost_of(std::span<const Knob> knobs, const Point& point);
 std::vector<Setting> settings_at(std::span<const Knob> knobs, const Point& point);
 
-Fixed full_integrity(const Study& study);
 /// The last of the scenario's settings for a variable, which is the one that counts; or null.
 const Setting* deciding_setting(const Study& study, VarId variable);
 Fixed starting_value(const Study& study, VarId variable);
