@@ -42,6 +42,7 @@ std::vector<std::span<const Study>> by_scene(std::span<const Study> studies) {
 std::vector<Tuning> tune_all(Studies& studies, std::span<const KnobRange> ranges,
                              TuneOptions options) {
   const std::vector<std::span<const Study>> scenes = by_scene(studies.all.bases());
+  options.keeps_to_own_file = scenes.size() > 1;
   std::vector<Tuning> tunings;
   Progress progress;
   for (std::size_t index = 0; index < scenes.size(); ++index) {
@@ -112,8 +113,8 @@ Command describe_tune() {
   return {
       .name = "tune",
       .summary = "Find values of params or variables at which every check holds",
-      .operands = "FILE",
-      .operands_help = "A scene file or Unity controller, or - for standard input",
+      .operands = "PATH...",
+      .operands_help = "Scene files, Unity controllers, folders to search, or - for standard input",
       .flags = joined_flags({own, scenario_flags(), input_flags()}),
       .examples = {{"animbus tune dance.yaml --vary integrity=4:40 --expect 'crashed < 5%'",
                     "Find a starting integrity with which few runs crash"},

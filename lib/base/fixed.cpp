@@ -6,6 +6,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/text.h"
+
 namespace animbus {
 namespace {
 
@@ -31,6 +33,14 @@ std::optional<std::int64_t> take_exponent(std::string_view& text) {
   std::int64_t exponent = 0;
   for (const char digit : digits) exponent = std::min(exponent * 10 + digit - '0', kBeyondAnyFile);
   return negative ? -exponent : exponent;
+}
+
+/// Removes `suffix`, in any letter case, from the end of `text`.
+bool take_suffix(std::string_view& text, std::string_view suffix) {
+  if (text.size() <= suffix.size()) return false;
+  if (!same_letters(text.substr(text.size() - suffix.size()), suffix)) return false;
+  text = trim(text.substr(0, text.size() - suffix.size()));
+  return true;
 }
 
 }  // namespace
@@ -63,6 +73,18 @@ ParsedFixed parse_fixed(std::string_view text, int shift) {
   if (value == 0) return {Status::rounds_to_zero};
   if (!in_bounds(value)) return {Status::too_large};
   return {Status::ok, static_cast<Fixed>(negative ? -value : value)};
+}
+
+ParsedFixed parse_with_unit(std::string_view text, Unit unit) {
+  int shift = 0;
+  if (unit == Unit::any) unit = text.ends_with('%') ? Unit::percent : Unit::seconds;
+  if (unit == Unit::percent && take_suffix(text, "%")) shift = -2;
+  if (unit == Unit::seconds && take_suffix(text, "ms")) {
+    shift = -3;
+  } else if (unit == Unit::seconds) {
+    take_suffix(text, "s");
+  }
+  return parse_fixed(text, shift);
 }
 
 std::optional<double> parse_double(std::string_view text) {

@@ -62,6 +62,12 @@ struct ParsedFixed {
 /// milliseconds and -2 a percentage.
 ParsedFixed parse_fixed(std::string_view text, int shift = 0);
 
+/// The suffix that a number may have: `s` or `ms`, or `%`.
+enum class Unit : std::uint8_t { none, seconds, percent, any };
+
+/// As `parse_fixed`, with or without such a suffix in any letter case.
+ParsedFixed parse_with_unit(std::string_view text, Unit unit);
+
 /// Reads all of `text` as a finite floating-point number, in any locale.
 std::optional<double> parse_double(std::string_view text);
 

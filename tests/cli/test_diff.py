@@ -35,6 +35,15 @@ class Verdict(DiffTest):
                 self.assertEqual("Edits cannot be shown" in text, old == "old.json")
         self.assertIsNone(self.diff("old.json", "new.yaml")[0]["edits"])
 
+    def test_only_the_side_in_doubt_is_marked(self):
+        [old] = json.loads(self.animbus("sim", "old.yaml", "--scenario", "a", "--format=json",
+                                        status=1).stdout)
+        check = f"scenarios: {{a: {{expect: crashed <= {old['outcomes']['crashed']['rate']}}}}}"
+        self.write("old.yaml", RIVER + check)
+        self.write("new.yaml", RIVER.replace("damage: 2", "damage: 4") + check)
+        self.assertRegex(self.animbus("diff", "old.yaml", "new.yaml").stdout,
+                         r"\(inconclusive\) → [\d.]+\n")
+
     def test_a_failing_check_that_is_dropped_and_a_new_fault_are_named(self):
         self.write("new.yaml", CHECKED.replace("loops.mean > 100, ", "") + "always: splashes < 3")
         changes = changes_in(self.diff("old.yaml", "new.yaml")[0])

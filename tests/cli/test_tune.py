@@ -139,6 +139,45 @@ class Advice(TuneTest):
         self.assert_noted(found, "outside its range")
 
 
+class Params(TuneTest):
+    TANK = """\
+params: {tank: 10, stroke: 500ms}
+vars: {fuel: {start: tank, min: 0, max: tank}}
+tickets: {start: {roads: s}}
+stages: {s: {phases: {p: {play: stroke, on_loop: fuel -= 1}}, roads: {to: e, when: fuel == 0}}}
+depots: {e: }
+"""
+
+    def test_a_range_that_another_knob_moves_holds_at_each_point(self):
+        for check in ("loops.mean <= 6", "loops.mean >= 14"):
+            self.write("ford.yaml", self.TANK)
+            self.apply(self.tune("--vary", "tank=1:20:1", "--vary", "fuel=1:20:1",
+                                 "--expect", check))
+            self.animbus("solve", "ford.yaml", "--expect", check)
+
+    def test_units_are_read_and_kept(self):
+        self.write("ford.yaml", self.TANK)
+        found = self.tune("--vary", "stroke=0.1s:1s:100ms", "--expect", "time.mean == 8")
+        self.assertEqual(found["changes"][0]["after"], "params: {tank: 10, stroke: 800ms}")
+
+    def test_several_scenes_get_no_change_to_the_library_that_they_share(self):
+        self.write("tank.yaml", self.TANK + "library: true")
+        for loops in (4, 6):
+            self.write(f"{loops}.yaml",
+                       f"include: tank.yaml\nscenarios: {{a: {{expect: loops.mean == {loops}}}}}")
+        done = self.animbus("tune", "4.yaml", "6.yaml", "--vary", "tank=1:20:1", "--format", "json")
+        self.assertEqual([(change["file"], change["advice"])
+                          for found in json.loads(done.stdout) for change in found["changes"]],
+                         [(f"{n}.yaml", f"in this file, add `tank: {n}` to `params`")
+                          for n in (4, 6)])
+
+    def test_the_budget_leaves_room_to_confirm_a_figure_without_an_interval(self):
+        self.write("ford.yaml", self.TANK.replace("fuel -= 1", "{chance: 0.5, do: fuel -= 1}"))
+        self.tune("--vary", "stroke=0.1:2", "--vary", "tank=2:30:1", "--method", "sim",
+                  "--runs", 2000, "--budget", 60000,
+                  "--expect", "time.mean > 14.8", "--expect", "time.mean < 15.4")
+
+
 class Verdicts(TuneTest):
     def test_nothing_fits(self):
         found = self.tune("--vary", "width=4:9:1", status=1)

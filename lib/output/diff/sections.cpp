@@ -53,7 +53,8 @@ std::string verdict_figure(const Snapshot::Verdict* verdict) {
   if (verdict == nullptr) return "absent";
   if (!verdict->passed) return "skipped";
   const bool is_part = verdict->kind != VerdictKind::expect || verdict->name.ends_with('%');
-  return is_part ? percent_text(verdict->value) : number_text(verdict->value);
+  return (is_part ? percent_text(verdict->value) : number_text(verdict->value)) +
+         (verdict->inconclusive ? " (inconclusive)" : "");
 }
 
 struct DiffCounts {
@@ -105,11 +106,15 @@ std::string file_for_people(const Snapshot& result) {
 DiffWording::DiffWording(const Diff& diff, Escape code, Escape prose, bool in_full)
     : diff_(diff), code_(code), prose_(prose), in_full_(in_full) {
   std::map<std::string_view, std::string_view> files;
+  std::map<std::array<std::string_view, 3>, std::string_view> settings;
   for (const ResultDiff& result : diff.results) {
     const Snapshot& latest = result.latest();
     if (files.try_emplace(latest.scene, latest.file).first->second != latest.file &&
         (result.after != nullptr || !latest.commit.empty()))
       shared_names_.insert(latest.scene);
+    const auto first =
+        settings.try_emplace({latest.file, latest.scene, latest.scenario}, latest.settings).first;
+    is_sweep_ |= first->second != latest.settings;
   }
 }
 
@@ -159,14 +164,10 @@ DiffSection DiffWording::checks(CheckKind kind) const {
       const std::string name = check.kind == VerdictKind::fault     ? check.name
                                : check.kind == VerdictKind::promise ? "promise " + code_(check.name)
                                                                     : code_(check.name);
-      const bool is_close =
-          check.inconclusive || (kind != CheckKind::still_fails && change.before != nullptr &&
-                                 change.before->inconclusive);
       section.rows.push_back(
           {title(result.latest()), name,
-           fmt::format("{}{} → {}{}", check.kind == VerdictKind::promise ? "broken in " : "",
-                       verdict_figure(change.before), verdict_figure(change.after),
-                       is_close ? ", inconclusive" : "")});
+           fmt::format("{}{} → {}", check.kind == VerdictKind::promise ? "broken in " : "",
+                       verdict_figure(change.before), verdict_figure(change.after))});
     }
   }
   fold(section, kMostChecks);
@@ -258,7 +259,7 @@ std::string DiffWording::scene_name(const Snapshot& result) const {
 std::string DiffWording::title(const Snapshot& result) const {
   return scene_name(result) +
          prose_(fmt::format(", scenario {}{}", result.scenario,
-                            result.settings.empty() ? "" : ", " + result.settings));
+                            is_sweep_ && !result.settings.empty() ? ", " + result.settings : ""));
 }
 
 std::string DiffWording::sides(const ResultDiff& result) const {
@@ -266,7 +267,8 @@ std::string DiffWording::sides(const ResultDiff& result) const {
     std::string facts =
         side.exact() ? "exact" : fmt::format("{}, seed {}", counted(side.runs, "run"), side.seed);
     if (side.scenario != result.after->scenario) facts += ", scenario " + code_(side.scenario);
-    if (side.settings != result.after->settings) {
+    if (result.before->settings != result.after->settings &&
+        !(is_sweep_ && &side == result.after)) {
       facts += side.settings.empty() ? ", nothing set" : ", " + code_(side.settings);
     }
     return fmt::format("{} ({})", code_(file_for_people(side)), facts);

@@ -60,6 +60,8 @@ class DiffWording {
   bool in_full_;
   /// Those that scenes in several files have.
   std::set<std::string> shared_names_;
+  /// Only their settings tell some results apart.
+  bool is_sweep_ = false;
 };
 
 inline constexpr std::array kCheckChanges = {

@@ -204,6 +204,9 @@ std::string tuning_verdict(const Tuning& tuning) {
       return fmt::format("Changing {} meets {}, confirmed {}", counted(changed, "knob"), holding,
                          confirmation_text(tuning));
     case Tuning::Verdict::unconfirmed:
+      if (tuning.has_spent_budget)
+        return "Some values seem to meet the checks, but the budget ran out before that was "
+               "confirmed";
       return "Some values seemed to meet the checks, but that is not confirmed " +
              confirmation_text(tuning);
     case Tuning::Verdict::not_met: break;

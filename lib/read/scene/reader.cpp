@@ -17,14 +17,6 @@ void take_up_names(NameTable& names, const std::vector<Thing>& things) {
   }
 }
 
-/// Removes `suffix`, in any letter case, from the end of `text`.
-bool take_suffix(std::string_view& text, std::string_view suffix) {
-  if (text.size() <= suffix.size()) return false;
-  if (!same_letters(text.substr(text.size() - suffix.size()), suffix)) return false;
-  text = trim(text.substr(0, text.size() - suffix.size()));
-  return true;
-}
-
 std::string_view example_of(Unit unit) {
   if (unit == Unit::seconds) return "`2`, `1.5s` or `250ms`";
   return unit == Unit::percent ? "`0.15` or `15%`" : "`2` or `0.75`";
@@ -185,19 +177,11 @@ bool Reader::flag(const YamlNode& node, std::string_view role) {
 }
 
 ParsedFixed Reader::literal(const YamlNode& node, Unit unit) {
-  std::string_view text = trim(node.text());
+  const std::string_view text = trim(node.text());
   if (text.empty() || !(is_digit(text[0]) || text[0] == '-' || text[0] == '+' || text[0] == '.')) {
     return {};
   }
-  int shift = 0;
-  if (unit == Unit::any) unit = text.ends_with('%') ? Unit::percent : Unit::seconds;
-  if (unit == Unit::percent && take_suffix(text, "%")) shift = -2;
-  if (unit == Unit::seconds && take_suffix(text, "ms")) {
-    shift = -3;
-  } else if (unit == Unit::seconds) {
-    take_suffix(text, "s");
-  }
-  const ParsedFixed parsed = parse_fixed(text, shift);
+  const ParsedFixed parsed = parse_with_unit(text, unit);
   check_literal(complaints, parsed, node.span);
   return parsed;
 }
@@ -239,7 +223,9 @@ std::optional<Fixed> Reader::number(const YamlNode& node, std::string_view role,
   }
   const std::size_t comma = text.find(',');
   if (comma == std::string_view::npos || comma == 0 || !is_digit(text[comma - 1])) {
-    wrong_kind(node, role, fmt::format("a number, such as {}", example_of(unit)));
+    wrong_kind(node, role,
+               fmt::format("a number, such as {}{}", example_of(unit),
+                           has_params ? ", or declare what it names under `params`" : ""));
     return std::nullopt;
   }
   const bool thousands =

@@ -14,8 +14,6 @@
 
 namespace animbus::reading {
 
-/// The suffix that a number may have.
-enum class Unit : std::uint8_t { none, seconds, percent, any };
 enum class Sign : std::uint8_t { any, not_negative, positive };
 
 /// An entry of a mapping from names to things.
@@ -94,6 +92,9 @@ class Reader {
   bool has_params = false;
   /// Where a road can lead; filled when an error first needs it.
   std::vector<std::string_view> target_names;
+  /// The names of the libraries' promises and measures that are left out.
+  std::vector<std::string> left_out_watchers;
+  std::vector<std::string> remarks;
   /// The scene of the Unity controller that is included, or null.
   const Scene* controller = nullptr;
   /// Null unless the scene is being read again.

@@ -71,8 +71,8 @@ Study Study::with(std::span<const Setting> more) const {
   return study;
 }
 
-Fixed full_integrity(const Study& study) {
-  const Int128 full = Int128{study.scene->integrity_per_actor} * std::ssize(study.scenario->cast);
+Fixed full_integrity(const Scene& scene, const Scenario& scenario) {
+  const Int128 full = Int128{scene.integrity_per_actor} * std::ssize(scenario.cast);
   return static_cast<Fixed>(std::min<Int128>(full, kMaxFixed));
 }
 

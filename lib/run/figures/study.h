@@ -40,8 +40,8 @@ class UnfitParams : public Failure {
   using Failure::Failure;
 };
 
-/// The integrity with which its cast starts.
-Fixed full_integrity(const Study& study);
+/// That with which the scenario's cast starts.
+Fixed full_integrity(const Scene& scene, const Scenario& scenario);
 
 /// The param or variable of this name. Throws `Failure`, whose message begins with `flag`.
 VarId settable_variable(const Scene& scene, const std::string& name, std::string_view flag);

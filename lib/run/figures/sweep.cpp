@@ -16,7 +16,7 @@ namespace {
 }
 
 Fixed sweep_number(std::string_view sweep, std::string_view text) {
-  const ParsedFixed parsed = parse_fixed(trim(text));
+  const ParsedFixed parsed = parse_with_unit(trim(text), Unit::any);
   if (parsed.status != ParsedFixed::Status::ok) {
     refuse_sweep(sweep,
                  fmt::format("`{}` is no number of six places up to 10^12; write VAR=a,b,c or "
@@ -143,7 +143,7 @@ std::vector<std::string> StudyList::clamp_notes(const Study& base) const {
     const VarId id = entry.first;
     const std::vector<Fixed>& values = entry.second;
     const Variable& variable = scene.variables[id];
-    const Fixed high = id == kIntegrity ? full_integrity(base) : variable.max;
+    const Fixed high = id == kIntegrity ? full_integrity(scene, *base.scenario) : variable.max;
     const auto note = [&](const char* side, Fixed end, auto is_past) {
       const auto first = std::ranges::find_if(values, is_past);
       if (first == values.end()) return;

@@ -55,7 +55,9 @@ double depth_of_plateau(const Check& check, const Result& result) {
   if (check.metric != std::vector<std::string>{"outcomes", "crashed", "rate"}) return 0;
   const double rate = result.outcome(Outcome::crashed).rate;
   double depth = 0;
-  if (rate == 0) depth = result.variables[kIntegrity] / to_double(full_integrity(result.study));
+  if (rate == 0)
+    depth = result.variables[kIntegrity] /
+            to_double(full_integrity(result.scene(), *result.study.scenario));
   if (rate == 1) depth = kUsualLoops / (kUsualLoops + result.loops.mean);
   return std::isfinite(depth) ? kDeepest * depth : 0;
 }

@@ -58,8 +58,6 @@ bool Confirmer::passes_afresh(const Point& point, std::uint64_t runs,
 }
 
 bool Confirmer::confirms(const Point& point, std::vector<Result>& results) {
-  // A sign test: a check that fails on most seeds passes on five in a row at most 1 time in 32.
-  constexpr int kFurtherSeeds = 4;
   if (std::ranges::count(results, Method::sim, &Result::method) == 0) return true;
   const std::vector<Result> searched = results;
   const std::uint64_t full_runs = laboratory_.options().runs;
@@ -73,7 +71,7 @@ bool Confirmer::confirms(const Point& point, std::vector<Result>& results) {
     for (const Aim& aim : laboratory_.aims(scenario))
       is_in_doubt |= may_be_luck(aim, searched[scenario], results[scenario]);
   }
-  for (int seed = 0; is_in_doubt && seed < kFurtherSeeds; ++seed) {
+  for (std::uint64_t seed = 0; is_in_doubt && seed < kFurtherSeeds; ++seed) {
     std::vector<Result> further = results;
     if (can_afford(full_runs) && passes_afresh(point, full_runs, further)) continue;
     results = std::move(further);

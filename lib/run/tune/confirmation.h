@@ -12,6 +12,9 @@ bool all_pass(std::span<const Result> results, const Laboratory& laboratory);
 /// Tries points on seeds that nothing else has used.
 class Confirmer {
  public:
+  /// A sign test: a check that fails on most seeds passes on five in a row at most 1 time in 32.
+  static constexpr std::uint64_t kFurtherSeeds = 4;
+
   explicit Confirmer(Laboratory& laboratory)
       : laboratory_(laboratory), last_seed_(laboratory.options().seed) {}
 

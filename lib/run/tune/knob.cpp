@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/failure.h"
 #include "base/text.h"
 #include "model/print.h"
 
@@ -71,16 +72,17 @@ std::vector<Fixed> unstepped_values(const KnobRange& range, Fixed present, bool 
 }
 
 /// Beyond these a run would clamp the value.
-std::pair<Fixed, Fixed> limits_of(VarId id, std::span<const Study> studies) {
-  const Variable& variable = studies.front().scene->variables[id];
+std::pair<Fixed, Fixed> limits_of(VarId id, const Scene& scene, std::span<const Study> studies) {
+  const Variable& variable = scene.variables[id];
   if (id != kIntegrity) return {variable.min, variable.max};
   Fixed most = 0;
-  for (const Study& study : studies) most = std::max(most, full_integrity(study));
+  for (const Study& study : studies) most = std::max(most, full_integrity(scene, *study.scenario));
   return {variable.min, most};
 }
 
 std::vector<Fixed> allowed_values(const KnobRange& range, VarId id, Fixed present,
-                                  std::span<const Study> studies, std::vector<std::string>& notes) {
+                                  std::span<const Study> studies, bool limits_may_move,
+                                  std::vector<std::string>& notes) {
   if (range.type == Type::boolean) return {0, kOne};
   const bool only_whole = studies.front().scene->variables[id].whole;
   std::vector<Fixed> values =
@@ -88,6 +90,8 @@ std::vector<Fixed> allowed_values(const KnobRange& range, VarId id, Fixed presen
   sort_unique(values);
   if (only_whole) std::erase_if(values, [](Fixed value) { return !is_whole(value); });
   if (values.empty()) range.refuse("it takes whole numbers, and the range has none");
+  if (limits_may_move) return values;
+
   const auto drop = [&](const char* side, Fixed limit, auto is_past) {
     if (std::erase_if(values, is_past) == 0) return;
     const std::string fact =
@@ -95,7 +99,7 @@ std::vector<Fixed> allowed_values(const KnobRange& range, VarId id, Fixed presen
     if (values.empty()) range.refuse(fact + "; give a range that it can take");
     notes.push_back(fact + ", so no value beyond that is tried");
   };
-  const std::pair<Fixed, Fixed> limits = limits_of(id, studies);
+  const std::pair<Fixed, Fixed> limits = limits_of(id, *studies.front().scene, studies);
   drop("least", limits.first, [&](Fixed value) { return value < limits.first; });
   drop("most", limits.second, [&](Fixed value) { return value > limits.second; });
   return values;
@@ -159,6 +163,32 @@ VarId varied_variable(const Scene& scene, const KnobRange& range) {
                    : fmt::format("in {} it is a number; write FROM:TO", scene.file));
 }
 
+Knob make_knob(const KnobRange& range, std::span<const Study> studies, bool limits_may_move,
+               std::vector<std::string>& notes) {
+  const Scene& scene = *studies.front().scene;
+  Knob knob{varied_variable(scene, range), range.name, range.type};
+  std::vector<Fixed> starts = transformed(
+      studies, [&](const Study& study) { return starting_value(study, knob.variable); });
+  sort_unique(starts);
+  const Fixed present = starts[starts.size() / 2];
+  if (starts.size() == 1) {
+    knob.present = present;
+  } else {
+    notes.push_back(differing_values_note(knob, studies));
+  }
+  knob.can_stay = starts.front() >= range.low && starts.back() <= range.high;
+  if (!knob.can_stay) {
+    notes.push_back(fmt::format(
+        "{} is {} now, which is outside its range, so it has to change", ticked(knob.name),
+        format_fixed(starts.front() < range.low ? starts.front() : starts.back())));
+  }
+  knob.notches = priced_notches(
+      range, present,
+      allowed_values(range, knob.variable, present, studies, limits_may_move, notes));
+  place_home(present, knob);
+  return knob;
+}
+
 }  // namespace
 
 std::size_t Knob::round_middle(std::span<const std::size_t> among) const {
@@ -180,29 +210,33 @@ std::size_t Knob::shifted(std::size_t notch, double part) const {
   return round_middle(among);
 }
 
-Knob make_knob(const KnobRange& range, std::span<const Study> studies,
-               std::vector<std::string>& notes) {
+std::vector<Knob> make_knobs(std::span<const KnobRange> ranges, std::span<const Study> studies,
+                             std::vector<std::string>& notes) {
   const Scene& scene = *studies.front().scene;
-  Knob knob{varied_variable(scene, range), range.name, range.type};
-  std::vector<Fixed> starts = transformed(
-      studies, [&](const Study& study) { return starting_value(study, knob.variable); });
-  sort_unique(starts);
-  const Fixed present = starts[starts.size() / 2];
-  if (starts.size() == 1) {
-    knob.present = present;
-  } else {
-    notes.push_back(differing_values_note(knob, studies));
+  const bool varies_a_param = std::ranges::any_of(ranges, [&](const KnobRange& range) {
+    return scene.variables[varied_variable(scene, range)].is_param;
+  });
+  return transformed(ranges, [&](const KnobRange& range) {
+    return make_knob(range, studies, varies_a_param, notes);
+  });
+}
+
+Study study_at(std::span<const Study> studies, std::size_t scenario, std::span<const Knob> knobs,
+               const Point& point) {
+  const std::vector<Setting> settings = settings_at(knobs, point);
+  const Study& present = studies[scenario];
+  Study study = present.with(settings);
+  for (const Setting& setting : settings) {
+    const auto limits = limits_of(setting.variable, *study.scene, studies);
+    const bool is_as_written = setting.value == starting_value(present, setting.variable) &&
+                               limits == limits_of(setting.variable, *present.scene, studies);
+    if (is_as_written || (setting.value >= limits.first && setting.value <= limits.second))
+      continue;
+    throw Failure(fmt::format("{} is outside the variable's range, {} to {}",
+                              setting_text(*study.scene, setting), format_fixed(limits.first),
+                              format_fixed(limits.second)));
   }
-  knob.can_stay = starts.front() >= range.low && starts.back() <= range.high;
-  if (!knob.can_stay) {
-    notes.push_back(fmt::format(
-        "{} is {} now, which is outside its range, so it has to change", ticked(knob.name),
-        format_fixed(starts.front() < range.low ? starts.front() : starts.back())));
-  }
-  knob.notches =
-      priced_notches(range, present, allowed_values(range, knob.variable, present, studies, notes));
-  place_home(present, knob);
-  return knob;
+  return study;
 }
 
 Point home_of(std::span<const Knob> knobs) {
@@ -232,7 +266,8 @@ const Setting* deciding_setting(const Study& study, VarId variable) {
 
 Fixed starting_value(const Study& study, VarId variable) {
   if (const Setting* setting = deciding_setting(study, variable)) return setting->value;
-  return variable == kIntegrity ? full_integrity(study) : study.scene->variables[variable].start;
+  return variable == kIntegrity ? full_integrity(*study.scene, *study.scenario)
+                                : study.scene->variables[variable].start;
 }
 
 }  // namespace animbus::tuning

@@ -46,8 +46,12 @@ struct Knob {
 using Point = std::vector<std::size_t>;
 
 /// For the studies of one scene. Adds to `notes` what its author may not expect. Throws `Failure`.
-Knob make_knob(const KnobRange& range, std::span<const Study> studies,
-               std::vector<std::string>& notes);
+std::vector<Knob> make_knobs(std::span<const KnobRange> ranges, std::span<const Study> studies,
+                             std::vector<std::string>& notes);
+
+/// One of `studies` at a point. Throws `Failure` if no scene could be written with those values.
+Study study_at(std::span<const Study> studies, std::size_t scenario, std::span<const Knob> knobs,
+               const Point& point);
 
 Point home_of(std::span<const Knob> knobs);
 double cost_of(std::span<const Knob> knobs, const Point& point);

@@ -21,8 +21,7 @@ bool is_truth_word(std::string_view text) {
 
 Fixed knob_value(const KnobRange& range, std::string_view text) {
   if (range.type == Type::boolean) return from_bool(same_letters(text, "true"));
-  const ParsedFixed parsed =
-      text.ends_with('%') ? parse_fixed(text.substr(0, text.size() - 1), -2) : parse_fixed(text);
+  const ParsedFixed parsed = parse_with_unit(text, Unit::any);
   if (parsed.status != ParsedFixed::Status::ok) {
     range.refuse(
         fmt::format("{} is no number of six places up to 10^12; {}", ticked(text), kKnobForms));

@@ -94,7 +94,7 @@ std::vector<Result> Laboratory::present_results() {
 
 Result Laboratory::result_of(const Experiment& experiment, unsigned jobs, Bill& bill) const {
   bill.extra = kLeastCharge;
-  const Study study = studies_[experiment.scenario].with(settings_at(knobs_, experiment.point));
+  const Study study = study_at(studies_, experiment.scenario, knobs_, experiment.point);
   bill.extra = 0;
   try {
     if (experiment.confirms || methods_[experiment.scenario] == Method::exact) {

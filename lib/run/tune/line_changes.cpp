@@ -34,9 +34,13 @@ std::vector<Setting> settings_to_write(const Study& study, std::span<const Setti
 }
 
 std::string spelt_like(std::string_view old, const Scene& scene, const Setting& setting) {
-  constexpr Fixed kPercent = 100;
-  if (old.ends_with('%') && in_bounds(Int128{setting.value} * kPercent))
-    return format_fixed(setting.value * kPercent) + "%";
+  constexpr std::array<std::pair<std::string_view, Fixed>, 3> kUnits = {
+      {{"%", 100}, {"ms", 1000}, {"s", 1}}};
+  const bool is_literal = parse_with_unit(old, Unit::any).status == ParsedFixed::Status::ok;
+  for (const auto& [unit, factor] : kUnits) {
+    if (is_literal && old.ends_with(unit) && in_bounds(Int128{setting.value} * factor))
+      return format_fixed(setting.value * factor).append(unit);
+  }
   return value_text(scene, scene.variables[setting.variable].type, setting.value);
 }
 
@@ -48,9 +52,15 @@ auto place_key(Span span) {
       span.begin);
 }
 
+bool is_elsewhere(const Scene& scene, Span written) {
+  return written.source != nullptr && written.file() != scene.file &&
+         !written.file().starts_with("--");
+}
+
 class LineChanger {
  public:
-  explicit LineChanger(std::vector<std::string>& notes) : notes_(notes) {}
+  LineChanger(bool keeps_to_own_file, std::vector<std::string>& notes)
+      : keeps_to_own_file_(keeps_to_own_file), notes_(notes) {}
 
   void add(const Study& study, const Setting& setting) {
     const Scene& scene = *study.scene;
@@ -66,7 +76,13 @@ class LineChanger {
               "{} is worked out from a value that changes, and has to be written out to stay at {}",
               ticked(variable.name), value));
     }
-    if (written.source != nullptr) {
+    if (keeps_to_own_file_ && is_elsewhere(scene, written)) {
+      const std::string table = own != nullptr || !variable.is_param
+                                    ? "the `set` of the scenario " + study.scenario->name
+                                    : "`params`";
+      advise(scene.span,
+             fmt::format("in this file, add `{}: {}` to {}", variable.name, value, table));
+    } else if (written.source != nullptr) {
       note_reach(scene, variable, written);
       edits_.try_emplace(place_key(written), Edit{written, value});
     } else if (setting.variable >= kBuiltinCount) {
@@ -120,10 +136,10 @@ class LineChanger {
   }
 
   void note_reach(const Scene& scene, const Variable& variable, Span written) {
-    const std::string& file = written.source->name();
-    if (file != scene.file && !file.starts_with("--")) {
-      add_once(notes_, fmt::format("{} gets its value in {}, which other scenes may share",
-                                   ticked(variable.name), file));
+    if (is_elsewhere(scene, written)) {
+      add_once(notes_, fmt::format("{} gets its value in {}, which other scenes may share; for "
+                                   "this one alone, give it again in {}",
+                                   ticked(variable.name), written.file(), scene.file));
     }
     const std::string_view before =
         trim(std::string_view(written.source->text()).substr(0, written.begin));
@@ -134,6 +150,7 @@ class LineChanger {
     }
   }
 
+  bool keeps_to_own_file_;
   std::vector<std::string>& notes_;
   std::map<decltype(place_key({})), Edit> edits_;
   std::vector<LineChange> advice_;
@@ -142,9 +159,10 @@ class LineChanger {
 }  // namespace
 
 std::vector<LineChange> line_changes(std::span<const Study> studies, std::span<const Knob> knobs,
-                                     const Point& best, std::vector<std::string>& notes) {
+                                     const Point& best, bool keeps_to_own_file,
+                                     std::vector<std::string>& notes) {
   const std::vector<Setting> settings = settings_at(knobs, best);
-  LineChanger changer(notes);
+  LineChanger changer(keeps_to_own_file && !studies.front().scene->includes.empty(), notes);
   for (const Study& study : studies) {
     for (const Setting& setting : settings_to_write(study, settings)) changer.add(study, setting);
   }

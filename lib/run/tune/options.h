@@ -22,6 +22,8 @@ struct TuneOptions {
   std::uint64_t budget = 0;
   /// Empty for whichever is cheaper.
   std::optional<Method> method;
+  /// Other scenes are tuned too, so no change is to a file that they may share.
+  bool keeps_to_own_file = false;
   unsigned jobs = 1;
   /// Told the part of the budget that is spent.
   std::function<void(double)> progress;

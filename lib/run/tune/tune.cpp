@@ -46,6 +46,11 @@ void settle_budget(std::uint64_t knobs, std::uint64_t scenarios, TuneOptions& op
   }
 }
 
+/// For the further seeds of a figure that has no interval, as far as the budget can spare them.
+std::uint64_t runs_for_doubts(std::uint64_t scenarios, const TuneOptions& options) {
+  return std::min(Confirmer::kFurtherSeeds * scenarios * options.runs, options.budget / 10);
+}
+
 /// A point's full results, and what they come to.
 struct Finalist {
   Point point;
@@ -62,7 +67,7 @@ class Tuner {
         runs_of_finalist_(kResultsOfFinalist * options.runs * studies.size()),
         laboratory_(studies, knobs, options,
                     runs_for_ranking(knobs.size(), studies.size(), options.runs)),
-        race_(laboratory_, runs_of_finalist_),
+        race_(laboratory_, runs_of_finalist_ + runs_for_doubts(studies.size(), options)),
         confirmer_(laboratory_) {}
 
   void tune(Tuning& found) {
@@ -73,7 +78,8 @@ class Tuner {
     found.after = std::move(best.results);
     found.knobs = ranked_knobs(best.point, laboratory_);
     if (found.verdict != Verdict::already_met)
-      found.changes = line_changes(studies_, knobs_, best.point, found.notes);
+      found.changes =
+          line_changes(studies_, knobs_, best.point, options_.keeps_to_own_file, found.notes);
     if (found.verdict == Verdict::not_met)
       found.conflicts = conflicts_in(race_, laboratory_, best.point);
     found.effort = laboratory_.effort();
@@ -204,9 +210,7 @@ Tuning tune(std::span<const Study> studies, std::span<const KnobRange> ranges,
   tuning::settle_budget(ranges.size(), studies.size(), options);
   Tuning found{.options = options};
   found.options.progress = nullptr;
-  const std::vector<tuning::Knob> knobs = transformed(ranges, [&](const KnobRange& range) {
-    return tuning::make_knob(range, studies, found.notes);
-  });
+  const std::vector<tuning::Knob> knobs = tuning::make_knobs(ranges, studies, found.notes);
   tuning::Tuner(studies, knobs, options).tune(found);
   tuning::note_what_is_left_out(studies, found);
   return found;
