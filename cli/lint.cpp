@@ -11,6 +11,7 @@
 #include "project/baseline.h"
 #include "project/lint_files.h"
 #include "project/paths.h"
+#include "project/repeats.h"
 #include "registry.h"
 #include "terminal.h"
 
@@ -30,8 +31,8 @@ std::vector<std::string> rules_in_flag(const Arguments& arguments, const std::st
 std::pair<LintedFiles, ExitStatus> lint_operands(const Arguments& arguments) {
   Project project = project_of(arguments);
   Inputs inputs = project.find(arguments.operands);
-  if (project.options.force_exclude && !inputs.files.empty())
-    append(inputs.files, project.find_includers(inputs.files).files);
+  if (project.options.force_exclude)
+    append(inputs.files, project.find_includers(arguments.operands).files);
   const LintOptions options{.ignore = rules_in_flag(arguments, "--ignore"),
                             .enable = rules_in_flag(arguments, "--enable"),
                             .budget = arguments.count("--budget", kDefaultLintBudget, 1),
@@ -146,9 +147,11 @@ ExitStatus run_lint(const Arguments& arguments) {
                             !arguments.has("--force-exclude");
   if (lacks_scenes && linted.files.empty()) throw Failure(nothing_to_lint(arguments));
   const std::size_t known = baseline_path ? apply_baseline(baseline, *baseline_path, linted) : 0;
+  const std::string format = *arguments.text("--format");
+  // JUnit has a suite for each file, and none may pass for another's sake.
+  (format == "junit" ? name_including_scenes : join_included_findings)(linted.files);
   const LintCounts counts = count_findings(linted.files);
 
-  const std::string format = *arguments.text("--format");
   write_findings(linted.files, format, output);
   print_lint_messages(linted, arguments.has("--verbose"));
   if (format == "text" || format == "concise" || format == "github") {

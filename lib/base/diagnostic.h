@@ -35,6 +35,8 @@ struct Diagnostic {
   ScopeId scope = kSceneScope;
   /// If `help` does no more than suggest the mend: what to say should that prove wrong.
   std::string help_without_mend;
+  /// Ranks the findings of one rule at one place, such as by the length of a wait.
+  std::int64_t gravity = 0;
 
   /// The line of the `edit` as it should read, or nothing.
   std::string mended_line() const { return edit ? edit->line() : ""; }

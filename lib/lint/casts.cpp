@@ -4,6 +4,8 @@
 #include <set>
 #include <tuple>
 
+#include "model/params.h"
+
 namespace animbus {
 namespace {
 
@@ -250,8 +252,11 @@ std::vector<DeclaredRuns> declared_runs(const Scene& scene, const Usage& usage,
       }
     }
   };
-  add_starts(0, runs.front().scenario, false);
+  // A cast or an override never meets another scenario's params.
+  const ParamValues params = present_params(scene);
+  if (params_under(scene, {}) == params) add_starts(0, runs.front().scenario, false);
   for (const Scenario& whole : scene.scenarios) {
+    if (whole.params != params) continue;
     Scenario part = {.name = whole.name, .cast = whole.cast, .overrides = whole.overrides};
     if (!survey.blind && cast_changes_of(whole).any()) {
       part.each_loop = cast_changes_in(whole.each_loop);

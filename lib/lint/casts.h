@@ -41,7 +41,8 @@ struct DeclaredRuns {
   std::vector<Start> starts;
 };
 
-/// For the scene's cast and for each scenario's. The first has no overrides, and may have no start.
+/// For the scene's cast and each scenario's, if theirs are the params that it was read with. The
+/// first has no overrides, and may have no start.
 std::vector<DeclaredRuns> declared_runs(const Scene& scene, const Usage& usage,
                                         const CastSurvey& survey);
 

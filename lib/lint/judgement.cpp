@@ -5,6 +5,8 @@
 #include "analysis/slices.h"
 #include "lint/rules/checks.h"
 #include "lint/words.h"
+#include "model/builder.h"
+#include "model/params.h"
 
 namespace animbus {
 namespace {
@@ -17,7 +19,6 @@ void check_declarations(const Scene& scene, const SceneGraph& graph, const Usage
   check_clip_counts(scene, usage, findings);
   check_immediate_chances(scene, findings);
   check_unused_names(scene, findings);
-  check_declared_casts(scene, findings);
 }
 
 bool has_runs_to_judge(const Scene& scene) {
@@ -106,12 +107,33 @@ bool adds_no_graph(const Scene& scene) {
          std::ranges::all_of(scene.roads, is_included);
 }
 
+/// Without the scenarios that have other params, if there are any. What they write stays an input.
+std::optional<Scene> with_own_scenarios(const Scene& whole) {
+  const ParamValues params = present_params(whole);
+  const auto is_other = [&](const Scenario& scenario) { return scenario.params != params; };
+  if (std::ranges::none_of(whole.scenarios, is_other)) return std::nullopt;
+  Scene scene = whole;
+  const Usage usage(whole);
+  const auto own = static_cast<VarId>(scene.variables.size());
+  for (VarId id = kBuiltinCount; id < std::ssize(usage.variables); ++id) {
+    Variable& variable = id < own ? scene.variables[id] : scene.actor_variables[id - own];
+    variable.input |= usage.variables[id].input && !variable.trigger && !variable.is_param;
+  }
+  std::erase_if(scene.scenarios, is_other);
+  if (scene.scenarios.empty())
+    scene.scenarios = {SceneBuilder(scene).plain_scenario("default", scene.span)};
+  return scene;
+}
+
 }  // namespace
 
-Judgement judge(const Scene& scene, std::span<const Diagnostic> read, const LintOptions& options,
+Judgement judge(const Scene& whole, std::span<const Diagnostic> read, const LintOptions& options,
                 const GraphParts& under_other_params) {
-  Judgement judgement{Findings(scene, read, options)};
+  Judgement judgement{Findings(whole, read, options)};
   Findings& findings = judgement.findings;
+  if (!whole.origin->has_only_phases) check_declared_casts(whole, findings);
+  const std::optional<Scene> narrowed = with_own_scenarios(whole);
+  const Scene& scene = narrowed ? *narrowed : whole;
   const bool has_runs = has_runs_to_judge(scene);
   if (has_runs && !adds_no_graph(scene)) {
     // Promises only watch, so the other rules need not follow them.

@@ -21,7 +21,7 @@ struct Judgement {
 };
 
 /// All rules but `unused-allow`. `read` is what the scene's reader found.
-Judgement judge(const Scene& scene, std::span<const Diagnostic> read, const LintOptions& options,
+Judgement judge(const Scene& whole, std::span<const Diagnostic> read, const LintOptions& options,
                 const GraphParts& under_other_params);
 
 }  // namespace animbus

@@ -74,7 +74,8 @@ bool needs_all(const Scene& scene, const Diagnostic& finding) {
           std::ranges::any_of(scene.promises, is_possibility));
 }
 
-/// Of the versions with a finding of one rule at one place, the first speaks for all.
+/// Of the versions with a finding of one rule at one place, the gravest speaks for all, or
+/// else the first.
 std::vector<Diagnostic> joined_findings(const Scene& scene, std::deque<Version>& versions) {
   using Subject = std::tuple<const Source*, std::uint32_t, std::string>;
   const auto subject_of = [](const Diagnostic& it) {
@@ -83,6 +84,8 @@ std::vector<Diagnostic> joined_findings(const Scene& scene, std::deque<Version>&
   struct Finders {
     std::set<const Version*> versions;
     std::set<std::string> messages;
+    const Version* speaker = nullptr;
+    std::int64_t gravity = 0;
   };
   std::map<Subject, Finders> finders;
   std::vector<std::pair<Diagnostic, const Version*>> found;
@@ -99,17 +102,20 @@ std::vector<Diagnostic> joined_findings(const Scene& scene, std::deque<Version>&
       Finders& all = finders[subject_of(finding)];
       all.versions.insert(&version);
       all.messages.insert(finding.message);
-      if (all.versions.size() == 1) found.emplace_back(std::move(finding), &version);
+      if (all.speaker == nullptr || finding.gravity > all.gravity)
+        std::tie(all.speaker, all.gravity) = std::pair(&version, finding.gravity);
+      found.emplace_back(std::move(finding), &version);
     }
   }
   std::vector<Diagnostic> joined;
   for (auto& [finding, version] : found) {
     const Finders& all = finders[subject_of(finding)];
     const bool is_of_all = version->judgement && all.versions.size() >= judged;
-    if (!is_of_all && needs_all(scene, finding)) continue;
-    if (!is_settled_for_all(finding)) {
-      if (!is_of_all) finding.message += fmt::format(" ({})", version->condition);
-    } else if (!is_of_all || (all.versions.size() > 1 && all.messages.size() > 1)) {
+    const bool is_alike = is_of_all && (all.versions.size() == 1 || all.messages.size() == 1);
+    if (version != all.speaker || (!is_of_all && needs_all(scene, finding))) continue;
+    if (!is_alike && !is_settled_for_all(finding)) {
+      finding.message += fmt::format(" ({})", version->condition);
+    } else if (!is_alike) {
       finding.notes.push_back(
           {fmt::format("that is the reason {}; no other values open the way", version->condition)});
     }

@@ -71,6 +71,11 @@ constexpr Op mirror_of(Op comparison) {
 /// Whether `apply_operator` takes it.
 constexpr bool is_plain_operator(Op op) { return op >= Op::negate && op <= Op::floor; }
 
+/// Whether `a` is the result, and the right side is not looked at.
+constexpr bool is_settled_by_left(Op op, Fixed a) {
+  return op == (a != 0 ? Op::logical_or : Op::logical_and);
+}
+
 /// Nothing for what needs a run, for a division by zero, and for a result that is out of bounds.
 inline std::optional<Fixed> apply_to_constants(Op op, Fixed a, Fixed b, Fixed c) {
   if (!is_plain_operator(op) || (divides(op) && b == 0)) return std::nullopt;

@@ -66,8 +66,10 @@ class ParamSolver {
     const Expr& node = scene_.exprs[expr];
     if (node.written != kNone) return evaluate(user, node.written);
     if (node.op == Op::constant) return node.value;
-    if (node.op == Op::variable) return values_[meant_in(user, static_cast<VarId>(node.value))];
+    if (node.op == Op::variable && scene_.variables[node.value].is_param)
+      return values_[meant_in(user, static_cast<VarId>(node.value))];
     const auto a = evaluate(user, node.a);
+    if (a && is_settled_by_left(node.op, *a)) return a;
     const auto b = evaluate(user, node.b);
     const auto c = evaluate(user, node.c);
     return a && b && c ? apply_to_constants(node.op, *a, *b, *c) : std::nullopt;

@@ -12,6 +12,7 @@
 #include "lint/rules.h"
 #include "output/findings/fingerprint.h"
 #include "project/paths.h"
+#include "project/repeats.h"
 #include "read/unity/unity.h"
 
 namespace animbus {
@@ -62,14 +63,11 @@ void lint_document(const Document& document, const LintOptions& options, FileFin
   for (Diagnostic& diagnostic : result.findings) {
     const bool stops = document.passed_over || diagnostic.rule == "no-ticket" ||
                        (!document.loads && diagnostic.severity == Severity::error);
-    const bool is_included = diagnostic.span.source != scene.span.source &&
-                             !scene.includes.empty() && !document.is_library;
-    file.findings.push_back(
-        {.diagnostic = std::move(diagnostic),
-         .scene = scene.name,
-         .stops_analysis = stops,
-         .is_shared = is_included || document.is_library,
-         .found_in = is_included ? std::vector{scene.name} : std::vector<std::string>()});
+    const bool is_included = diagnostic.span.source != scene.span.source && !scene.includes.empty();
+    file.findings.push_back({.diagnostic = std::move(diagnostic),
+                             .scene = scene.name,
+                             .stops_analysis = stops,
+                             .is_included = is_included});
   }
   if (result.partly_analysed) {
     const bool more_would_help = result.partial_reason.find("budget") != std::string::npos;
@@ -98,62 +96,6 @@ void run_lint_job(Project& project, LintJob& job) {
     }
   });
   identify(file.findings);
-}
-
-/// A library is read through each scene that includes it, and a Unity controller through each of
-/// its overrides too.
-class RepeatFilter {
- public:
-  void drop_repeats(FileFindings& file) {
-    // Reserved, so that the pointers to it last.
-    std::vector<Finding> kept;
-    kept.reserve(file.findings.size());
-    for (Finding& finding : file.findings) {
-      std::vector<Earlier>& here = earlier_[place_of(file, finding)];
-      const auto first = std::ranges::find_if(
-          here, [&](const Earlier& earlier) { return repeats(file, finding, earlier); });
-      if (first == here.end()) {
-        here.push_back({&file, &kept.emplace_back(std::move(finding))});
-      } else if (!first->finding->found_in.empty()) {
-        append(first->finding->found_in, finding.found_in);
-      }
-    }
-    file.findings = std::move(kept);
-  }
-
- private:
-  struct Earlier {
-    const FileFindings* file = nullptr;
-    Finding* finding = nullptr;
-  };
-  using Place = std::tuple<std::string, std::uint32_t, std::string>;
-
-  Place place_of(const FileFindings& file, const Finding& finding) {
-    const std::string& name = file.file_of(finding.diagnostic.span);
-    std::string& path = paths_[name];
-    if (path.empty()) path = real_path(absolute_path(name));
-    return {path, finding.diagnostic.span.begin, finding.diagnostic.rule};
-  }
-
-  /// In an included file, the reasons for one fault may differ from scene to scene.
-  static bool repeats(const FileFindings& file, const Finding& finding, const Earlier& earlier) {
-    const Finding& first = *earlier.finding;
-    const bool is_same_file = earlier.file == &file;
-    if (finding.is_shared || first.is_shared) return !is_same_file || first.scene != finding.scene;
-    const bool is_in_own_text = is_same_file && file.file_of(finding.diagnostic.span) == file.name;
-    return !is_in_own_text && first.diagnostic.message == finding.diagnostic.message;
-  }
-
-  std::map<std::string, std::string> paths_;
-  std::map<Place, std::vector<Earlier>> earlier_;
-};
-
-void name_scenes(Finding& finding) {
-  constexpr std::size_t kMostNamed = 3;
-  if (finding.found_in.empty()) return;
-  finding.diagnostic.message +=
-      fmt::format(" (in {} {})", finding.found_in.size() == 1 ? "scene" : "scenes",
-                  join_some(transformed(finding.found_in, ticked), kMostNamed));
 }
 
 }  // namespace
@@ -195,9 +137,7 @@ LintedFiles lint_files(Project& project, std::span<const InputFile> inputs,
     linted.files.push_back(std::move(job.result));
     append(linted.remarks, job.remarks);
   }
-  RepeatFilter filter;
-  for (FileFindings& file : linted.files) filter.drop_repeats(file);
-  for (FileFindings& file : linted.files) std::ranges::for_each(file.findings, name_scenes);
+  drop_repeats(linted.files);
   return linted;
 }
 

@@ -36,20 +36,26 @@ std::vector<Document> Project::open(const InputFile& file, LoadOptions reading, 
   return documents;
 }
 
-Inputs Project::find_includers(std::span<const InputFile> included, const std::string& folder) {
+Inputs Project::find_includers(std::span<const std::string> included, const std::string& folder) {
   std::set<std::string> wanted;
-  for (const InputFile& file : included) wanted.insert(real_path(file.name));
+  for (const std::string& path : included) wanted.insert(real_path(path));
   Inputs found = find({&folder, 1});
   const auto includes_any = [&](const InputFile& file) {
     if (unity::is_controller_name(file.name) || wanted.contains(real_path(file.name))) return false;
     IncludeLog log;
+    std::vector<std::string> read;
     try {
-      if (may_include(file.name, peek_file(file.path))) open(file, {}, &log);
+      if (!may_include(file.name, peek_file(file.path))) return false;
+      // An override controller reads its base, which is in no log.
+      for (const Document& document : open(file, {}, &log)) {
+        for (const auto& source : document.scene.sources) read.push_back(source->name());
+      }
     } catch (const Failure&) {
       // If it includes one, lint will open it again and say what is wrong. If not, it is not asked.
     }
-    return std::ranges::any_of(
-        log, [&](const auto& entry) { return wanted.contains(real_path(entry.first)); });
+    for (const auto& entry : log) read.push_back(entry.first);
+    return std::ranges::any_of(read,
+                               [&](const auto& it) { return wanted.contains(real_path(it)); });
   };
   std::erase_if(found.files, std::not_fn(includes_any));
   return found;

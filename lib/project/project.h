@@ -77,7 +77,7 @@ class Project {
   std::vector<Document> open(const InputFile& file, LoadOptions reading = {},
                              IncludeLog* log = nullptr);
   /// The files under `folder` that include any of these, and are not among them.
-  Inputs find_includers(std::span<const InputFile> included, const std::string& folder = ".");
+  Inputs find_includers(std::span<const std::string> included, const std::string& folder = ".");
 
  private:
   unity::Projects unity_;

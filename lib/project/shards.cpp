@@ -67,13 +67,13 @@ IncludeLog includes_of(const Json& file, const IncludeLog& included) {
   return log;
 }
 
-/// The name of a file that `own` includes and `other` does not, or empty.
-std::string odd_include(const InputFile& own, const InputFile& other) {
-  for (const auto& entry : own.includes.value()) {
-    const auto is_same = [&](const auto& it) { return it.second->bytes == entry.second->bytes; };
-    if (std::ranges::none_of(other.includes.value(), is_same)) return entry.second->name;
-  }
-  return "";
+/// The name of the first file that `own` includes and `other` does not, or empty. Their paths may
+/// differ from machine to machine.
+std::string odd_include(const IncludeLog& own, const IncludeLog& other) {
+  const auto odd = std::ranges::mismatch(own, other, [](const auto& a, const auto& b) {
+                     return a.second->bytes == b.second->bytes;
+                   }).in1;
+  return odd != own.end() ? odd->second->name : "";
 }
 
 std::string checksum_of(const Json& tally, std::uint64_t index) {
@@ -212,7 +212,8 @@ std::string ShardJob::difference_from(const ShardJob& other) const {
     return "another scene, or another version of " + differing.first->name;
   if (differing.second != others.end()) return "other scenes, without " + differing.second->name;
   for (std::size_t i = 0; i < own.size(); ++i) {
-    if (const std::string name = odd_include(own[i], others[i]); !name.empty())
+    if (const std::string name = odd_include(own[i].includes.value(), others[i].includes.value());
+        !name.empty())
       return "another version of " + name;
   }
   return selection.purpose != other.selection.purpose ? "another release of animbus" : "";

@@ -6,6 +6,7 @@
 
 #include "base/failure.h"
 #include "read/scene/document.h"
+#include "read/scene/inherited.h"
 #include "read/scene/mends.h"
 #include "read/scene/passed_over.h"
 #include "read/scene/recognise.h"
@@ -23,8 +24,9 @@ Document read_with_includes(const reading::Manuscript& manuscript, const LoadOpt
   Document document = read_document(manuscript, options.flags);
   if (options.purpose != Purpose::lint || !manuscript.controller) return document;
   const IncludedFile& file = *manuscript.controller_file;
-  for (Document& layer :
-       unity::load_controller(file.name, file.bytes, *options.unity, {.purpose = Purpose::lint})) {
+  for (Document& layer : unity::load_controller(
+           file.name, file.bytes, *options.unity,
+           {.purpose = Purpose::lint, .true_lengths = reading::given_lengths(document.scene)})) {
     layer.remarks.clear();
     layer.scene.scopes.front().allows = document.scene.scopes.front().allows;
     append(layer.scene.sources, document.scene.sources);

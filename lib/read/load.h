@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -50,6 +51,8 @@ struct LoadOptions {
   /// Without these, nothing can be included.
   FindIncluded find_included;
   unity::Projects* unity = nullptr;
+  /// For lint: the true seconds of a controller's states, by the names of layer and state.
+  std::map<std::pair<std::string, std::string>, Fixed> true_lengths;
 };
 
 /// One document of a file, or the whole file where it is not YAML.

@@ -4,7 +4,7 @@ import json
 import os
 
 from support import ScratchTest
-from unity_files import Controller, external
+from unity_files import Controller, external, override
 from unity_support import FILE, UnityTest
 
 GREETING = """\
@@ -64,7 +64,8 @@ class Merging(IncludeTest):
 
     def test_a_value_is_replaced_unless_the_new_one_is_empty(self):
         for more, seconds in [("clips: {thanks: 5}", 10), ("clips: {thanks: }", 7),
-                              ("clips: {}", 7), ("Params: {bows: 2}", 9),
+                              ("clips: {thanks: {}}", 7),
+                              ("Params: {bows: 2}", 9),
                               ("  outro: {roads: []}", 7),
                               ("  outro: {phases: {thanks: {speed: 2}}}", 6)]:
             with self.subTest(more):
@@ -95,6 +96,15 @@ class Merging(IncludeTest):
         self.mod(scene=RIVER.replace("../common/greeting.yaml",
                                      "[../common/slow.yaml, ../link/greeting.yaml]"))
         self.assertEqual(self.results(SCENE)[0]["time"]["mean"], 9)
+
+    def test_a_cell_takes_the_place_of_a_librarys_of_another_kind(self):
+        self.mod(scene=RIVER + "depots: {outro: }")
+        self.assertEqual(list(self.results(SCENE)[0]["depots"]), ["outro"])
+
+    def test_overrides_merge(self):
+        self.mod(GREETING + "scenarios: {a: {overrides: {greet: thanks}}}",
+                 RIVER + "scenarios: {a: {overrides: {thanks: shrug}}}")
+        self.assertEqual(self.results(SCENE)[0]["time"]["mean"], 2 + 4 + 1)
 
     def test_a_key_that_one_file_repeats_is_still_an_error(self):
         self.mod(scene=RIVER + "  intro: {roads: outro}")
@@ -135,6 +145,11 @@ class Refusals(IncludeTest):
         self.mod(scene=RIVER.replace("greeting", "huge"))
         self.assert_finds("bad-value", SCENE, "32 MiB", SCENE)
 
+    def test_a_file_of_scenarios_cannot_include(self):
+        self.write("more.yaml", f"include: {LIBRARY}\nscenarios: {{a: }}")
+        done = self.animbus("sim", SCENE, "--scenarios", "more.yaml", status=2)
+        self.assertIn("more.yaml:1:10", done.stderr)
+
     def test_a_library_is_no_scene(self):
         self.assertEqual(len(self.results(".")), 1)
         for command in ("sim", "trace", "export"):
@@ -165,6 +180,17 @@ scenarios: {a: {overrides: {shrug: greet}}}
         self.assertEqual([list(result[table]) for table in ("promises", "measures", "depots")],
                          [["kept"], ["mood"], ["home"]])
 
+    def test_a_librarys_check_of_what_is_left_out_goes_with_a_note(self):
+        self.mod(GREETING + """\
+measures: {sulks: at('sulk')}
+scenarios:
+  a:
+    expect: [depots.away.rate < 1%, phases.sulk/shrug.loops < 1, measures.sulks.reached < 1%,
+             roads.sulk->nowhere.taken < 1, depots.home.rate > 1%]
+""")
+        self.assertEqual(len(self.results(SCENE)[0]["expect"]), 1)
+        self.assertEqual(self.animbus("sim", SCENE).stderr.count("left out the check"), 4)
+
     def test_all_of_an_included_scene_is_judged(self):
         self.mod(GREETING.replace("library: true\n", ""))
         self.assert_finds("unknown-name", LIBRARY, "`nowhere`", SCENE)
@@ -189,12 +215,30 @@ scenarios: {a: {overrides: {shrug: greet}}}
         self.write("scenes/lake.yaml", RIVER + "---\nscene: pond\n" + RIVER)
         self.assert_finds("dead-road", LIBRARY, "(in scenes `lake`, `pond`, `river`)")
 
-    def test_a_baseline_knows_it_from_any_scene(self):
+    def test_each_scene_keeps_its_own_reason_and_its_own_suite(self):
+        promise = "promises: {p: {after: at('start'), eventually: at('home'), within: 1}}"
+        self.mod(GREETING + promise)
+        self.write("scenes/lake.yaml", RIVER.replace("play: 4", "play: 2"))
+        found = self.assert_finds("broken-promise", LIBRARY, "for 7 s (in scene `river`)")
+        self.assertRegex(str(found), "in scene `lake`: [^']*'home'.*for 5 s")
+        junit = self.animbus("lint", ".", "--format", "junit", status=1).stdout
+        self.assertEqual(junit.count("<failure"), 2)
+
+    def test_any_strict_scene_fails_for_a_shared_warning(self):
+        self.mod(GREETING.replace("play: greet", "play: greet, on_loop: {chance: 5}"))
+        self.write("strict/lake.yaml", RIVER)
+        self.write("strict/.animbus.yaml", "strict: true")
+        self.animbus("lint", "scenes")
+        self.animbus("lint", "scenes", "strict", status=1)
+
+    def test_a_baseline_hides_it_only_for_the_scenes_that_had_it(self):
         self.mod(GREETING.replace(">= bows", "< 0"))
         self.write("scenes/lake.yaml", RIVER)
         self.animbus("lint", ".", "--write-baseline", "known.json")
         self.animbus("lint", SCENE, "--baseline", "known.json")
         self.assertEqual(self.animbus("lint", LIBRARY, "--baseline", "known.json").stderr, "")
+        self.write("scenes/pond.yaml", RIVER)
+        self.assert_finds("dead-road", LIBRARY, "(in scene `pond`)", ".", "--baseline=known.json")
 
     def test_a_library_alone_is_checked_for_syntax_and_keys(self):
         self.assertEqual(self.findings(LIBRARY), [])
@@ -213,7 +257,10 @@ scenarios: {a: {overrides: {shrug: greet}}}
     def test_folders_are_searched_for_scenes_that_only_include(self):
         self.write("scenes/long.yaml", "include: river.yaml\nparams: {bows: 2}")
         self.write("gitlab-ci.yml", "include: other.yml\nstages: [build]")
-        self.assertEqual([result["scene"] for result in self.results(".")], ["long", "river"])
+        self.write("scenes/glad.yaml", "include: river.yaml\nvars: {mood: 2}")
+        self.write("tasks.yml", "- include: other.yml\n  vars: {a: 1}\n  params: {}")
+        self.assertEqual([result["scene"] for result in self.results(".")],
+                         ["glad", "long", "river"])
 
     def test_a_changed_library_is_checked_through_its_scenes(self):
         self.write("common/deep.yaml", "clips: {greet: -1}")
@@ -224,6 +271,7 @@ scenarios: {a: {overrides: {shrug: greet}}}
             self.assert_finds("bad-value", "common/deep.yaml", "`river`",
                               "--force-exclude", changed)
         self.assertEqual(self.findings("--force-exclude", "--exclude", "scenes", LIBRARY), [])
+        self.assertTrue(self.findings("--force-exclude", "--exclude", "common", LIBRARY))
 
     def test_an_override_of_no_clip_is_not_ignored(self):
         self.write("plain.yaml", "tickets: {t: {roads: s}}\ndepots: {d: }\n"
@@ -251,6 +299,16 @@ class Shards(IncludeTest):
         self.shard(2)
         self.assertIn("another version of " + LIBRARY,
                       self.animbus("merge", "1.shard", "2.shard", status=2).stderr)
+
+
+class SwappedShards(ScratchTest):
+    def test_are_refused(self):
+        self.write("s.yaml", "include: [a.yaml, b.yaml]\ntickets: {t: {roads: d}}\ndepots: {d: }")
+        for index, (a, b) in enumerate([(1, 2), (2, 1)], 1):
+            self.write("a.yaml", f"vars: {{x: {a}}}")
+            self.write("b.yaml", f"vars: {{x: {b}}}")
+            self.animbus("sim", "s.yaml", "--shard", f"{index}/2", "--format", "json", "-o", index)
+        self.assertIn("another version", self.animbus("merge", 1, 2, status=2).stderr)
 
 
 class Controllers(UnityTest):
@@ -329,6 +387,20 @@ class Controllers(UnityTest):
         self.assertEqual(self.findings("."), alone)
         self.scene("allow: [ignored-transition, unreachable-phase]")
         self.assertEqual(self.findings("door.yaml"), [])
+
+    def test_is_judged_with_its_true_lengths(self):
+        self.shut.fields["m_Transitions"][0].fields["m_TransitionDuration"] = 0.5
+        self.scene("")
+        self.assertEqual(self.findings("door.yaml"), [])
+        self.scene("clips: {Swing: 0.3}")
+        self.assertEqual(self.findings("door.yaml"), [("lost-exit-time", FILE, "warning")])
+
+    def test_a_change_to_the_base_of_an_override_rechecks_the_scene(self):
+        self.scene("")
+        self.asset("Assets/Gate.overrideController", override("Gate", "Test", {}))
+        self.write("door.yaml", "include: Assets/Gate.overrideController\nvars: {Open: 1}")
+        self.assertEqual(self.findings("--force-exclude", FILE),
+                         [("type-mismatch", "door.yaml", "error")])
 
     def test_a_misspelt_state_is_found(self):
         self.scene("stages: {Base Layer: {phases: {Ajr: {play: 4}}}}")

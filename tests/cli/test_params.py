@@ -37,6 +37,8 @@ stages:
 depots: {home: }
 """
 
+TIMELY = "promises: {p: {after: at('start'), eventually: at('home'), within: %s}}\n"
+
 
 class ParamsTest(ScratchTest):
     def results(self, text, *flags):
@@ -87,7 +89,7 @@ class Values(ParamsTest):
         self.assertEqual(self.times(scene), [4, 6])
         self.assertEqual(self.times(scene, "--set", "stride=250ms"), [2, 3])
         self.assertEqual(self.times(scene, "--set", "width=1"), [1, 1])
-        self.assertEqual(self.times(scene, "--sweep", "stride=1,2"), [8, 16, 12, 24])
+        self.assertEqual(self.times(scene, "--sweep", "stride=1s,2000ms"), [8, 16, 12, 24])
         self.write("other.yaml", "scenarios: {a: {set: {width: 2}}, b: {max_time: width - 1}}")
         self.assertEqual(self.times(scene, "--scenarios", "other.yaml"), [2, 3])
 
@@ -107,6 +109,12 @@ class Values(ParamsTest):
         scene = WALK + "scenarios: {a: {max_loops: width / 3, set: {width: 6}}}"
         self.assertEqual(self.times(scene), [2])
         self.assertEqual(self.times(scene, "--set", "width=9"), [3])
+
+    def test_a_formula_may_guard_a_division(self):
+        scene = WALK.replace("width: 4", "width: 4, n: 0, long: n > 0 and 4 / n > 1")
+        scene += "vars: {x: long}\nscenarios: {a: {set: {width: 1}}}"
+        results = self.results(scene, "--sweep", "n=0,2")
+        self.assertEqual([result["vars"]["x"]["mean"] for result in results], [0, 1])
 
     def test_a_flag_that_restores_the_declared_value_counts(self):
         scene = WALK + "scenarios: {a: {set: {width: 6}, max_loops: width / 2}}"
@@ -134,6 +142,7 @@ class Errors(ParamsTest):
     def test_each_has_its_cause(self):
         for old, new, rule, words in [
             ("width: 4", "width: width + 1", "bad-value", "computed from itself"),
+            ("width: 4", "width: 4, a: 1 / 0 > 1, b: not a", "bad-value", "divides by zero"),
             ("width: 4", "width: time", "bad-value", "known only in a run"),
             ("width: 4", "width: trigger", "bad-value", "cannot be `trigger`"),
             ("width: 4", "width: ", "bad-value", "cannot be nothing"),
@@ -187,6 +196,20 @@ class Lint(ParamsTest):
         scene = (SWITCH % "").replace("{roads: path}", "{roads: {to: path, when: hard}}")
         scene += "scenarios: {hard: {set: {hard: true}}}"
         self.assert_finds(scene, "may-strand", "declared")
+
+    def test_a_cast_or_an_override_meets_only_its_own_params(self):
+        scene = (SWITCH % "").replace("hard}, home", "hard}, {to: home, when: not hard}")
+        scene = scene.replace("cliff: {", "cliff: {requires: [player, guide], ")
+        scene += "actors: player\nscenarios: {a: , b: {actors: [player, guide], set: {hard: true}}}"
+        self.assertEqual(self.findings(scene), [])
+        scene = WALK.replace("stride * 2", "step") + TIMELY % "width + stride" + """\
+clips: {step: 1, crawl: 3}
+scenarios: {slow: {overrides: {step: crawl}, set: {stride: 8}}}"""
+        self.assertEqual(self.findings(scene), [])
+
+    def test_the_longest_wait_is_given(self):
+        scene = WALK + TIMELY % 1 + "scenarios: {a: {set: {width: 9}}, b: {set: {width: 5}}}"
+        self.assert_finds(scene, "broken-promise", "for 9 s (in scenario `a`")
 
     def test_promises(self):
         scene = SWITCH % "" + "scenarios: {hard: {set: {hard: true}}}\npromises: {p: {%s}}"

@@ -75,8 +75,10 @@ std::string figures_of(const std::string& text) {
 
 TEST(Spelling, AParamIsAsItsNumberWrittenOut) {
   for (std::uint64_t seed = 0, seeds = seed_count(25); seed < seeds; ++seed) {
-    const std::string one = random_scene(
-        seed, {.finite = true, .promises = seed % 4 == 0, .fades = seed % 2 == 1, .layers = seed % 5 == 0});
+    const std::string one = random_scene(seed, {.finite = true,
+                                                .promises = seed % 4 == 0,
+                                                .fades = seed % 2 == 1,
+                                                .layers = seed % 5 == 0});
     const std::string other = with_params(one);
     ASSERT_NE(other.find("n20: "), std::string::npos);
     ASSERT_EQ(figures_of(one), figures_of(other)) << other;

@@ -108,9 +108,11 @@ class PromiseJudge {
   }
 
   void report(std::string_view why, std::string help, const Analysis& analysis,
-              const Witness& witness, const StateGraph& search) {
-    findings_.add(kBrokenPromise, promise_, broken(why), std::move(help)).notes = tell(
-        analysis.scene, analysis.usage, witness, way_in_heading(search), promise_.conditions());
+              const Witness& witness, const StateGraph& search, Fixed wait = 0) {
+    Diagnostic& finding = findings_.add(kBrokenPromise, promise_, broken(why), std::move(help));
+    finding.notes = tell(analysis.scene, analysis.usage, witness, way_in_heading(search),
+                         promise_.conditions());
+    finding.gravity = wait;
   }
 
   void report_raised(const Analysis& analysis, const Witness& witness, const StateGraph& search) {
@@ -145,7 +147,8 @@ class PromiseJudge {
                     format_fixed(*promise_.within), condition_words(scene_, promise_.after),
                     longest.is_endless ? "more than " : "", format_fixed(seconds));
     report(why, "shorten what plays in between, let an `immediate` road cut it, or allow more time",
-           is_longer ? longest.analysis : analysis, is_longer ? *longest.witness : late, search);
+           is_longer ? longest.analysis : analysis, is_longer ? *longest.witness : late, search,
+           seconds);
   }
 
   const Scene scene_;

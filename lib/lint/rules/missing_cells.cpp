@@ -20,7 +20,9 @@ void check_missing_cells(const Scene& scene, Findings& findings) {
     const std::string first =
         scene.cells.size() == scene.layers.size() ? "STAGE" : scene.cells.front().name;
     report(kNoTicket, "has no ticket, so it cannot start",
-           fmt::format("add one: `tickets: {{start: {{roads: {}}}}}`", first));
+           fmt::format("add one: `tickets: {{start: {{roads: {}}}}}`; or `library: true`, if it is "
+                       "only there to be included",
+                       first));
     if (!scene.left_out.empty()) return;
   }
   if (lacks(CellKind::depot) && !scene.endless) {

@@ -16,10 +16,10 @@ struct Finding {
   std::string identity;
   /// While it stands, the scene's runs are not looked at.
   bool stops_analysis = false;
-  /// It lies in a library or an included scene file, and stands for every scene that has it.
-  bool is_shared = false;
-  /// The names of those.
-  std::vector<std::string> found_in;
+  /// It lies in a library or a scene file that its scene includes.
+  bool is_included = false;
+  /// It also stands for a file in which a warning fails the run.
+  bool is_strict = false;
 };
 
 /// What lint has to say about one file.

@@ -78,8 +78,7 @@ void identify(std::span<Finding> findings) {
       keys = trails.try_emplace(span.source, *span.source).first->second.keys_at(span.begin);
     }
     const std::string digest =
-        stable_digest({finding->is_shared ? "" : finding->scene, finding->diagnostic.rule, keys,
-                       essence_of(span.text())});
+        stable_digest({finding->scene, finding->diagnostic.rule, keys, essence_of(span.text())});
     finding->identity = fmt::format("{}:{}", digest, ++repeats[digest]);
   }
 }

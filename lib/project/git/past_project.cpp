@@ -43,14 +43,14 @@ std::string top_around(std::span<const std::string> paths) {
 }
 
 /// Empty if there is a scene at the path too.
-std::vector<InputFile> libraries_at(const std::string& path, Project& project) {
-  std::vector<InputFile> libraries;
+std::vector<std::string> libraries_at(const std::string& path, Project& project) {
+  std::vector<std::string> libraries;
   for (const InputFile& file : project.find({&path, 1}).files) {
     try {
       for (const Document& document : project.open(file)) {
         if (document.passed_over) continue;
         if (!document.is_library) return {};
-        libraries.push_back(file);
+        libraries.push_back(file.name);
       }
     } catch (const Failure&) {
       // It is reported when the scenes are read.
@@ -116,7 +116,7 @@ std::pair<Studies, Studies> PastProject::select_with(Project& today, const Selec
 
 void PastProject::add_includers(const ProjectOptions& options) {
   Project project(options, silent_messages());
-  std::vector<InputFile> libraries;
+  std::vector<std::string> libraries;
   for (const std::string& path : present_) append(libraries, libraries_at(path, project));
   if (libraries.empty()) return;
   const std::string top = path_from(absolute_path("."), commit_.top());

@@ -11,6 +11,7 @@ std::optional<Fixed> fold(ExprContext& context, ExprId expr, std::string_view ro
   if (node.op == Op::constant) return node.value;
   const auto operand = [&](ExprId id) { return id == kNone ? 0 : fold(context, id, role); };
   const auto a = operand(node.a);
+  if (a && is_settled_by_left(node.op, *a)) return a;
   const auto b = a ? operand(node.b) : std::nullopt;
   const auto c = b ? operand(node.c) : std::nullopt;
   if (!a || !b || !c) return std::nullopt;

@@ -42,6 +42,8 @@ struct ExprContext {
   NameTable place_keys;
   /// Whose roads and hooks are being read.
   MachineId machine = kBus;
+  /// The key under which an unknown name should be declared.
+  std::string_view home_of_names = "vars";
   /// A library may name these. No bus is ever there.
   const LeftOut* left_out = nullptr;
   std::vector<const Source*> libraries;

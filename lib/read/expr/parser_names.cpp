@@ -92,8 +92,8 @@ VarId use_variable(ExprContext& context, const std::string& name, Span span) {
                                                   context.variables[kProgress].name};
   std::span<const std::string_view> names = context.variable_names.names();
   if (!closest_name(name, clocks).empty() && closest_name(name, names).empty()) names = clocks;
-  Diagnostic* error =
-      context.complaints.unknown_name(span, name, "variable", names, "declare it under `vars`");
+  Diagnostic* error = context.complaints.unknown_name(
+      span, name, "variable", names, fmt::format("declare it under `{}`", context.home_of_names));
   if (error != nullptr && context.actor_variable_names.has(name)) {
     error->help =
         "each actor has its own, which expressions reach through `actor.` or `actors[N].`";
@@ -135,7 +135,9 @@ Operand Parser::variable(std::size_t begin) {
     if (explained.end != 0) return explained;
   }
   const VarId id = use_variable(context_, name.value, text_.span(name.begin, name.end));
-  if (id == kNone) return {.begin = begin, .end = name.end};
+  // A param without a formula has an error of its own.
+  if (id == kNone || (context_.variables[id].is_param && context_.variables[id].formula == kNone))
+    return {.begin = begin, .end = name.end};
   return typing_.node(Op::variable, context_.variables[id].type, begin, name.end, {}, id);
 }
 

@@ -14,6 +14,16 @@ namespace {
 constexpr const char* kCheckForm =
     "a check is `METRIC OP NUMBER`, as in `crashed <= 0.2`; OP is one of `< <= > >= ==`";
 
+bool is_left_out(const Reader& reader, const std::string& key, MetricRows rows) {
+  if (rows == MetricRows::promises || rows == MetricRows::measures)
+    return contains(reader.left_out_watchers, key);
+  if (reader.context.left_out == nullptr || rows == MetricRows::variables) return false;
+  // A road that is left out starts in a stage that is.
+  const std::string_view cell(key.data(), std::min({key.find('/'), key.find("->"), key.size()}));
+  const auto& places = reader.context.left_out->places;
+  return places.contains(key) || places.contains(std::string(cell));
+}
+
 std::string_view row_noun(MetricRows rows) {
   switch (rows) {
     case MetricRows::depots: return "depot";
@@ -236,6 +246,12 @@ std::optional<std::string> CheckReader::row(const Piece& piece, MetricRows rows)
     if (rows != MetricRows::promises || reader_.scene.promises[id].is_judged_by_runs()) return key;
     reader_.bad_value(piece.span(), fmt::format("no run can break the promise {}", ticked(key)),
                       "delete this check: only `lint` judges a `possible`");
+    return std::nullopt;
+  }
+  if (is_left_out(reader_, key, rows) && contains(reader_.context.libraries, piece.whole.source)) {
+    reader_.remarks.push_back(
+        fmt::format("left out the check {} of {}, since the scene does not lead to what it names",
+                    ticked(piece.whole.text), piece.span().place()));
     return std::nullopt;
   }
   // The key may be missing only because of another error.

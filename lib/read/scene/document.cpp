@@ -94,7 +94,7 @@ void keep_syntax_and_keys(std::vector<Diagnostic>& diagnostics) {
 
 void add_remarks_of(const Document& controller, Document& document) {
   append(document.diagnostics, controller.diagnostics);
-  document.remarks = controller.remarks;
+  append(document.remarks, controller.remarks);
   const Scene& scene = document.scene;
   for (const Clip& clip : scene.clips) {
     if (clip.used || scene.includes_as(Inclusion::Kind::library, clip.span)) continue;
@@ -126,6 +126,7 @@ Document read_manuscript(const Manuscript& manuscript, const ScenarioFlags& flag
   take_up_libraries(manuscript, reader);
   read_scene(reader, manuscript.root);
   document.loads = !reader.complaints.has_errors() && !manuscript.is_library;
+  document.remarks = std::move(reader.remarks);
   if (manuscript.is_library) keep_syntax_and_keys(document.diagnostics);
   if (document.loads && controller != nullptr) add_remarks_of(*controller, document);
   tidy_findings(document.diagnostics);

@@ -24,7 +24,7 @@ struct Synonym {
 };
 
 /// What other tools call the same things.
-constexpr std::array<Synonym, 27> kSynonyms = {{
+constexpr std::array<Synonym, 28> kSynonyms = {{
     {"if", "when"},         {"condition", "when"},  {"conditions", "when"},
     {"target", "to"},       {"next", "roads"},      {"transitions", "roads"},
     {"then", "do"},         {"effects", "do"},      {"probability", "chance"},
@@ -34,6 +34,7 @@ constexpr std::array<Synonym, 27> kSynonyms = {{
     {"version", "format"},  {"default", "start"},   {"initial", "start"},
     {"when", "after"},      {"if", "after"},        {"timeout", "within"},
     {"crossfade", "fade"},  {"blend", "fade"},      {"machines", "layers"},
+    {"params", "set"},
 }};
 
 std::string_view synonym_in(const Shape& shape, std::string_view written) {

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "read/scene/checks.h"
 #include "read/scene/document.h"
+#include "read/scene/overlay.h"
 #include "read/scene/parts.h"
 #include "read/yaml/decode.h"
 #include "read/yaml/errors.h"
@@ -221,6 +222,14 @@ std::vector<Diagnostic> apply_scenario_flags(Scene& scene, const ScenarioFlags& 
 
 std::shared_ptr<const Source> read_scenarios_file(const std::string& path) {
   const auto [source, file] = reading::read_plain_yaml(path);
+  for (const YamlDocument& document : file.documents) {
+    const YamlNode& include = reading::field_of(document.root, "include");
+    if (reading::is_absent(include)) continue;
+    throw Failure(
+        fmt::format("{}: --scenarios follows no `include`; include this file in a scene "
+                    "instead, or write its scenarios out",
+                    include.span.place()));
+  }
   if (reading::scenarios_in(file).empty()) {
     throw Failure(fmt::format("{} has no `scenarios`; give --scenarios a file that has", path));
   }

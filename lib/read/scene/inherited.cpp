@@ -77,6 +77,20 @@ void inherit_tables(const Scene& controller, Scene& scene) {
   for (Variable& variable : scene.variables) variable.trigger &= !variable.is_made_up;
 }
 
+std::map<std::pair<std::string, std::string>, Fixed> given_lengths(const Scene& scene) {
+  std::map<std::pair<std::string, std::string>, Fixed> lengths;
+  for (const Phase& phase : scene.phases) {
+    if (phase.play.entries.size() != 1 || phase.live_length != kNone) continue;
+    const auto [clip, seconds] = phase.play.entries.front();
+    const Span& written = clip != kNone ? scene.clips[clip].span : phase.play.span;
+    if (written.source == nullptr || scene.includes_as(Inclusion::Kind::controller, written))
+      continue;
+    lengths[{scene.cells[phase.stage].name, phase.name}] =
+        clip != kNone ? scene.clips[clip].length : seconds;
+  }
+  return lengths;
+}
+
 Inheritance::Inheritance(Reader& reader, CellId cell, const NameTable& phases)
     : reader_(reader), cell_(cell), phases_(phases) {
   if (reader.controller == nullptr) return;

@@ -18,6 +18,9 @@ YamlNode outline_of(const Scene& controller, std::pmr::memory_resource& memory);
 /// Gives a blank scene the variables, clips and expressions, under the same ids.
 void inherit_tables(const Scene& controller, Scene& scene);
 
+/// The lengths that the scene file has given to states, as `LoadOptions::true_lengths`.
+std::map<std::pair<std::string, std::string>, Fixed> given_lengths(const Scene& scene);
+
 /// Fills in a cell, which has been read from `fields`, and its phases.
 class Inheritance {
  public:

@@ -34,7 +34,11 @@ void read_measure(Reader& reader, const Named& entry) {
   if (value == kNone) return reader.complaints.excuse(entry.name);
   Measure measure{entry.name, {}, expr_text(scene, value), entry.key.span, reader.complaints.scope};
   copy_tree(scene, value, measure.nodes);
-  if (reader.context.left_out_named == left_out_named) scene.measures.push_back(std::move(measure));
+  if (reader.context.left_out_named == left_out_named) {
+    scene.measures.push_back(std::move(measure));
+  } else {
+    reader.left_out_watchers.push_back(entry.name);
+  }
   // Whether `progress` is used, say, decides how a scene is run and judged.
   std::ranges::copy(builtins_before, scene.variables.begin());
   scene.exprs.resize(exprs_before);

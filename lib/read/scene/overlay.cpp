@@ -116,7 +116,7 @@ class Overlay {
     const YamlEntry* last = versions.front();
     std::vector<const YamlNode*> given;
     for (const YamlEntry* version : versions) {
-      if (is_absent(version->value)) continue;
+      if (is_absent(version->value) || version->value.size == 0) continue;
       last = version;
       given.push_back(&version->value);
     }

@@ -71,7 +71,10 @@ class ParamReader {
                          "a number, `true` or `false`; what changes in a run goes under `vars`");
       return kNone;
     }
-    return reader_.number_or_boolean(value, role, Unit::any);
+    const std::string_view usual = std::exchange(reader_.context.home_of_names, "params");
+    const ExprId formula = reader_.number_or_boolean(value, role, Unit::any);
+    reader_.context.home_of_names = usual;
+    return formula;
   }
 
   void define(VarId id, const Named& entry) {

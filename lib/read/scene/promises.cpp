@@ -127,7 +127,10 @@ void read_promises(Reader& reader, const YamlNode& table) {
       reader.complaints.excuse(entry.name);
       continue;
     }
-    if (reader.context.left_out_named > left_out_named) continue;
+    if (reader.context.left_out_named > left_out_named) {
+      reader.left_out_watchers.push_back(entry.name);
+      continue;
+    }
     lower_promise(reader.scene, *promise);
     reader.scene.promises.push_back(std::move(*promise));
   }

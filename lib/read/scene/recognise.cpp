@@ -8,7 +8,9 @@
 #include "read/expr/complaints.h"
 #include "read/expr/parse.h"
 #include "read/scene/overlay.h"
+#include "read/scene/reader.h"
 #include "read/scene/shapes.h"
+#include "read/unity/unity.h"
 #include "read/yaml/errors.h"
 
 namespace animbus::reading {
@@ -22,9 +24,9 @@ constexpr std::array<std::string_view, 4> kTellingKeys = {"roads", "phases", "ig
 constexpr std::array<std::string_view, 5> kUsualKeys = {"tickets", "stages", "depots", "phases",
                                                         "roads"};
 
-/// A GitLab CI file has `include` and `stages`, and an Ansible task `include` and `vars`.
-constexpr std::array<std::string_view, 9> kKeysBesideInclude = {
-    "scene", "params", "layers", "promises", "measures", "scenarios", "clips", "tickets", "depots"};
+/// A GitLab CI file has `include` and `stages`.
+constexpr std::array<std::string_view, 6> kKeysBesideInclude = {
+    "scene", "params", "layers", "promises", "measures", "scenarios"};
 
 /// The key that `text` is, or nearly is; else empty.
 std::string_view near_key(std::string_view text, std::span<const std::string_view> keys) {
@@ -87,21 +89,7 @@ void find_usual_keys(const YamlNode& node, std::set<std::string_view>& found) {
   }
 }
 
-}  // namespace
-
-bool looks_like_scene(const YamlNode& root) {
-  if (!root.is_map()) {
-    // One slip can turn a whole scene into a list.
-    return std::ranges::any_of(
-        root.items(), [](const YamlNode& item) { return item.is_map() && looks_like_scene(item); });
-  }
-  const auto has = [&](std::string_view word) {
-    return std::ranges::any_of(root.entries(), [&](const YamlEntry& entry) {
-      return same_letters(entry.key.text(), word);
-    });
-  };
-  if (has("include") && std::ranges::any_of(kKeysBesideInclude, has)) return true;
-  if (parse_boolean(trim(field_of(root, "library").text())) == true) return true;
+bool has_signs_of_cells(const YamlNode& root) {
   int signs = 0;
   int foreign_keys = 0;
   bool has_bare_sign = false;
@@ -116,6 +104,34 @@ bool looks_like_scene(const YamlNode& root) {
     if (known.empty() && key.text() != "description" && key.text() != "allow") ++foreign_keys;
   }
   return (signs >= 2 && foreign_keys < signs) || (has_bare_sign && foreign_keys == 0);
+}
+
+/// It may have no more than an `include` and a few values.
+bool builds_on_another(const YamlNode& root) {
+  const YamlNode& include = field_of(root, "include");
+  if (is_absent(include)) return false;
+  const auto is_controller = [](const YamlNode& it) {
+    return unity::is_controller_name(it.text());
+  };
+  bool has_own_key = std::ranges::any_of(one_or_more(include), is_controller);
+  bool has_foreign_key = false;
+  for (const auto& [key, value] : root.entries()) {
+    const std::string name = ascii_lower(key.text());
+    if (contains(kKeysBesideInclude, name)) return true;
+    if (name == "include" || name == "description" || name == "allow") continue;
+    const bool is_own = contains(kSceneKeys, name) && (name != "stages" || value.is_map());
+    (is_own ? has_own_key : has_foreign_key) = true;
+  }
+  return has_own_key && !has_foreign_key;
+}
+
+}  // namespace
+
+bool looks_like_scene(const YamlNode& root) {
+  // One slip can turn a whole scene into a list.
+  if (!root.is_map()) return std::ranges::any_of(root.items(), has_signs_of_cells);
+  return builds_on_another(root) || parse_boolean(trim(field_of(root, "library").text())) == true ||
+         has_signs_of_cells(root);
 }
 
 bool looks_like_scene(std::string_view text) {

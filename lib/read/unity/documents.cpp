@@ -102,11 +102,21 @@ class DocumentMaker {
     }
     // Going through the routes again makes the controller no larger.
     SizeLimit spare = budget_.renewed();
-    const Layer loose = loosened(layer, spare);
+    const Layer loose = loosened(with_true_lengths(layer), spare);
     BuiltScene built = build(std::array{&loose}, budget_);
     spare = budget_.renewed();
     built.scene.caveats = caveats_of(layer, spare);
     return document_of(std::move(built), own);
+  }
+
+  Layer with_true_lengths(Layer layer) const {
+    for (State& state : layer.states) {
+      const auto found = options_.true_lengths.find({layer.name, state.name});
+      if (found == options_.true_lengths.end()) continue;
+      state.motion = std::make_shared<const Motion>(
+          Motion{.seconds = to_double(found->second), .loops = state.motion->loops});
+    }
+    return layer;
   }
 
   bool is_wanted(std::size_t layer) const {
