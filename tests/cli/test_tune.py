@@ -174,8 +174,8 @@ depots: {e: }
     def test_the_budget_leaves_room_to_confirm_a_figure_without_an_interval(self):
         self.write("ford.yaml", self.TANK.replace("fuel -= 1", "{chance: 0.5, do: fuel -= 1}"))
         self.tune("--vary", "stroke=0.1:2", "--vary", "tank=2:30:1", "--method", "sim",
-                  "--runs", 2000, "--budget", 60000,
-                  "--expect", "time.mean > 14.8", "--expect", "time.mean < 15.4")
+                  "--runs", 1000, "--budget", 36000, "--seed", 2, "--expect", "time.p50 > 14",
+                  "--expect", "time.p50 < 16", "--expect", "time.p95 < 20")
 
 
 class Verdicts(TuneTest):

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/bounds.h"
+#include "model/walk.h"
 #include "run/figures/study.h"
 
 namespace animbus::exact {
@@ -53,7 +54,7 @@ Reduction::Reduction(Program whole, const Keeping& keeping, bool limits_decide)
     if (use.in_core) tracked.push_back(variable);
   }
   for (const VarId variable : keeping.wanted) {
-    if (program.scene->variables[variable].is_of_promise) tracked.push_back(variable);
+    if (variable_at(*program.scene, variable).is_of_promise) tracked.push_back(variable);
   }
   core.variables[kRcActive].in_core = false;
   core.variables[kInterrupted].in_core = core.variables[kInterrupted].is_written;

@@ -46,9 +46,10 @@ void settle_budget(std::uint64_t knobs, std::uint64_t scenarios, TuneOptions& op
   }
 }
 
-/// For the further seeds of a figure that has no interval, as far as the budget can spare them.
+/// For the further seeds of a figure that has no interval, if the budget can spare them.
 std::uint64_t runs_for_doubts(std::uint64_t scenarios, const TuneOptions& options) {
-  return std::min(Confirmer::kFurtherSeeds * scenarios * options.runs, options.budget / 10);
+  const std::uint64_t runs = Confirmer::kFurtherSeeds * scenarios * options.runs;
+  return runs <= options.budget / 4 ? runs : 0;
 }
 
 /// A point's full results, and what they come to.
