@@ -13,6 +13,7 @@ struct BusPlace {
   CellId cell = kNone;
   PhaseId phase = kNone;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that an ordering is compared with.
   auto operator<=>(const BusPlace&) const = default;
 };
 
