@@ -82,6 +82,7 @@ Project project_of(const Arguments& arguments) {
            .no_config = arguments.has("--no-config"),
            .stdin_name = arguments.text("--stdin-filename").value_or("<stdin>"),
            .verbose = arguments.has("--verbose"),
+           .no_project = arguments.has("--no-project"),
            .jobs = jobs_of(arguments)},
           {print_error, print_warning, print_note, print_diagnostics}};
 }

@@ -38,9 +38,9 @@ std::pair<LintedFiles, ExitStatus> lint_operands(const Arguments& arguments) {
                             .budget = arguments.count("--budget", kDefaultLintBudget, 1),
                             .strict = arguments.has("--strict")};
   Progress progress;
-  return {lint_files(project, inputs.files, options,
-                     [&](double done) { progress.update("linting", done); }),
-          inputs.status};
+  return {
+      lint_files(project, inputs, options, [&](double done) { progress.update("linting", done); }),
+      inputs.status};
 }
 
 PathInRepository paths_from_baseline(const std::string& baseline) {
@@ -58,7 +58,7 @@ Baseline read_baseline(const std::string& path) {
 
 /// What came through a pipe is known only as text.
 std::string saved_bytes(const Source& source) {
-  return name_as_input(source.name()) ? peek_file(source.name()) : source.text();
+  return name_as_input(source.name()) ? peek_file(source.name(), SIZE_MAX) : source.text();
 }
 
 void write_findings(const std::vector<FileFindings>& files, const std::string& format,
@@ -176,7 +176,9 @@ Command describe_lint() {
        {"text", "concise", "json", "sarif", "github", "gitlab", "junit"}},
       {"--strict", "", "Exit with 1 on warnings too"},
       {"--ignore", "RULE", "Silence a rule, or several with commas between", {}, true},
-      {"--enable", "RULE", "Turn on a rule that is off", {}, true},
+      {"--enable", "RULE", "Turn on a rule that is off, or show its minor findings too", {}, true},
+      {"--no-project", "",
+       "Judge each Unity controller alone, without its project's scripts and data"},
       {"--baseline", "FILE", "Report only the findings that FILE does not list"},
       {"--write-baseline", "FILE", "List today's findings in FILE instead of reporting them"},
       {"--budget", "N",

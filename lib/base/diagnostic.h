@@ -37,6 +37,8 @@ struct Diagnostic {
   std::string help_without_mend;
   /// Ranks the findings of one rule at one place, such as by the length of a wait.
   std::int64_t gravity = 0;
+  /// It is true, but seldom worth mending, so it is shown only if its rule is enabled by name.
+  bool is_minor = false;
 
   /// The line of the `edit` as it should read, or nothing.
   std::string mended_line() const { return edit ? edit->line() : ""; }

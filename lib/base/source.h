@@ -32,6 +32,7 @@ class Source {
   Source(std::string name, std::string text, FileLayout layout = {});
 
   const std::string& name() const { return name_; }
+  Source renamed(std::string name) const { return {std::move(name), text_, layout_}; }
   const std::string& text() const { return text_; }
   Position position(std::uint32_t offset) const;
   /// Without its line end; empty past the last line.

@@ -124,9 +124,7 @@ std::vector<Diagnostic> joined_findings(const Scene& scene, std::deque<Version>&
   return joined;
 }
 
-}  // namespace
-
-LintResult lint(const Document& document, const LintOptions& options) {
+LintResult all_findings(const Document& document, const LintOptions& options) {
   const Scene& scene = document.scene;
   if (!document.loads) return {.findings = Findings(scene, document.diagnostics, options).take()};
   std::deque<Version> versions = versions_of(document);
@@ -151,6 +149,22 @@ LintResult lint(const Document& document, const LintOptions& options) {
       std::ranges::count(result.findings, kNoTicket.name, &Diagnostic::rule) == 0) {
     result.partly_analysed = true;
     result.partial_reason = "it has no ticket, so no run was looked at";
+  }
+  return result;
+}
+
+}  // namespace
+
+LintResult lint(const Document& document, const LintOptions& options) {
+  LintResult result = all_findings(document, options);
+  const bool is_spared = document.is_unused && options.spares_unused;
+  for (Diagnostic& finding : std::exchange(result.findings, {})) {
+    const bool may_be_hidden =
+        finding.severity == Severity::warning && !contains(options.enable, finding.rule);
+    (may_be_hidden && finding.is_minor ? result.minor
+     : may_be_hidden && is_spared      ? result.spared
+                                       : result.findings)
+        .push_back(std::move(finding));
   }
   return result;
 }

@@ -20,11 +20,16 @@ struct LintOptions {
   std::uint64_t budget = kDefaultLintBudget;
   /// A warning fails the file too.
   bool strict = false;
+  /// The warnings of a file that its game does not use are not shown.
+  bool spares_unused = false;
 };
 
 struct LintResult {
   /// In source order, the document's own diagnostics among them, without those that are silenced.
   std::vector<Diagnostic> findings;
+  /// These are shown only if their rule is enabled by name, which it is not.
+  std::vector<Diagnostic> minor;
+  std::vector<Diagnostic> spared;
   /// The findings are true, but there may be more.
   bool partly_analysed = false;
   /// Why, as a clause: "the search ran out of budget on the values of `score`".

@@ -12,14 +12,18 @@ namespace animbus {
 
 std::span<const Rule* const> all_rules() {
   static const std::vector<const Rule*> kTable = {
-      &kSyntax,       &kUnknownKey,    &kDuplicateKey,      &kBadValue,          &kUnknownName,
-      &kTypeMismatch, &kNoTicket,      &kNoDepot,           &kCastMismatch,      &kDeadRoad,
-      &kInstantCycle, &kNoWayOut,      &kUnreachableDepot,  &kUnreachableStage,  &kUnreachablePhase,
-      &kSoftlock,     &kBrokenPromise, &kNoStage,           &kMissingIgnition,   &kMayStrand,
-      &kAlwaysBroken, &kSelfRetrigger, &kLostExitTime,      &kClipCount,         &kImmediateChance,
-      &kUnusedVar,    &kUnusedClip,    &kUnusedOverride,    &kKeyCase,           &kNotAClip,
-      &kChanceRange,  &kConstantCheck, &kPassedOver,        &kUnusedAllow,       &kStaleTrigger,
-      &kUndecided,    &kNotRemote,     &kIgnoredTransition, &kMissingDestination};
+      &kSyntax,           &kUnknownKey,        &kDuplicateKey,       &kBadValue,
+      &kUnknownName,      &kTypeMismatch,      &kNoTicket,           &kNoDepot,
+      &kCastMismatch,     &kDeadRoad,          &kInstantCycle,       &kNoWayOut,
+      &kUnreachableDepot, &kUnreachableStage,  &kUnreachablePhase,   &kSoftlock,
+      &kBrokenPromise,    &kNoStage,           &kMissingIgnition,    &kMayStrand,
+      &kAlwaysBroken,     &kSelfRetrigger,     &kLostExitTime,       &kClipCount,
+      &kImmediateChance,  &kUnusedVar,         &kUnusedClip,         &kUnusedOverride,
+      &kKeyCase,          &kNotAClip,          &kChanceRange,        &kConstantCheck,
+      &kPassedOver,       &kUnusedAllow,       &kStaleTrigger,       &kUndecided,
+      &kNotRemote,        &kIgnoredTransition, &kMissingDestination, &kScriptName,
+      &kNeverSet,         &kMissingClip,       &kSteadyCycle,        &kLateTrigger,
+      &kZeroExitTime,     &kMixedWriteDefaults};
   return kTable;
 }
 

@@ -146,6 +146,8 @@ struct Phase {
   std::vector<RoadId> roads;
   /// Its reader added it as a junction, which a bus leaves at once. No finding blames it.
   bool is_made_up = false;
+  /// Its reader knows that entering it again shows nothing.
+  bool shows_no_restart = false;
   Span span;
   ScopeId scope = kSceneScope;
 

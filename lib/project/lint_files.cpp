@@ -11,6 +11,7 @@
 #include "base/parallel.h"
 #include "lint/rules.h"
 #include "output/findings/fingerprint.h"
+#include "project/game_findings.h"
 #include "project/paths.h"
 #include "project/repeats.h"
 #include "read/unity/unity.h"
@@ -18,12 +19,17 @@
 namespace animbus {
 namespace {
 
+/// The rule and the place of each.
+using HiddenFindings = std::set<std::pair<std::string, std::string>>;
+
 struct LintJob {
   const InputFile* input = nullptr;
   LintOptions options;
   FileFindings result;
   std::vector<std::string> remarks;
   std::vector<std::string> passed_over_notes;
+  HiddenFindings minor;
+  HiddenFindings spared;
 };
 
 void note_futile_ignores(const std::vector<LintJob>& jobs, const Sink& note) {
@@ -54,8 +60,11 @@ void recording_failure(FileFindings& file, Work work) {
   }
 }
 
-void lint_document(const Document& document, const LintOptions& options, FileFindings& file) {
-  LintResult result = lint(document, options);
+void lint_document(const Document& document, LintJob& job) {
+  FileFindings& file = job.result;
+  LintResult result = lint(document, job.options);
+  for (const Diagnostic& each : result.minor) job.minor.emplace(each.rule, each.span.place());
+  for (const Diagnostic& each : result.spared) job.spared.emplace(each.rule, each.span.place());
   const Scene& scene = document.scene;
   if (!result.findings.empty()) {
     append(file.sources, scene.sources);
@@ -89,13 +98,38 @@ void run_lint_job(Project& project, LintJob& job) {
     }
     std::set<std::string_view> said;
     for (const Document& document : documents) {
-      recording_failure(file, [&] { lint_document(document, job.options, file); });
+      recording_failure(file, [&] { lint_document(document, job); });
       for (const std::string& remark : document.remarks) {
         if (said.insert(remark).second) job.remarks.push_back(file.name + ": " + remark);
       }
     }
   });
   identify(file.findings);
+}
+
+/// Adds a job for each script or asset with findings, which is done already.
+void lint_around_controllers(Project& project, const Inputs& inputs, const LintOptions& options,
+                             std::vector<LintJob>& jobs) {
+  for (const GameFindings& game : findings_of_games(project, inputs)) {
+    for (const Document& document : game.files) {
+      LintJob& job = jobs.emplace_back();
+      job.options = with_settings(options, project, {.name = document.scene.file});
+      job.options.spares_unused = true;
+      job.result = {.name = document.scene.file, .strict = job.options.strict};
+      lint_document(document, job);
+      identify(job.result.findings);
+      job.result.passed_over = job.result.findings.empty();
+    }
+    const auto speaker = std::ranges::find(jobs, game.controller, &LintJob::input);
+    if (speaker != jobs.end()) append(speaker->result.left_out, game.gaps);
+  }
+}
+
+std::string hidden_text(const HiddenFindings& hidden, std::string_view reason) {
+  std::vector<std::string> rules;
+  for (const auto& each : hidden) add_once(rules, each.first);
+  return fmt::format("{} not shown, {}; --enable {} shows {}", counted(hidden.size(), "warning"),
+                     reason, join(rules, ","), hidden.size() == 1 ? "it" : "them");
 }
 
 }  // namespace
@@ -112,13 +146,14 @@ LintOptions with_settings(LintOptions options, Project& project, const InputFile
   return options;
 }
 
-LintedFiles lint_files(Project& project, std::span<const InputFile> inputs,
-                       const LintOptions& options, const std::function<void(double)>& progress) {
+LintedFiles lint_files(Project& project, const Inputs& inputs, const LintOptions& options,
+                       const std::function<void(double)>& progress) {
   std::vector<LintJob> jobs;
   std::set<std::string> paths;
-  for (const InputFile& input : inputs) {
+  for (const InputFile& input : inputs.files) {
     if (!paths.insert(input.path == "-" ? input.path : absolute_path(input.name)).second) continue;
     LintJob& job = jobs.emplace_back(LintJob{&input, with_settings(options, project, input)});
+    job.options.spares_unused = input.found_in_folder;
     job.result = {.name = input.name, .strict = job.options.strict};
   }
   note_futile_ignores(jobs, project.messages.note);
@@ -129,8 +164,14 @@ LintedFiles lint_files(Project& project, std::span<const InputFile> inputs,
     progress(static_cast<double>(++done) / static_cast<double>(jobs.size()));
   });
 
+  lint_around_controllers(project, inputs, options, jobs);
+
   LintedFiles linted;
+  HiddenFindings minor;
+  HiddenFindings spared;
   for (LintJob& job : jobs) {
+    minor.merge(job.minor);
+    spared.merge(job.spared);
     if (project.options.verbose)
       std::ranges::for_each(job.passed_over_notes, project.messages.note);
     if (job.result.passed_over && job.result.findings.empty()) continue;
@@ -138,6 +179,12 @@ LintedFiles lint_files(Project& project, std::span<const InputFile> inputs,
     append(linted.remarks, job.remarks);
   }
   drop_repeats(linted.files);
+  if (!minor.empty() && project.options.verbose)
+    project.messages.note(hidden_text(minor, "being minor"));
+  if (!spared.empty() && !linted.files.empty()) {
+    linted.files.front().left_out.push_back(
+        hidden_text(spared, "being in files that no scene of the game leads to"));
+  }
   return linted;
 }
 

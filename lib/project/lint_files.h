@@ -23,8 +23,9 @@ struct LintedFiles {
 LintOptions with_settings(LintOptions options, Project& project, const InputFile& file);
 
 /// Lints the files in parallel, each under its own settings. What goes wrong with one file is kept
-/// among its results. `progress` is told the part that is done, from any thread.
-LintedFiles lint_files(Project& project, std::span<const InputFile> inputs,
-                       const LintOptions& options, const std::function<void(double)>& progress);
+/// among its results. The scripts and data around Unity controllers follow, if they have findings.
+/// `progress` is told the part that is done, from any thread.
+LintedFiles lint_files(Project& project, const Inputs& inputs, const LintOptions& options,
+                       const std::function<void(double)>& progress);
 
 }  // namespace animbus

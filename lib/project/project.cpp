@@ -23,6 +23,7 @@ std::vector<Document> Project::open(const InputFile& file, LoadOptions reading, 
                               ? finder_in(*file.includes)
                               : includes_.finder_for(file.name, log != nullptr ? *log : unwanted);
   reading.unity = &unity_;
+  if (reading.purpose == Purpose::lint && !options.no_project) reading.games = &games_;
   reading.skip_other_yaml = file.found_in_folder;
   const std::string bytes = file.bytes ? *file.bytes : peek_file(file.path);
   std::vector<Document> documents = is_controller(file, bytes)

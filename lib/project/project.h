@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "project/config.h"
 #include "project/includes.h"
+#include "read/game/game.h"
 #include "read/load.h"
 #include "read/unity/project.h"
 
@@ -35,6 +36,8 @@ struct ProjectOptions {
   std::string stdin_name = "<stdin>";
   /// All that is passed over gets a note.
   bool verbose = false;
+  /// Lint judges each Unity controller alone.
+  bool no_project = false;
   unsigned jobs = 1;
 };
 
@@ -53,6 +56,8 @@ struct InputFile {
 struct Inputs {
   /// In a stable order.
   std::vector<InputFile> files;
+  /// The folders among the paths.
+  std::vector<std::string> folders;
   /// `failure` if a path could not be searched; that has been reported.
   ExitStatus status = ExitStatus::ok;
 };
@@ -64,7 +69,8 @@ class Project {
   Project(ProjectOptions chosen, Messages listener)
       : options(std::move(chosen)),
         messages(std::move(listener)),
-        configs(options.config_file, options.no_config) {}
+        configs(options.config_file, options.no_config),
+        games_(options.jobs) {}
 
   const ProjectOptions options;
   const Messages messages;
@@ -78,9 +84,16 @@ class Project {
                              IncludeLog* log = nullptr);
   /// The files under `folder` that include any of these, and are not among them.
   Inputs find_includers(std::span<const std::string> included, const std::string& folder = ".");
+  /// Whether a search of `folder` would pass the file over, were it a scene.
+  bool excludes(const std::string& path, const std::string& folder);
+  /// What lint has read around the controller. Null if it lies in no project, or is judged alone.
+  const unity::Game* game_around(const std::string& controller) {
+    return options.no_project ? nullptr : games_.around(controller);
+  }
 
  private:
   unity::Projects unity_;
+  unity::Games games_;
   IncludeCache includes_;
 };
 

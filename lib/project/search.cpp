@@ -62,6 +62,7 @@ class InputSearch {
       if (operand == "-") {
         add_named("-", options_.stdin_name);
       } else if (is_folder(operand)) {
+        inputs_.folders.push_back(operand);
         search_operand(operand);
       } else {
         add_named(operand, operand);
@@ -69,6 +70,11 @@ class InputSearch {
     }
     if (options_.verbose) list_passed_over();
     return std::move(inputs_);
+  }
+
+  bool excludes(const std::string& path, const std::string& folder) {
+    root_ = real_path(folder);
+    return is_excluded(absolute_path(path));
   }
 
  private:
@@ -184,6 +190,10 @@ bool may_hold_scenes(const std::string& path) {
   const std::string extension = ascii_lower(fs::path(path).extension().string());
   return extension == ".yaml" || extension == ".yml" || extension == ".json" ||
          unity::is_controller_name(path);
+}
+
+bool Project::excludes(const std::string& path, const std::string& folder) {
+  return InputSearch(*this).excludes(path, folder);
 }
 
 Inputs Project::find(std::span<const std::string> paths) { return InputSearch(*this).run(paths); }

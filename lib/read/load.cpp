@@ -24,10 +24,13 @@ Document read_with_includes(const reading::Manuscript& manuscript, const LoadOpt
   Document document = read_document(manuscript, options.flags);
   if (options.purpose != Purpose::lint || !manuscript.controller) return document;
   const IncludedFile& file = *manuscript.controller_file;
-  for (Document& layer : unity::load_controller(
-           file.name, file.bytes, *options.unity,
-           {.purpose = Purpose::lint, .true_lengths = reading::given_lengths(document.scene)})) {
+  for (Document& layer :
+       unity::load_controller(file.name, file.bytes, *options.unity,
+                              {.purpose = Purpose::lint,
+                              .games = options.games,
+                              .true_lengths = reading::given_lengths(document.scene)})) {
     layer.remarks.clear();
+    layer.is_unused = false;
     layer.scene.scopes.front().allows = document.scene.scopes.front().allows;
     append(layer.scene.sources, document.scene.sources);
     controllers.push_back(std::move(layer));

@@ -15,8 +15,9 @@
 namespace animbus {
 
 namespace unity {
+class Games;
 class Projects;
-}
+}  // namespace unity
 
 /// What flags change in every scenario, as the user typed them.
 struct ScenarioFlags {
@@ -51,6 +52,8 @@ struct LoadOptions {
   /// Without these, nothing can be included.
   FindIncluded find_included;
   unity::Projects* unity = nullptr;
+  /// For lint. Without these, each controller is judged alone.
+  unity::Games* games = nullptr;
   /// For lint: the true seconds of a controller's states, by the names of layer and state.
   std::map<std::pair<std::string, std::string>, Fixed> true_lengths;
 };
@@ -65,6 +68,8 @@ struct Document {
   bool passed_over = false;
   /// It is there to be included, and does not load on its own.
   bool is_library = false;
+  /// It is of a controller that its game does not use.
+  bool is_unused = false;
   std::vector<Diagnostic> diagnostics;
   /// Errors in `ScenarioFlags` against this scene, in sources named after the flags. With any, the
   /// scene must not be run.

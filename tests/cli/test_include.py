@@ -315,6 +315,7 @@ class Controllers(UnityTest):
     def setUp(self):
         super().setUp()
         self.clip("Swing", 2)
+        self.write("Packages/manifest.json", '{"dependencies": {"org.doors": "1.0"}}')
         self.controller = door = Controller(Open="bool", Speed="float")
         self.shut = door.state("Shut")
         self.opening = door.state("Opening", m_Motion=external("Swing"))

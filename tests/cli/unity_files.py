@@ -149,6 +149,32 @@ def override(name: str, base: str, clips: dict[str, str | None]) -> str:
         "m_Name": name, "m_Controller": external(base, 9100000), "m_Clips": pairs}).text()
 
 
+def behaviour(script: str, **fields: Any) -> Object:
+    """A component or an asset of the script whose .meta file is `meta(script)`."""
+    return Object(114, "MonoBehaviour", 11400000, {
+        "m_Enabled": 1, "m_Script": external(script, 11500000), "m_Name": "",
+        "m_EditorClassIdentifier": "", **fields})
+
+
+def animator(controller: str) -> Object:
+    return Object(95, "Animator", 9500000, {
+        "m_Enabled": 1, "m_Avatar": NOTHING, "m_Controller": external(controller, 9100000)})
+
+
+def instance(prefab: str, changes: dict[str, object]) -> Object:
+    """A prefab's use in a scene, with the values that differ there by their paths."""
+    return Object(1001, "PrefabInstance", 100100000, {
+        "m_Modification": {"m_Modifications": [
+            {"target": external(prefab, 11400000), "propertyPath": path, "value": value,
+             "objectReference": NOTHING} for path, value in changes.items()]},
+        "m_SourcePrefab": external(prefab, 100100000)})
+
+
+def serialised(*objects: Object) -> str:
+    """A scene, a prefab or an asset."""
+    return HEAD + "".join(each.text() for each in objects)
+
+
 class Controller:
     """Starts with one empty layer, whose state machine is `base`. Arguments named `m_...` replace
     the field of that name."""

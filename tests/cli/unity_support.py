@@ -20,8 +20,9 @@ class UnityTest(ScratchTest):
         self.asset(f"Assets/Clips/{name}.anim", clip(name, seconds, curve))
 
     def lint(self, controller: Controller, status: int = 0) -> list[dict[str, Any]]:
+        """Of the controller alone."""
         self.asset(FILE, controller.text())
-        output = self.animbus("lint", FILE, "--format", "json", status=status).stdout
+        output = self.animbus("lint", FILE, "--no-project", "--format=json", status=status).stdout
         return list(json.loads(output))
 
     def sim_file(self, path: str, *flags: object, runs: int = 1) -> list[dict[str, Any]]:

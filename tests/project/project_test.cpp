@@ -28,7 +28,7 @@ struct UnsavedText : ::testing::Test {
 };
 
 TEST_F(UnsavedText, IsLinted) {
-  const LintedFiles linted = lint_files(project, inputs.files, {}, [](double /*done*/) {});
+  const LintedFiles linted = lint_files(project, inputs, {}, [](double /*done*/) {});
   ASSERT_EQ(linted.files.size(), 1U);
   ASSERT_EQ(linted.files[0].findings.size(), 1U);
   EXPECT_EQ(linted.files[0].findings[0].diagnostic.rule, "unused-var");

@@ -35,6 +35,30 @@ class DrawnRoads {
   std::set<std::uint32_t> settled_;
 };
 
+/// The roads that always come before a transition of a controller.
+struct Winners {
+  Winners(const Scene& scene, const Road& road, const std::vector<RoadId>& all) {
+    for (const RoadId id : all) {
+      const bool is_alike = scene.roads[id].to_phase == road.to_phase;
+      (is_alike ? alike : unlike) = scene.origin->has_only_phases;
+      from_any |= scene.roads[id].from_any && !road.from_any;
+      of_its_own_list |= !is_alike && scene.roads[id].from_any == road.from_any;
+    }
+  }
+
+  /// Whenever it would be taken, Any State leads to its target all the same.
+  bool make_it_a_twin() const { return alike && !unlike && from_any; }
+  /// Another of its kind does its job, unless Any State overrules both.
+  bool make_it_spare() const { return alike && !of_its_own_list; }
+
+  /// Some lead where it would, and some elsewhere.
+  bool alike = false;
+  bool unlike = false;
+  bool from_any = false;
+  /// Of those that lead elsewhere.
+  bool of_its_own_list = false;
+};
+
 }  // namespace
 
 void check_dead_roads(Analysis& analysis, const Causes& causes, Findings& findings) {
@@ -48,17 +72,20 @@ void check_dead_roads(Analysis& analysis, const Causes& causes, Findings& findin
     const Box box = analysis.at_looks(id);
     if (check_cast_for_road(analysis, id, box, findings)) continue;
     DeadRoadReason reason = why_dead(analysis, id, box);
+    const Winners winners(scene, road, reason.winners);
+    if (winners.make_it_a_twin()) continue;
     for (const Caveat& caveat : scene.caveats) {
       if (caveat.subject.begin == road.span.begin &&
           (caveat.is_about_conditions || !analysis.closed_anywhere()[id]))
         reason.notes.push_back(caveat.note);
     }
-    findings
-        .add(kDeadRoad, road,
-             fmt::format("{}{} is never taken: {}", road_words(scene, id),
-                         layer_suffix(scene, road.from_cell), reason.clause),
-             reason.help)
-        .notes = std::move(reason.notes);
+    Diagnostic& finding =
+        findings.add(kDeadRoad, road,
+                     fmt::format("{}{} is never taken: {}", road_words(scene, id),
+                                 layer_suffix(scene, road.from_cell), reason.clause),
+                     reason.help);
+    finding.notes = std::move(reason.notes);
+    finding.is_minor = winners.make_it_spare();
   }
   for (RoadId id = 0; id < std::ssize(scene.roads); ++id) {
     const bool is_in_focus = scene.machine_of(scene.roads[id]) == analysis.usage.focus;

@@ -204,6 +204,7 @@ class ReasonFinder {
                              : same_list ? advice(&Origin::to_outrank_a_rival)
                                          : advice(&Origin::to_narrow_an_earlier_list)};
     reason.notes = pointing_at_rivals(rivals);
+    reason.winners = rivals;
     return reason;
   }
 

@@ -12,6 +12,8 @@ struct DeadRoadReason {
   std::string clause;
   std::string help;
   std::vector<Note> notes;
+  /// If that is the reason: the roads, one of which always comes first.
+  std::vector<RoadId> winners;
 };
 
 /// `looks` holds every state in which the bus may look at the road, which is known to be dead.

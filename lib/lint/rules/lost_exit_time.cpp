@@ -10,6 +10,8 @@
 namespace animbus {
 namespace {
 
+constexpr Fixed kBriefDelay = kOne / 2;
+
 /// In seconds from entering a phase.
 struct Miss {
   Fixed due = 0;
@@ -84,18 +86,21 @@ void check_lost_exit_times(const Analysis& analysis, const Causes& causes, Findi
           (!analysis.possible().roads[id] && !causes.spared.contains(id)))
         continue;
       is_reported[id] = true;
-      findings
-          .add(kLostExitTime, waiting,
-               fmt::format("{}{} is due {} s into {}, which is then still fading in, so {}",
-                           road_words(scene, id), layer_suffix(scene, waiting.from_cell),
-                           format_fixed(miss->due), phase_words(scene, fading.to_phase),
-                           waiting.exit_time > kOne ? "it is missed for good"
-                                                    : "it has to wait for a later loop"),
-               fmt::format("shorten the fade to {} s, or let this {} be due later",
-                           format_fixed(miss->due), scene.origin->road))
-          .notes = {
+      Diagnostic& finding =
+          findings.add(kLostExitTime, waiting,
+                       fmt::format("{}{} is due {} s into {}, which is then still fading in, so {}",
+                                   road_words(scene, id), layer_suffix(scene, waiting.from_cell),
+                                   format_fixed(miss->due), phase_words(scene, fading.to_phase),
+                                   waiting.exit_time > kOne ? "it is missed for good"
+                                                            : "it has to wait for a later loop"),
+                       fmt::format("shorten the fade to {} s, or let this {} be due later",
+                                   format_fixed(miss->due), scene.origin->road));
+      finding.notes = {
           {fmt::format("{} fades for {} s", road_words(scene, entrance), format_fixed(miss->fade)),
            fading.span}};
+      // Unity's default fade does this to every short clip, which then plays a moment longer.
+      finding.is_minor = scene.origin->has_only_phases && waiting.exit_time <= kOne &&
+                         known_loop(analysis.program, fading.to_phase) <= kBriefDelay;
     }
   }
 }

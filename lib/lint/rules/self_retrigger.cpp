@@ -79,24 +79,48 @@ bool closes_itself(Analysis& analysis, RoadId road) {
   return analysis.ranges().evaluator().split(box, when).yes.empty();
 }
 
-void report_retrigger(const Scene& scene, RoadId id, const Witness& witness, Findings& findings) {
+/// The roads that restart one place. Only in a controller are several reported as one.
+struct Retrigger {
+  std::vector<RoadId> roads;
+  /// Of the first.
+  Witness witness;
+};
+
+void add_retrigger(const Scene& scene, RoadId road, Witness witness, std::vector<Retrigger>& all) {
+  const PhaseId target = scene.roads[road].to_phase;
+  if (target != kNone && scene.phases[target].shows_no_restart) return;
+  const auto same = std::ranges::find_if(all, [&](const Retrigger& it) {
+    return scene.origin->has_only_phases && scene.roads[it.roads[0]].to_phase == target;
+  });
+  if (same == all.end()) return all.push_back({{road}, std::move(witness)});
+  same->roads.push_back(road);
+}
+
+void report_retrigger(const Scene& scene, const Retrigger& retrigger, Findings& findings) {
+  const RoadId id = retrigger.roads.front();
   const Road& road = scene.roads[id];
   std::vector<VarId> holding_it_open = variables_in(scene, road.when);
   std::erase_if(holding_it_open, [&](VarId it) { return variable_at(scene, it).trigger; });
-  const std::string values = final_values(scene, witness, holding_it_open);
+  const std::string values = final_values(scene, retrigger.witness, holding_it_open);
   const std::string target =
       road.to_phase != kNone ? phase_words(scene, road.to_phase) : cell_words(scene, road.to_cell);
-  findings.add(kSelfRetrigger, road,
-               fmt::format("{}{} restarts {} again and again{}, so it never {}",
-                           road_words(scene, id), layer_suffix(scene, road.from_cell), target,
-                           values.empty() ? "" : " while " + values,
-                           road.fades() ? "plays on past its fade" : "finishes a loop"),
-               std::string(scene.origin->to_stop_restarts));
+  Diagnostic& finding =
+      findings.add(kSelfRetrigger, road,
+                   fmt::format("{}{} restarts {} again and again{}, so it never {}",
+                               road_words(scene, id), layer_suffix(scene, road.from_cell), target,
+                               values.empty() ? "" : " while " + values,
+                               road.fades() ? "plays on past its fade" : "finishes a loop"),
+                   std::string(scene.origin->to_stop_restarts));
+  for (const RoadId other : retrigger.roads) {
+    if (scene.roads[other].span == road.span) continue;
+    finding.notes.push_back(
+        {"so does the one when " + condition_words(scene, scene.roads[other].when),
+         scene.roads[other].span});
+  }
 }
 
-}  // namespace
-
-void check_self_retriggers(Analysis& analysis, Causes& causes, Findings& findings) {
+/// False if the budget ran out.
+bool find_retriggers(Analysis& analysis, Causes& causes, std::vector<Retrigger>& found) {
   const Scene& scene = analysis.scene;
   std::vector<int> attempts(scene.roads.size());
   Budget& budget = analysis.renew_budget();
@@ -107,18 +131,29 @@ void check_self_retriggers(Analysis& analysis, Causes& causes, Findings& finding
           ++attempts[road] > kMostAttempts) {
         continue;
       }
-      if (budget.is_spent()) return analysis.note_spent_budget(kSelfRetrigger);
+      if (budget.is_spent()) return false;
       Retaking retaking(search.explorer(), road, budget);
       if (!retaking.goes_on_for_ever(vertex)) continue;
       Route route = search.route_to(vertex);
       append(route.legs, retaking.legs);
-      const Witness witness = search.witness(route);
+      Witness witness = search.witness(route);
       if (!witness.holds) continue;
       attempts[road] = kMostAttempts;
       causes.circling_roads.push_back(road);
-      report_retrigger(scene, road, witness, findings);
+      add_retrigger(scene, road, std::move(witness), found);
     }
   }
+  return true;
+}
+
+}  // namespace
+
+void check_self_retriggers(Analysis& analysis, Causes& causes, Findings& findings) {
+  const Scene& scene = analysis.scene;
+  std::vector<Retrigger> found;
+  const bool is_finished = find_retriggers(analysis, causes, found);
+  for (const Retrigger& each : found) report_retrigger(scene, each, findings);
+  if (!is_finished) return analysis.note_spent_budget(kSelfRetrigger);
   if (!analysis.may_miss_witnesses() || analysis.has_seen_every_state()) return;
   for (RoadId road = 0; road < std::ssize(scene.roads); ++road) {
     if (analysis.possible().roads[road] && may_retrigger(scene, road) &&

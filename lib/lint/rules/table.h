@@ -6,6 +6,10 @@
 
 namespace animbus {
 
+constexpr Rule unity_warning(std::string_view name) {
+  return {.name = name, .severity = Severity::warning, .examples_are_scenes = false};
+}
+
 inline constexpr Rule kSyntax{.name = "syntax", .can_be_silenced = false};
 inline constexpr Rule kUnknownKey{.name = "unknown-key", .can_be_silenced = false};
 inline constexpr Rule kDuplicateKey{.name = "duplicate-key", .can_be_silenced = false};
@@ -49,5 +53,12 @@ inline constexpr Rule kIgnoredTransition{.name = "ignored-transition",
                                          .examples_are_scenes = false};
 inline constexpr Rule kMissingDestination{.name = "missing-destination",
                                           .examples_are_scenes = false};
+inline constexpr Rule kScriptName = unity_warning("script-name");
+inline constexpr Rule kNeverSet = unity_warning("never-set");
+inline constexpr Rule kMissingClip = unity_warning("missing-clip");
+inline constexpr Rule kSteadyCycle = unity_warning("steady-cycle");
+inline constexpr Rule kLateTrigger = unity_warning("late-trigger");
+inline constexpr Rule kZeroExitTime = unity_warning("zero-exit-time");
+inline constexpr Rule kMixedWriteDefaults = unity_warning("mixed-write-defaults");
 
 }  // namespace animbus

@@ -30,6 +30,8 @@ struct FileFindings {
   std::vector<std::string> failures;
   /// For each scene that was only partly analysed, a sentence that names it.
   std::vector<std::string> partial;
+  /// What could not be checked in the Unity project around it, or is not shown: said for one file.
+  std::vector<std::string> left_out;
   /// A baseline hides a finding that `stops_analysis`.
   bool stopped_unseen = false;
   /// A warning fails the run.
@@ -41,9 +43,10 @@ struct FileFindings {
   /// Keeps alive what the findings point into.
   std::vector<std::shared_ptr<const Source>> sources;
 
-  /// The sentences of `partial`, and one for `stopped_unseen`.
+  /// The sentences of `partial` and `left_out`, and one for `stopped_unseen`.
   std::vector<std::string> gaps() const {
     std::vector<std::string> all = partial;
+    all.insert(all.end(), left_out.begin(), left_out.end());
     if (stopped_unseen) {
       all.push_back(
           name + ": not analysed, for a fault that the baseline hides; lint it without --baseline");

@@ -18,6 +18,11 @@ std::string_view take_between(std::string_view& rest, std::string_view open,
   return part.substr(open.size());
 }
 
+std::string_view take_example(std::string_view& rest) {
+  take_between(rest, "\n\n```", "\n");
+  return take_between(rest, "\n", "```");
+}
+
 std::string indented_example(std::string_view example) {
   return "    " + replace_all(example.substr(0, example.size() - 1), "\n", "\n    ") + "\n";
 }
@@ -36,8 +41,8 @@ RuleText::RuleText(const Rule& rule) {
   rest = markdown;
   summary = take_between(rest, "", "\n");
   reason = take_between(rest, "\n\n", "\n");
-  bad_example = take_between(rest, "```yaml\n", "```");
-  good_example = take_between(rest, "```yaml\n", "```");
+  bad_example = take_example(rest);
+  good_example = take_example(rest);
   how_to_switch = take_between(rest, "\n\n", "\n");
 }
 

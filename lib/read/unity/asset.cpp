@@ -168,7 +168,7 @@ const Object* Asset::find(std::int64_t id) const {
 }
 
 const Object* Asset::find(const YamlNode& reference, ClassId type) const {
-  const Object* object = find(reference_in(reference).id);
+  const Object* object = find(local_id_in(reference));
   return object != nullptr && object->type == type ? object : nullptr;
 }
 
@@ -191,6 +191,11 @@ Reference reference_in(const YamlNode& field) {
     refuse_field(field, "a reference such as `{fileID: 0}`");
   }
   return reference;
+}
+
+std::int64_t local_id_in(const YamlNode& field) {
+  const Reference reference = reference_in(field);
+  return reference.guid.empty() ? reference.id : 0;
 }
 
 double number_in(const YamlNode& field, double otherwise) {

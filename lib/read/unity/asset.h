@@ -14,10 +14,15 @@
 namespace animbus::unity {
 
 enum class ClassId : std::int64_t {
+  game_object = 1,
   clip = 74,
   controller = 91,
+  animator = 95,
+  behaviour = 114,
   blend_tree = 206,
   override_controller = 221,
+  playable_director = 320,
+  prefab_instance = 1001,
   state_transition = 1101,
   state = 1102,
   state_machine = 1107,
@@ -75,7 +80,7 @@ class Asset {
 
   const std::shared_ptr<const Source>& source() const { return source_; }
   const std::vector<Object>& objects() const { return objects_; }
-  /// These give null if there is no such object.
+  /// These give null if there is no such object in this file.
   const Object* find(std::int64_t id) const;
   const Object* find(const YamlNode& reference, ClassId type) const;
   const Object* first(ClassId type) const;
@@ -93,6 +98,8 @@ class Asset {
 // Fields. Older versions of Unity lack some; one that is there but malformed throws `Refusal`.
 
 Reference reference_in(const YamlNode& field);
+/// 0 if it leads to another file, whose ids mean nothing in this one.
+std::int64_t local_id_in(const YamlNode& field);
 /// May be infinite or NaN.
 double number_in(const YamlNode& field, double otherwise = 0);
 /// For a number that stands for nothing in the field `key`. `place` is used if that is absent.

@@ -25,6 +25,7 @@ Phase build_phase(const State& state, SceneDraft& draft) {
   Terms terms(draft.scene, state.span);
   Phase phase{.play = {.is_assumed = motion.guesses != 0, .span = state.span},
               .hooks = {.on_first_frame = build_drives(state.drives, draft.scene)},
+              .shows_no_restart = state.shows_no_restart,
               .span = state.span};
   draft.budget.spend(state.drives.size() + (motion.varies ? motion.terms : 0));
   if (motion.varies) {

@@ -36,9 +36,12 @@ std::optional<ClipFacts> read_clip(std::string_view text) {
   const auto start = parse_double(written_after(text.substr(at), " m_StartTime:"));
   const auto stop = parse_double(written_after(text.substr(at), " m_StopTime:"));
   if (!stop) return std::nullopt;
+  // A clip of one sprite lasts a frame, as does one with two keys that only switches something.
+  const double rate = parse_double(written_after(text, " m_SampleRate:")).value_or(60);
   return ClipFacts{.name = scalar_value(written_after(text, " m_Name:")),
                    .seconds = *stop - start.value_or(0),
                    .loops = written_after(text.substr(at), " m_LoopTime:") == "1",
+                   .has_one_frame = (*stop - start.value_or(0)) * rate < 1.5,
                    .curves = parameter_curves(text)};
 }
 

@@ -20,6 +20,7 @@ struct ClipFacts {
   double seconds = 0;
   ClipSource source = ClipSource::asset;
   bool loops = false;
+  bool has_one_frame = false;
   /// The animator parameters that its curves write.
   std::vector<std::string> curves;
   /// It may write others too.

@@ -25,11 +25,14 @@ struct Parameter {
   enum class Kind : std::uint8_t { real, whole, boolean, trigger };
 
   std::string name;
+  /// As Unity has it.
+  std::string written;
   Kind kind = Kind::real;
   Fixed start = 0;
   bool used = false;
   /// A clip's curve writes it.
   bool is_animated = false;
+  bool is_named_by_behaviour = false;
   Span span;
 
   bool is_boolean() const { return kind == Kind::boolean || kind == Kind::trigger; }
@@ -44,6 +47,14 @@ struct Condition {
   bool whole = false;
   /// It waits for a trigger to be set.
   bool on_trigger = false;
+
+  /// While the parameter has that value.
+  bool holds(Fixed actual) const {
+    if (op == Op::constant) return value != 0;
+    if (op == Op::greater) return actual > value;
+    if (op == Op::less) return actual < value;
+    return (actual == value) == (op == Op::equal);
+  }
 };
 
 /// Where a transition leads.
@@ -57,10 +68,14 @@ struct Destination {
 
 struct Transition {
   std::string name;
+  /// "the transition from `Idle` to `Walk` in layer `Legs`".
+  std::string words;
   Destination to;
   std::vector<Condition> conditions;
   /// Above 0.
   std::optional<Fixed> exit_time;
+  /// Where that is written as 0.
+  std::optional<Span> zero_exit_time;
   /// At least `kFrame`, unless it starts at an Entry or at a state machine and so has no timing.
   Fixed seconds = 0;
   /// A duration that is not fixed, as a part of the source state's length.
@@ -110,7 +125,12 @@ struct Drive {
 };
 
 struct State {
+  /// Whether the game's scripts play it, as far as lint has looked.
+  enum class ByName : std::uint8_t { never, may_be_played, played };
+
   std::string name;
+  /// As Unity has it.
+  std::string written;
   /// In the file.
   std::int64_t id = 0;
   /// Never null.
@@ -124,7 +144,17 @@ struct State {
   bool is_uncounted = false;
   std::vector<Transition> transitions;
   std::vector<Drive> drives;
+  /// It has some that are no parameter drivers.
+  bool has_behaviours = false;
+  /// Its pose does not move, and entering it again does nothing new.
+  bool shows_no_restart = false;
+  bool writes_defaults = true;
+  std::vector<UnfoundMotion> unfound_motions;
+  ByName by_name = ByName::never;
+  /// If the game was read and does not play it: a note that says so.
+  std::string unnamed;
   Span span;
+  Span write_defaults_span;
 
   /// How long a loop lasts, unless that changes or it stands.
   std::optional<Fixed> loop_seconds() const {
@@ -155,6 +185,10 @@ struct Layer {
   std::size_t other_behaviours = 0;
   /// How many lines of its drivers cannot run.
   std::size_t idle_drives = 0;
+  /// How many of its states and state machines lie in another file.
+  std::size_t parts_elsewhere = 0;
+  bool is_additive = false;
+  bool has_vrchat_behaviours = false;
   Span span;
 };
 
@@ -186,6 +220,10 @@ bool has_transition(const Layer& layer, Test test) {
 }
 
 struct Controller {
+  /// The file that holds its layers.
+  std::string file;
+  /// Otherwise a motion may use any Float.
+  bool all_motions_read = true;
   std::vector<Parameter> parameters;
   std::vector<Layer> layers;
   /// These two are about no one layer.
@@ -210,6 +248,10 @@ class SizeLimit {
   std::string file_;
   std::size_t spent_ = 0;
 };
+
+inline Diagnostic warning(std::string rule, Span span, std::string message, std::string help) {
+  return {std::move(rule), Severity::warning, span, std::move(message), std::move(help)};
+}
 
 /// The nearest number that a scene can hold; 0 for NaN.
 Fixed nearest_fixed(double value);

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "base/text.h"
+#include "model/scene_graph.h"
 #include "read/unity/build_scene.h"
 #include "read/unity/caveats.h"
 #include "read/unity/earlier_shards.h"
@@ -35,6 +37,27 @@ void expect_lengths(const Amendments& amendments, Layer& layer) {
     } else if (amendments.clips.contains(state.name)) {
       state.motion = std::make_shared<const Motion>(Motion{.seconds = 1, .clip = state.name});
     }
+  }
+}
+
+/// Makes an ignition of each state that the game plays by name. One that it only may play keeps to
+/// its transitions, if it has any, so that what lint knows of the ways into it still holds.
+void let_scripts_play(const Layer& layer, Scene& scene) {
+  std::vector<PhaseId>& ignitions = scene.cells[scene.phases.front().stage].ignitions;
+  const auto add_all = [&](State::ByName how, const std::function<bool(PhaseId)>& is_needed) {
+    for (PhaseId id = 0; id < std::ssize(layer.states); ++id) {
+      if (layer.states[id].by_name == how && is_needed(id)) add_once(ignitions, id);
+    }
+  };
+  add_all(State::ByName::played, [](PhaseId) { return true; });
+  if (std::ranges::count(layer.states, State::ByName::may_be_played, &State::by_name) > 0) {
+    const SceneGraph graph(scene);
+    const std::vector<bool> reached = graph.digraph().reachable_from(std::array{Vertex{0}});
+    add_all(State::ByName::may_be_played,
+            [&](PhaseId id) { return !reached[graph.phase_vertex(id)]; });
+  }
+  for (const State& state : layer.states) {
+    if (!state.unnamed.empty()) scene.caveats.push_back({state.span, {state.unnamed}});
   }
 }
 
@@ -106,6 +129,7 @@ class DocumentMaker {
     BuiltScene built = build(std::array{&loose}, budget_);
     spare = budget_.renewed();
     built.scene.caveats = caveats_of(layer, spare);
+    let_scripts_play(layer, built.scene);
     return document_of(std::move(built), own);
   }
 

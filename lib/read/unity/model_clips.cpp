@@ -62,7 +62,8 @@ std::vector<ModelClip> cut_clips(const YamlNode& list, std::optional<double> rat
     clips.push_back({{.name = std::string(fields["name"].text()),
                       .seconds = (*last - *first) / rate.value_or(kUsualFrameRate),
                       .source = rate ? ClipSource::frames : ClipSource::frames_at_usual_rate,
-                      .loops = fields["loopTime"].text() == "1"},
+                      .loops = fields["loopTime"].text() == "1",
+                      .has_one_frame = *last - *first <= 1},
                      std::string(fields["takeName"].text()),
                      model_id_in(fields["internalID"])});
     for (const YamlNode& curve : fields["curves"].items())

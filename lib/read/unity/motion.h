@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/fixed.h"
+#include "base/source.h"
 #include "read/unity/clip.h"
 
 namespace animbus::unity {
@@ -66,6 +67,8 @@ struct Motion {
   std::string clip;
   ClipSource source = ClipSource::asset;
   bool loops = true;
+  /// It is known to show one pose all through, or none.
+  bool is_still = false;
 
   /// In a 1D tree, by rising threshold.
   std::vector<Child> children;
@@ -81,6 +84,13 @@ struct Motion {
 
   /// How long a state plays it, unless it varies. Above 0.
   Fixed playing_time() const;
+  bool is_absent() const { return kind == Kind::clip && clip.empty() && guesses == 0; }
+};
+
+/// A reference to a motion in another file, which was not found or could not be read.
+struct UnfoundMotion {
+  std::string guid;
+  Span span;
 };
 
 /// The least that a motion of any length lasts.

@@ -21,6 +21,11 @@ class UniqueNames {
 /// `text`, composed, printable and cut to a length that a YAML key can have.
 std::string fit_name(std::string_view text);
 
+/// `Idle` of `Base Layer.Armed.Idle`.
+inline std::string_view last_of_path(std::string_view path) {
+  return path.substr(path.rfind('.') + 1);
+}
+
 /// The first few of `names` in backticks, and how many more there are.
 std::string some_of(std::span<const std::string> names);
 

@@ -18,14 +18,16 @@ struct ParameterType {
   std::string_view name;
   std::string_view default_field;
   std::string_view modes;
+  std::string_view setter;
 };
 
 /// In the order of `Parameter::Kind`.
 constexpr std::array<ParameterType, 4> kParameterTypes = {{
-    {1, Parameter::Kind::real, "a Float", "m_DefaultFloat", "Greater or Less"},
-    {3, Parameter::Kind::whole, "an Int", "m_DefaultInt", "Greater, Less, Equals or NotEqual"},
-    {4, Parameter::Kind::boolean, "a Bool", "m_DefaultBool", "true or false"},
-    {9, Parameter::Kind::trigger, "a Trigger", "m_DefaultBool", "no comparison"},
+    {1, Parameter::Kind::real, "a Float", "m_DefaultFloat", "Greater or Less", "SetFloat"},
+    {3, Parameter::Kind::whole, "an Int", "m_DefaultInt", "Greater, Less, Equals or NotEqual",
+     "SetInteger"},
+    {4, Parameter::Kind::boolean, "a Bool", "m_DefaultBool", "true or false", "SetBool"},
+    {9, Parameter::Kind::trigger, "a Trigger", "m_DefaultBool", "no comparison", "SetTrigger"},
 }};
 
 struct ConditionMode {
@@ -95,6 +97,21 @@ Fixed start_of(const ParameterType& type, const YamlNode& fields) {
 
 }  // namespace
 
+std::string_view words_for(Parameter::Kind kind) {
+  return kParameterTypes.at(static_cast<std::size_t>(kind)).name;
+}
+
+std::string_view setter_of(Parameter::Kind kind) {
+  return kParameterTypes.at(static_cast<std::size_t>(kind)).setter;
+}
+
+Parameter::Kind kind_of_parameter(std::string_view code) {
+  for (const ParameterType& type : kParameterTypes) {
+    if (std::to_string(type.code) == code) return type.kind;
+  }
+  return Parameter::Kind::real;
+}
+
 Parameters::Parameters(const YamlNode& list) {
   UniqueNames names;
   const std::vector<Variable> builtins = builtin_variables();
@@ -106,6 +123,7 @@ Parameters::Parameters(const YamlNode& list) {
     const ParameterType& type = row_for(kParameterTypes, fields, "m_Type");
     if (!by_name_.emplace(name.text(), all_.size()).second) continue;
     all_.push_back({.name = names.claim(name.text()),
+                    .written = std::string(name.text()),
                     .kind = type.kind,
                     .start = start_of(type, fields),
                     .span = span_or(name, fields.span)});
@@ -141,7 +159,8 @@ std::optional<std::size_t> Parameters::use_for_blend(std::string_view name) {
 }
 
 void Parameters::use_all_named_in(const YamlNode& node) {
-  if (node.is_scalar()) use(node.text());
+  if (const Parameter* named = node.is_scalar() ? use(node.text()) : nullptr)
+    all_[index_of(*named)].is_named_by_behaviour = true;
   for (const YamlNode& item : node.items()) use_all_named_in(item);
   for (const YamlEntry& entry : node.entries()) use_all_named_in(entry.value);
 }

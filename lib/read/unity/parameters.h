@@ -12,6 +12,13 @@
 
 namespace animbus::unity {
 
+/// "a Float".
+std::string_view words_for(Parameter::Kind kind);
+/// The Animator's method.
+std::string_view setter_of(Parameter::Kind kind);
+/// For the text of `m_Type`; a Float for what is no type.
+Parameter::Kind kind_of_parameter(std::string_view code);
+
 /// A controller's parameters, by the names that Unity knows them by.
 class Parameters {
  public:

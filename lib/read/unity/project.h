@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "read/unity/clip.h"
+#include "read/unity/root.h"
 
 namespace animbus::unity {
 
@@ -26,8 +27,7 @@ class Project {
     bool has_blend_trees = false;
   };
 
-  /// Without `marked`, nothing says that `folders` are a project, so the search is kept small.
-  Project(std::vector<std::string> folders, bool marked);
+  explicit Project(Root root) : root_(std::move(root)) {}
 
   /// The path of a clip, controller or `.asset` file.
   std::optional<std::string> path_of(const std::string& guid);
@@ -45,8 +45,7 @@ class Project {
 
   Entry* find(const std::string& guid);
 
-  std::vector<std::string> folders_;
-  bool marked_;
+  Root root_;
   std::once_flag indexed_;
   std::unordered_map<std::string, Entry> entries_;
 };
@@ -59,10 +58,7 @@ class Projects {
 
  private:
   std::mutex mutex_;
-  std::map<std::string, Project> by_root_;
+  std::map<std::pair<std::string, Root::Kind>, Project> by_root_;
 };
-
-/// The absolute `path`, spelt from where `model` is spelt: relative if that is.
-std::string path_like(const std::string& path, const std::string& model);
 
 }  // namespace animbus::unity

@@ -50,16 +50,10 @@ class ValueSearch {
     bool wanted = true;
   };
 
-  static bool holds(const Condition& condition, Fixed value) {
-    if (condition.op == Op::greater) return value > condition.value;
-    if (condition.op == Op::less) return value < condition.value;
-    return (value == condition.value) == (condition.op == Op::equal);
-  }
-
   bool suits(std::size_t parameter, Fixed value) const {
     return std::ranges::all_of(assumed_, [&](const Assumption& each) {
       return each.condition->parameter != parameter || each.condition->op == Op::constant ||
-             holds(*each.condition, value) == each.wanted;
+             each.condition->holds(value) == each.wanted;
     });
   }
 

@@ -37,13 +37,15 @@ constexpr std::array<std::string_view, 30> kVrchatParameters = {"AFK",
                                                                 "Viseme",
                                                                 "Voice"};
 
+constexpr std::string_view kVrchatScripts = "67cc4cb7839cd3741b63733d5adf0442";
+
 /// The GUID of VRChat's scripts differs between its kits, but this id does not.
 bool is_parameter_driver(const YamlNode& fields) {
   return fields["m_Script"]["fileID"].text() == "-706344726";
 }
 
 std::optional<std::size_t> drivable(const Parameters& parameters, const YamlNode& name) {
-  return contains(kVrchatParameters, name.text()) ? std::nullopt : parameters.find(name.text());
+  return is_set_by_vrchat(name.text()) ? std::nullopt : parameters.find(name.text());
 }
 
 /// Nothing for a line that cannot run.
@@ -76,14 +78,33 @@ std::optional<Drive> read_drive(const Parameters& parameters, const YamlNode& li
 
 }  // namespace
 
+bool is_set_by_vrchat(std::string_view parameter) { return contains(kVrchatParameters, parameter); }
+
+bool looks_made_for_vrchat(const Controller& controller) {
+  // Any game may have the others.
+  constexpr std::array<std::string_view, 8> kTelling = {"GestureLeft",
+                                                        "GestureRight",
+                                                        "GestureLeftWeight",
+                                                        "GestureRightWeight",
+                                                        "IsLocal",
+                                                        "VRCEmote",
+                                                        "VRMode",
+                                                        "Viseme"};
+  return std::ranges::any_of(controller.layers, &Layer::has_vrchat_behaviours) ||
+         std::ranges::any_of(controller.parameters,
+                             [&](const Parameter& it) { return contains(kTelling, it.written); });
+}
+
 void read_behaviours(const LayerContext& context, const YamlNode& list, Layer& layer,
                      std::vector<Drive>& drives) {
   for (const YamlNode& reference : list.items()) {
-    const Object* behaviour = context.asset.find(reference_in(reference).id);
+    const Object* behaviour = context.asset.find(local_id_in(reference));
     if (behaviour == nullptr) continue;
     const YamlNode& fields = behaviour->fields;
     context.budget.spend(1);
     context.parameters.use_all_named_in(fields);
+    layer.has_vrchat_behaviours |=
+        is_parameter_driver(fields) || fields["m_Script"]["guid"].text() == kVrchatScripts;
     if (!is_parameter_driver(fields)) {
       ++layer.other_behaviours;
       continue;

@@ -35,8 +35,9 @@ ClipOverrides read_overrides(const Base& file) {
   ClipOverrides overrides;
   for (const YamlNode& pair : file.object->fields["m_Clips"].items()) {
     const Reference original = reference_from(file.guid, pair["m_OriginalClip"]);
-    const Reference replacement = reference_from(file.guid, pair["m_OverrideClip"]);
-    if (original.id != 0 && replacement.id != 0) overrides.emplace(original, replacement);
+    const YamlNode& field = pair["m_OverrideClip"];
+    const MotionReference replacement = {reference_from(file.guid, field), field.span};
+    if (original.id != 0 && replacement.to.id != 0) overrides.emplace(original, replacement);
   }
   return overrides;
 }
@@ -92,8 +93,12 @@ void refuse_unity_4(const Object& machine) {
 void read_synced_layer(const LayerContext& context, const YamlNode& fields, Layer& source) {
   context.budget.spend(source.states.size());
   std::map<std::int64_t, MotionPtr> motions;
-  for (const YamlNode& pair : fields["m_Motions"].items())
-    motions[reference_in(pair["m_State"]).id] = context.motions.read(pair["m_Motion"]);
+  std::map<std::int64_t, std::vector<UnfoundMotion>> unfound;
+  for (const YamlNode& pair : fields["m_Motions"].items()) {
+    const std::int64_t state = reference_in(pair["m_State"]).id;
+    motions[state] = context.motions.read(pair["m_Motion"]);
+    unfound[state] = context.motions.take_unfound();
+  }
   std::map<std::int64_t, std::vector<Drive>> drives;
   for (const YamlNode& pair : fields["m_Behaviours"].items()) {
     read_behaviours(context, pair["m_StateMachineBehaviours"], source,
@@ -104,8 +109,11 @@ void read_synced_layer(const LayerContext& context, const YamlNode& fields, Laye
       std::clamp(nearest_fixed(number_in(fields["m_DefaultWeight"])), Fixed{0}, kOne);
   for (State& state : source.states) {
     append(state.drives, drives[state.id]);
-    if (!affects_timing) continue;
+    append(state.unfound_motions, unfound[state.id]);
     const MotionPtr& own = motions[state.id];
+    state.shows_no_restart &=
+        (!own || own->is_absent() || own->is_still) && drives[state.id].empty();
+    if (!affects_timing) continue;
     state.motion = mix_of(state.motion, own ? own : no_motion(), weight);
     context.budget.check_depth(state.motion->depth);
   }
@@ -127,6 +135,7 @@ void read_layers(const LayerContext& context, const YamlNode& list, Controller& 
     } else if (root != nullptr) {
       auto layer = read_layer(context, *root, name, span_or(written, fields.span));
       if (!layer) continue;
+      layer->is_additive = flag_in(fields["m_BlendingMode"]);
       with_states[static_cast<double>(&fields - list.items().data())] = controller.layers.size();
       controller.layers.push_back(std::move(*layer));
     } else if (reference_in(machine).id != 0 && reference_in(machine).guid.empty()) {
@@ -154,20 +163,6 @@ void read_layers(const LayerContext& context, const YamlNode& list, Controller& 
   }
 }
 
-void report_unused(bool all_motions_read, Controller& controller) {
-  for (const Parameter& parameter : controller.parameters) {
-    if (parameter.used || (parameter.kind == Parameter::Kind::real && !all_motions_read)) continue;
-    controller.diagnostics.push_back(
-        {.rule = "unused-var",
-         .severity = Severity::warning,
-         .span = parameter.span,
-         .message = fmt::format("no transition, state, blend tree or behaviour uses the parameter "
-                                "`{}`",
-                                parameter.name),
-         .help = "delete it, unless a script needs it"});
-  }
-}
-
 }  // namespace
 
 Controller read_controller(std::string_view bytes, OpenAssets& assets, SizeLimit& budget) {
@@ -180,11 +175,11 @@ Controller read_controller(std::string_view bytes, OpenAssets& assets, SizeLimit
   Parameters parameters(fields["m_AnimatorParameters"]);
   Motions motions(assets, base.guid, std::move(base.overrides), parameters, budget);
 
-  Controller controller{.remarks = parameters.remarks()};
+  Controller controller{.file = base.asset->source()->name(), .remarks = parameters.remarks()};
   read_layers({*base.asset, parameters, motions, budget}, fields["m_AnimatorLayers"], controller);
   controller.parameters = parameters.all();
   drop_drives_of_animated(controller);
-  if (!controller.layers.empty()) report_unused(motions.all_read(), controller);
+  controller.all_motions_read = motions.all_read();
   return controller;
 }
 

@@ -13,6 +13,15 @@
 namespace animbus::unity {
 namespace {
 
+bool shows_no_restart(const State& state) {
+  const auto differs_each_time = [](const Drive& it) {
+    return it.kind == Drive::Kind::add || it.kind == Drive::Kind::random;
+  };
+  return (state.motion->is_absent() || state.motion->is_still || state.is_posed ||
+          state.speed == 0) &&
+         std::ranges::none_of(state.drives, differs_each_time);
+}
+
 class LayerReader {
  public:
   LayerReader(const LayerContext& context, Layer& layer)
@@ -44,6 +53,10 @@ class LayerReader {
     return places_.emplace(object.id, Destination{kind, static_cast<std::int32_t>(index)}).second;
   }
 
+  void note_if_elsewhere(const YamlNode& child) {
+    if (!reference_in(child).guid.empty()) ++layer_.parts_elsewhere;
+  }
+
   void collect(const Object& object, std::int32_t parent, const std::string& prefix, int depth) {
     context_.budget.check_depth(depth);
     if (!place(object, Destination::Kind::entry, machines_.size())) return;
@@ -57,15 +70,18 @@ class LayerReader {
                                .span = span_or(name, object.header)});
     const std::size_t first_state = states_.size();
     for (const YamlNode& child : object.fields["m_ChildStates"].items()) {
+      note_if_elsewhere(child["m_State"]);
       const Object* state = context_.asset.find(child["m_State"], ClassId::state);
       if (state == nullptr || !place(*state, Destination::Kind::state, states_.size())) continue;
       const YamlNode& state_name = state->fields["m_Name"];
       layer_.states.push_back({.name = fit_name(state_name.text()),
+                               .written = std::string(state_name.text()),
                                .id = state->id,
                                .span = span_or(state_name, state->header)});
       states_.push_back({state, index, inner + layer_.states.back().name});
     }
     for (const YamlNode& child : object.fields["m_ChildStateMachines"].items()) {
+      note_if_elsewhere(child["m_StateMachine"]);
       const Object* machine = context_.asset.find(child["m_StateMachine"], ClassId::state_machine);
       if (machine != nullptr) collect(*machine, index, inner, depth + 1);
     }
@@ -89,10 +105,11 @@ class LayerReader {
     Machine& machine = layer_.machines[index];
     const YamlNode& field = machines_[index]->fields["m_DefaultState"];
     const std::int64_t id = reference_in(field).id;
-    const auto found = places_.find(id);
+    const auto found = places_.find(local_id_in(field));
     if (found != places_.end() && found->second.kind == Destination::Kind::state) {
       machine.default_state = found->second.index;
-    } else if (id != 0 && machine.default_state != kNone) {
+    } else if (id != 0 && machine.default_state != kNone &&
+               (local_id_in(field) != 0 || layer_.parts_elsewhere == 0)) {
       layer_.diagnostics.push_back(
           {.rule = "missing-destination",
            .span = field.span,
@@ -128,7 +145,7 @@ class LayerReader {
   }
 
   void read_after_exit(const YamlNode& pair, std::int32_t parent) {
-    const auto found = places_.find(reference_in(pair["first"]).id);
+    const auto found = places_.find(local_id_in(pair["first"]));
     if (found == places_.end() || found->second.kind != Destination::Kind::entry) return;
     Machine& child = layer_.machines[found->second.index];
     if (child.parent != parent) return;
@@ -165,11 +182,17 @@ class LayerReader {
   void read_state(const FoundState& found, State& state) {
     const YamlNode& fields = found.object->fields;
     inherit_drives(found.machine, state.drives);
+    const std::size_t behaviours_before = layer_.other_behaviours;
     read_behaviours(context_, fields["m_StateMachineBehaviours"], layer_, state.drives);
+    state.has_behaviours = layer_.other_behaviours > behaviours_before;
+    state.writes_defaults = number_in(fields["m_WriteDefaultValues"], 1) != 0;
+    state.write_defaults_span = span_or(fields["m_WriteDefaultValues"], state.span);
     for (const char* property : {"m_Mirror", "m_CycleOffset"}) parameter_for(fields, property);
     state.is_posed = parameter_for(fields, "m_Time") != nullptr;
     state.motion = context_.motions.read(fields["m_Motion"]);
+    state.unfound_motions = context_.motions.take_unfound();
     read_speed(fields, state);
+    state.shows_no_restart = shows_no_restart(state);
     state.transitions =
         transitions_.read(fields["m_Transitions"], {.words = "`" + state.name + "`",
                                                     .machine = found.machine,

@@ -22,22 +22,26 @@ Motions::Motions(OpenAssets& assets, std::string guid, std::vector<ClipOverrides
       parameters_(parameters),
       budget_(budget) {}
 
-MotionPtr Motions::read(const YamlNode& field) { return find(reference_from(guid_, field), 0); }
+MotionPtr Motions::read(const YamlNode& field) { return find(guid_, field, 0); }
 
-MotionPtr Motions::find(const Reference& original, int depth) {
+MotionPtr Motions::find(const std::string& guid, const YamlNode& field, int depth) {
   budget_.check_depth(depth);
-  const Reference reference = overridden(original);
+  const auto [reference, span] = overridden({reference_from(guid, field), field.span});
   // A blend tree that holds itself meets this placeholder.
   const auto [entry, is_new] = found_.try_emplace(reference, no_motion());
   if (is_new && reference.id != 0) entry->second = look_up(reference, depth);
+  const Motion& motion = *entry->second;
+  if (motion.kind == Motion::Kind::clip && motion.guesses == Motion::unread &&
+      assets_.opened(reference.guid) == nullptr)
+    unfound_.push_back({reference.guid, span});
   return entry->second;
 }
 
-Reference Motions::overridden(const Reference& original) const {
-  Reference current = original;
+MotionReference Motions::overridden(const MotionReference& original) const {
+  MotionReference current = original;
   for (const ClipOverrides& overrides : overrides_) {
-    auto found = overrides.find(original);
-    if (found == overrides.end()) found = overrides.find(current);
+    auto found = overrides.find(original.to);
+    if (found == overrides.end()) found = overrides.find(current.to);
     if (found != overrides.end()) current = found->second;
   }
   return current;
@@ -72,7 +76,8 @@ MotionPtr Motions::from_clip(const ClipFacts& clip) {
              .guesses = has_usual_rate ? unsigned{Motion::usual_frame_rate} : 0U,
              .clip = clip_names_.claim(may_be_number ? "clip " + clip.name : clip.name),
              .source = clip.source,
-             .loops = clip.loops});
+             .loops = clip.loops,
+             .is_still = clip.has_one_frame});
 }
 
 MotionPtr Motions::from_blend_tree(const std::string& guid, const YamlNode& tree, int depth) {
@@ -93,6 +98,8 @@ MotionPtr Motions::from_blend_tree(const std::string& guid, const YamlNode& tree
   }
   for (const YamlNode& child : tree["m_Childs"].items())
     blend.children.push_back(read_child(guid, child, blend.kind, depth));
+  blend.is_still = std::ranges::all_of(
+      blend.children, [](const Motion::Child& it) { return !it.motion || it.motion->is_still; });
   MotionPtr motion = finish_blend(std::move(blend));
   budget_.check_depth(motion->depth);
   return motion;
@@ -100,10 +107,11 @@ MotionPtr Motions::from_blend_tree(const std::string& guid, const YamlNode& tree
 
 Motion::Child Motions::read_child(const std::string& guid, const YamlNode& fields,
                                   Motion::Kind kind, int depth) {
-  const Reference reference = reference_from(guid, fields["m_Motion"]);
+  const YamlNode& motion = fields["m_Motion"];
   const double scale = std::abs(number_in(fields["m_TimeScale"], 1));
-  Motion::Child child{.motion = reference.id != 0 ? find(reference, depth + 1) : nullptr,
-                      .time_scale = scale > 0 ? std::clamp(scale, 1e-3, 1e3) : 1};
+  Motion::Child child{
+      .motion = reference_in(motion).id != 0 ? find(guid, motion, depth + 1) : nullptr,
+      .time_scale = scale > 0 ? std::clamp(scale, 1e-3, 1e3) : 1};
   if (kind == Motion::Kind::direct) {
     child.parameter = parameters_.use_for_blend(fields["m_DirectBlendParameter"].text());
   } else if (kind == Motion::Kind::line) {

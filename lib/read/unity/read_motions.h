@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "read/unity/controller.h"
@@ -11,8 +12,14 @@
 
 namespace animbus::unity {
 
+/// A reference, and where it is written.
+struct MotionReference {
+  Reference to;
+  Span span;
+};
+
 /// What an override controller plays in place of each clip.
-using ClipOverrides = std::map<Reference, Reference>;
+using ClipOverrides = std::map<Reference, MotionReference>;
 
 /// Finds motions, and marks the parameters that they read or write as used.
 class Motions {
@@ -25,10 +32,12 @@ class Motions {
   MotionPtr read(const YamlNode& field);
   /// False if a motion could not be read, so that it may use any Float.
   bool all_read() const { return all_read_; }
+  /// Those met since the last call.
+  std::vector<UnfoundMotion> take_unfound() { return std::exchange(unfound_, {}); }
 
  private:
-  MotionPtr find(const Reference& original, int depth);
-  Reference overridden(const Reference& original) const;
+  MotionPtr find(const std::string& guid, const YamlNode& field, int depth);
+  MotionReference overridden(const MotionReference& original) const;
   MotionPtr look_up(const Reference& reference, int depth);
   MotionPtr from_clip(const ClipFacts& clip);
   MotionPtr from_blend_tree(const std::string& guid, const YamlNode& tree, int depth);
@@ -42,6 +51,7 @@ class Motions {
   const SizeLimit& budget_;
   UniqueNames clip_names_;
   std::map<Reference, MotionPtr> found_;
+  std::vector<UnfoundMotion> unfound_;
   bool all_read_ = true;
 };
 

@@ -36,6 +36,9 @@ void read_timing(const YamlNode& fields, Transition& transition) {
     const double time = number_in(fields["m_ExitTime"]);
     transition.exit_time =
         time > 0 ? std::clamp(nearest_fixed(time), Fixed{1}, kLongestTiming) : kOne;
+    // Dragging the marker to the left leaves such numbers as 0.000000002.
+    if (nearest_fixed(time) == 0)
+      transition.zero_exit_time = span_or(fields["m_ExitTime"], transition.span);
   }
   transition.offset =
       std::clamp(nearest_fixed(number_in(fields["m_TransitionOffset"])), Fixed{0}, kOne);
@@ -62,16 +65,15 @@ std::vector<Transition> TransitionReader::read(const YamlNode& list, const Origi
     Transition transition{.name = fit_name(object->fields["m_Name"].text()),
                           .is_uncertain = may_be_silenced && !is_soloed(object),
                           .span = object->header};
-    const std::string subject =
-        fmt::format("the transition {}from {}{} in layer `{}`",
-                    transition.name.empty() ? "" : "`" + transition.name + "` ", origin.words,
-                    to ? " to " + words_for(*to) : "", layer_.name);
-    read_conditions(*object, subject, transition);
+    transition.words = fmt::format("the transition {}from {}{} in layer `{}`",
+                                   transition.name.empty() ? "" : "`" + transition.name + "` ",
+                                   origin.words, to ? " to " + words_for(*to) : "", layer_.name);
+    read_conditions(*object, transition);
     if (!to) continue;
     transition.to = *to;
     if (origin.timed) {
       read_timing(object->fields, transition);
-      check_timing(*object, origin, subject, transition);
+      check_timing(*object, origin, transition);
     }
     transitions.push_back(std::move(transition));
   }
@@ -90,7 +92,7 @@ std::vector<const Object*> TransitionReader::unmuted(const YamlNode& list, const
       for (const YamlNode& test : conditions) {
         context_.parameters.use(test["m_ConditionEvent"].text());
       }
-    } else if (reference_in(reference).id != 0) {
+    } else if (reference_in(reference).id != 0 && !is_left_out(reference)) {
       layer_.diagnostics.push_back(
           {.rule = "missing-destination",
            .span = reference.span,
@@ -118,7 +120,10 @@ std::optional<Destination> TransitionReader::find_destination(const Object& obje
   const std::int64_t id = reference_in(field).id;
 
   std::string fault = "has no destination";
-  if (const auto found = places_.find(id); found != places_.end()) {
+  if (is_left_out(field)) return std::nullopt;
+  if (local_id_in(field) != id) {
+    fault = fmt::format("leads to a {} in another file", to_machine ? "state machine" : "state");
+  } else if (const auto found = places_.find(id); found != places_.end()) {
     const Destination to = found->second;
     if (to.kind == Destination::Kind::state || layer_.machines[to.index].default_state != kNone) {
       return to;
@@ -139,6 +144,10 @@ std::optional<Destination> TransitionReader::find_destination(const Object& obje
   return std::nullopt;
 }
 
+bool TransitionReader::is_left_out(const YamlNode& reference) const {
+  return layer_.parts_elsewhere > 0 && !reference_in(reference).guid.empty();
+}
+
 std::string TransitionReader::words_for(Destination destination) const {
   if (destination.kind == Destination::Kind::exit) return "Exit";
   if (destination.kind == Destination::Kind::entry) {
@@ -147,10 +156,10 @@ std::string TransitionReader::words_for(Destination destination) const {
   return fmt::format("`{}`", layer_.states[destination.index].name);
 }
 
-void TransitionReader::read_conditions(const Object& object, const std::string& subject,
-                                       Transition& transition) {
+void TransitionReader::read_conditions(const Object& object, Transition& transition) {
   for (const YamlNode& fields : object.fields["m_Conditions"].items()) {
-    if (auto condition = context_.parameters.read_condition(fields, subject, layer_.diagnostics)) {
+    if (auto condition =
+            context_.parameters.read_condition(fields, transition.words, layer_.diagnostics)) {
       transition.conditions.push_back(*condition);
     } else {
       transition.broken = true;
@@ -159,14 +168,14 @@ void TransitionReader::read_conditions(const Object& object, const std::string& 
 }
 
 void TransitionReader::check_timing(const Object& object, const Origin& origin,
-                                    const std::string& subject, Transition& transition) {
+                                    Transition& transition) {
   const Span span = span_or(object.fields["m_HasExitTime"], object.header);
   if (!transition.exit_time && object.fields["m_Conditions"].items().empty()) {
     transition.broken = true;
     layer_.diagnostics.push_back(
         {.rule = "ignored-transition",
          .span = span,
-         .message = subject + " has no exit time and no condition, so Unity ignores it",
+         .message = transition.words + " has no exit time and no condition, so Unity ignores it",
          .help = "tick Has Exit Time or add a condition; if it is not needed, delete it"});
   } else if (transition.exit_time && origin.frozen) {
     transition.broken = true;
@@ -174,7 +183,8 @@ void TransitionReader::check_timing(const Object& object, const Origin& origin,
         {.rule = "dead-road",
          .severity = Severity::warning,
          .span = span,
-         .message = subject + " is never taken: at speed 0 the state never reaches its exit time",
+         .message =
+             transition.words + " is never taken: at speed 0 the state never reaches its exit time",
          .help = "give the state a speed, or untick Has Exit Time and use a condition"});
   }
 }

@@ -37,10 +37,11 @@ class TransitionReader {
  private:
   std::vector<const Object*> unmuted(const YamlNode& list, const Origin& origin);
   std::optional<Destination> find_destination(const Object& object, const Origin& origin);
+  /// It may be one of the layer's own parts that lie in another file.
+  bool is_left_out(const YamlNode& reference) const;
   std::string words_for(Destination destination) const;
-  void read_conditions(const Object& object, const std::string& subject, Transition& transition);
-  void check_timing(const Object& object, const Origin& origin, const std::string& subject,
-                    Transition& transition);
+  void read_conditions(const Object& object, Transition& transition);
+  void check_timing(const Object& object, const Origin& origin, Transition& transition);
 
   const LayerContext& context_;
   Layer& layer_;

@@ -45,6 +45,21 @@ constexpr std::array<Assumption, 8> kAssumptions = {{
     {drives_only_locally, false, "that a Local Only driver runs only while `IsLocal` is set"},
 }};
 
+std::vector<std::string> states_without_a_way_in(const Layer& layer) {
+  std::vector<bool> has_way_in(layer.states.size());
+  for (const Machine& machine : layer.machines) {
+    if (machine.default_state != kNone) has_way_in[machine.default_state] = true;
+  }
+  for_each_transition(layer, [&](const Transition& it) {
+    if (it.to.kind == Destination::Kind::state) has_way_in[it.to.index] = true;
+  });
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < has_way_in.size(); ++i) {
+    if (!has_way_in[i]) names.push_back(layer.states[i].name);
+  }
+  return names;
+}
+
 }  // namespace
 
 std::vector<std::string> remarks_on(std::span<const Layer* const> layers, Purpose purpose) {
@@ -63,9 +78,18 @@ std::vector<std::string> remarks_on(std::span<const Layer* const> layers, Purpos
   }
   std::size_t behaviours = 0;
   std::size_t drives = 0;
+  std::size_t elsewhere = 0;
   for (const Layer* layer : layers) {
     behaviours += layer->other_behaviours;
     drives += layer->idle_drives;
+    elsewhere += layer->parts_elsewhere;
+  }
+  if (elsewhere > 0) {
+    remarks.push_back(fmt::format("left out {} kept in another file", counted(elsewhere, "state")));
+  }
+  if (purpose != Purpose::lint && !layers.empty()) {
+    if (const auto names = states_without_a_way_in(*layers.front()); !names.empty())
+      remarks.push_back("left out the scripts that alone can play " + some_of(names));
   }
   if (behaviours > 0) remarks.push_back("left out " + counted(behaviours, "behaviour"));
   if (drives > 0 && purpose != Purpose::lint) {

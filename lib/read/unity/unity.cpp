@@ -1,7 +1,9 @@
 #include "read/unity/unity.h"
 
 #include "base/text.h"
+#include "read/game/game.h"
 #include "read/scene/document.h"
+#include "read/unity/checks/checks.h"
 #include "read/unity/documents.h"
 #include "read/unity/read_controller.h"
 
@@ -11,7 +13,8 @@ namespace {
 using MakeDocuments = std::function<std::vector<Document>(const Controller&, SizeLimit&)>;
 
 std::vector<Document> documents_of(const std::string& path, std::string_view bytes,
-                                   Projects& projects, const MakeDocuments& make) {
+                                   Projects& projects, const LoadOptions& options,
+                                   const MakeDocuments& make) {
   OpenAssets assets(path, projects);
   SizeLimit budget(path);
   Controller controller;
@@ -23,6 +26,9 @@ std::vector<Document> documents_of(const std::string& path, std::string_view byt
     if (refusal.source) sources = {refusal.source};
   }
   append(sources, assets.sources());
+  const Game* game = options.games != nullptr ? options.games->around(path) : nullptr;
+  check_unused_parameters(controller, game);
+  if (options.purpose == Purpose::lint) check_for_lint(controller, game, budget);
   std::vector<Document> documents = make(controller, budget);
   if (documents.empty() && controller.diagnostics.empty()) return documents;
   if (documents.empty()) documents.push_back({.scene = {.name = path}});
@@ -31,6 +37,7 @@ std::vector<Document> documents_of(const std::string& path, std::string_view byt
   for (Document& document : documents) {
     document.scene.file = path;
     document.scene.sources = sources;
+    document.is_unused = game != nullptr && !game->is_in_use(path);
   }
   return documents;
 }
@@ -51,8 +58,8 @@ bool is_unity_file(std::string_view bytes) {
 
 std::vector<Document> load_controller(const std::string& path, std::string_view bytes,
                                       Projects& projects, const LoadOptions& options) {
-  std::vector<Document> documents =
-      documents_of(path, bytes, projects, [&](const Controller& controller, SizeLimit& budget) {
+  std::vector<Document> documents = documents_of(
+      path, bytes, projects, options, [&](const Controller& controller, SizeLimit& budget) {
         return layer_documents(controller, options, budget);
       });
   for (Document& document : documents) {
@@ -64,7 +71,7 @@ std::vector<Document> load_controller(const std::string& path, std::string_view 
 Document load_whole_controller(const std::string& path, std::string_view bytes, Projects& projects,
                                const Amendments& amendments) {
   std::vector<Document> documents =
-      documents_of(path, bytes, projects, [&](const Controller& controller, SizeLimit& budget) {
+      documents_of(path, bytes, projects, {}, [&](const Controller& controller, SizeLimit& budget) {
         std::vector<Document> one;
         if (!controller.layers.empty())
           one.push_back(whole_document(controller, amendments, budget));

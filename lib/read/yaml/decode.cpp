@@ -54,7 +54,9 @@ std::string converted_to_utf8(std::string_view bytes, Encoding encoding) {
   return text;
 }
 
-bool is_plain_ascii(char byte) { return (byte >= ' ' && byte <= '~') || byte == '\n'; }
+constexpr auto is_plain_ascii = [](char byte) {
+  return (byte >= ' ' && byte <= '~') || byte == '\n' || byte == '\t';
+};
 
 bool is_control(std::int32_t code) {
   return (code < ' ' && code != '\t' && code != '\n') || code == 0x7f;

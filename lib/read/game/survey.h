@@ -1,0 +1,83 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "base/source.h"
+#include "read/game/animator_calls.h"
+#include "read/game/packages.h"
+#include "read/game/serialised.h"
+#include "read/unity/root.h"
+
+// What a project's scripts and data say about its animators, as plain data.
+
+namespace animbus::unity {
+
+struct GameFile {
+  enum class Kind : std::uint8_t { script, scene, prefab, controller, asset, clip, quoted };
+
+  /// Absolute.
+  std::string path;
+  /// From the project's folder.
+  std::string name;
+  Kind kind = Kind::script;
+  /// 0 if it has no `.meta` file.
+  Digest guid = 0;
+  /// The game can load it by name.
+  bool is_loadable = false;
+  /// False only if it is known that no scene of the game leads to it.
+  bool is_in_use = true;
+  /// Of a script, only `is_unreadable` and `is_pointer`.
+  Serialised contents;
+  /// Of a script: the other scripts whose types it names.
+  std::vector<std::size_t> named_scripts;
+
+  /// It cannot be read, and could name a parameter or a state.
+  bool hides_names() const;
+};
+
+/// A name on its way to an Animator.
+struct NameUse {
+  /// It may have unknown parts.
+  std::string name;
+  const AnimatorMethod* method = nullptr;
+  /// It does get there, as far as the text shows.
+  bool is_sure = false;
+  /// Where it is written: at `span` in a script, or else as `value`.
+  std::size_t file = 0;
+  Span span;
+  const WrittenValue* value = nullptr;
+  /// "Assets/Hero.cs:12", unless that is the same line.
+  std::string call;
+
+  std::uint64_t offset() const { return value != nullptr ? value->offset : span.begin; }
+};
+
+struct Survey {
+  Root root;
+  Packages packages;
+  /// Scripts come first.
+  std::vector<GameFile> files;
+  std::unordered_map<Digest, std::size_t> by_guid;
+  /// Links to folders, from the project's folder.
+  std::vector<std::string> links;
+  std::vector<NameUse> uses;
+  /// Sorted. Strings of scripts and data that may get to an Animator by a way that is not followed.
+  std::vector<Digest> loose_strings;
+  /// Sorted. The names of enumerators, classes and objects, and their lower case.
+  std::vector<Digest> own_names;
+  /// Whether those can get to a method that sets a parameter, and to one that plays a state.
+  bool sets_own_names = false;
+  bool plays_own_names = false;
+  /// A state's name is read from data.
+  bool plays_from_data = false;
+  /// Keeps alive what `uses` point into.
+  std::vector<std::shared_ptr<const Source>> sources;
+};
+
+/// Reads each file on one of `jobs` threads. What cannot be read is marked, and is no error.
+Survey take_survey(const Root& root, unsigned jobs);
+
+}  // namespace animbus::unity

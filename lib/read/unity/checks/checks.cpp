@@ -1,0 +1,43 @@
+#include "read/unity/checks/checks.h"
+
+#include "read/game/game.h"
+#include "read/unity/names.h"
+#include "read/unity/read_behaviours.h"
+
+namespace animbus::unity {
+namespace {
+
+void mark_played_states(Layer& layer, const Game& game) {
+  for (State& state : layer.states) {
+    state.by_name = game.plays(state.written)      ? State::ByName::played
+                    : game.may_play(state.written) ? State::ByName::may_be_played
+                                                   : State::ByName::never;
+    if (state.by_name == State::ByName::never)
+      state.unnamed = game.why_unnamed(state.written, true);
+  }
+  // Playing a state machine enters it.
+  for (const Machine& machine : layer.machines) {
+    if (machine.parent != kNone && machine.default_state != kNone &&
+        game.plays(last_of_path(machine.name)))
+      layer.states[machine.default_state].by_name = State::ByName::played;
+  }
+}
+
+}  // namespace
+
+bool is_for_vrchat(const Controller& controller, const Game* game) {
+  return (game != nullptr && game->is_for_vrchat()) || looks_made_for_vrchat(controller);
+}
+
+void check_for_lint(Controller& controller, const Game* game, SizeLimit& budget) {
+  for (Layer& layer : controller.layers) check_zero_exit_times(layer);
+  check_steady_inputs(controller, budget);
+  check_late_triggers(controller, game);
+  check_write_defaults(controller, game);
+  if (game == nullptr) return;
+  for (Layer& layer : controller.layers) mark_played_states(layer, *game);
+  check_setters(controller, *game);
+  check_lost_motions(controller, *game);
+}
+
+}  // namespace animbus::unity
