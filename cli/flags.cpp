@@ -26,6 +26,7 @@ std::vector<Flag> scenario_flags() {
       {"--actors", "TYPES", "Replace the cast, as in player,npc"},
       {"--max-loops", "N", "Stop a run after this many loops"},
       {"--max-time", "SECONDS", "Stop a run at this time"},
+      {"--random-player", "", "Drive the inputs at random. An endless scene then runs for 120 s"},
       {"--set", "VAR=VALUE", "Set a param, or a variable at the start", {}, true},
       {"--each-loop", "EFFECT", "Run an effect after each loop", {}, true},
       {"--measure", "NAME=EXPR", "Measure a condition or a number in the runs", {}, true},

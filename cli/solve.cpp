@@ -66,8 +66,9 @@ Command describe_solve() {
   };
   std::vector<Flag> flags = joined_flags({own, scenario_flags(), result_flags(), input_flags()});
   for (Flag& flag : flags) {
-    if (flag.name != "--max-work") continue;
-    flag.help = "The units of work that one result may take. Default: 200,000,000";
+    if (flag.name == "--max-work")
+      flag.help = "The units of work that one result may take. Default: 200,000,000";
+    if (flag.name == "--random-player") flag.help = "Cannot be solved; use it with sim";
   }
   return {
       .name = "solve",

@@ -102,19 +102,6 @@ void find_whole_variables(const Scene& scene, std::vector<VariableRole>& uses) {
   wholeness.spread();
 }
 
-void mark_scenario_writes(const Scene& scene, const Scenario& scenario,
-                          std::vector<VariableRole>& uses) {
-  for (const Setting& setting : scenario.set) uses[setting.variable].input = true;
-  for_each_scenario_effect(scenario, [&](const Effect& effect) {
-    if (effect.target == kNone) return;
-    uses[variable_named(scene, scene.exprs[effect.target])].input = true;
-  });
-  if (!scenario.timeline) return;
-  for_each_action(*scenario.timeline, [&](const Action& action) {
-    for (const Move& move : action.moves) uses[move.target].input = true;
-  });
-}
-
 bool minds_the_cast(const Scene& scene, CellId layer) {
   bool minds = false;
   for_each_expression(scene, [&](ExprId root, Whereabouts where) {
@@ -205,6 +192,17 @@ class ReadMarker {
 
 }  // namespace
 
+void for_each_variable_driven(const Scene& scene, const Scenario& scenario,
+                              const std::function<void(VarId)>& visit) {
+  for_each_scenario_effect(scenario, [&](const Effect& effect) {
+    if (effect.target != kNone) visit(variable_named(scene, scene.exprs[effect.target]));
+  });
+  if (!scenario.timeline) return;
+  for_each_action(*scenario.timeline, [&](const Action& action) {
+    for (const Move& move : action.moves) visit(move.target);
+  });
+}
+
 CastChanges cast_changes_of(const Scenario& scenario) {
   CastChanges changes;
   for_each_scenario_effect(scenario, [&](const Effect& it) { note_cast_change(it, changes); });
@@ -218,7 +216,8 @@ Usage::Usage(const Scene& scene, MachineId machine)
   }
   for (const VarId id : {kCurrentSpeed, kIntegrity, kRcActive}) variables[id].input = true;
   for (const Scenario& scenario : scene.scenarios) {
-    mark_scenario_writes(scene, scenario, variables);
+    for (const Setting& setting : scenario.set) variables[setting.variable].input = true;
+    for_each_variable_driven(scene, scenario, [&](VarId id) { variables[id].input = true; });
     const CastChanges changes = cast_changes_of(scenario);
     by_scenarios.joins |= changes.joins;
     by_scenarios.leaves |= changes.leaves;

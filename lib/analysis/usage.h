@@ -82,6 +82,9 @@ std::vector<std::int32_t> steps_from(const Scene& scene, const Conditions& condi
 /// Whether an expression gives whole numbers only.
 bool is_always_whole(const Scene& scene, const Usage& usage, ExprId expr);
 
+/// Visits what a scenario writes while a run goes on: the targets of its effects and moves.
+void for_each_variable_driven(const Scene& scene, const Scenario& scenario,
+                              const std::function<void(VarId)>& visit);
 /// Whether a scenario has a `join` or a `leave`.
 CastChanges cast_changes_of(const Scenario& scenario);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -131,6 +132,8 @@ struct Ignition {
 struct Program {
   const Scene* scene = nullptr;
   const Scenario* scenario = nullptr;
+  /// Set if those two were made for it alone.
+  std::shared_ptr<const Scene> own_scene;
   Limits limits;
   /// It has one machine, whose loops all last their `play`, and nothing asks how far one has come:
   /// no layer, fade or offset, no live speed or length, and no `phase_time` or `progress`.

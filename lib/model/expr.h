@@ -180,6 +180,8 @@ struct Effect {
   ScopeId scope = kSceneScope;
   /// If an `add` or a `subtract` was written as `x = x + 1`: that right side.
   ExprId written_sum = kNone;
+  /// A write by the random player, which nobody wrote down.
+  bool is_of_player = false;
 };
 
 /// The effect that stores `value` by `kind`, in its one form: `x = 2 + x` becomes `x += 2`.

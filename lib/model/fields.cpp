@@ -175,6 +175,7 @@ FieldList FieldPrinter::of(const Scenario& scenario) const {
   append(fields,
          FieldList{
              effects("each_loop", scenario.each_loop), action("timeline", scenario.timeline, false),
+             switch_field("random_player", scenario.random_player),
              text_field("max_loops", scenario.max_loops ? std::to_string(*scenario.max_loops) : ""),
              optional_field("max_time", scenario.max_time),
              text_field("anchor", anchor == "{}" ? "" : anchor)});

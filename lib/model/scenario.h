@@ -73,6 +73,9 @@ struct Scenario {
   std::vector<Override> overrides;
   Effects each_loop;
   std::optional<Action> timeline;
+  /// The inputs that it does not write itself are driven at random. Only `Study::compile` acts on
+  /// this, so lint sees nothing of it.
+  bool random_player = false;
   /// A plain count.
   std::optional<std::int64_t> max_loops;
   std::optional<Fixed> max_time;

@@ -24,7 +24,8 @@ ScenarioFlags scenario_flags_in(const Selection& selection) {
           .set = flags.all("--set"),
           .each_loop = flags.all("--each-loop"),
           .measures = flags.all("--measure"),
-          .expect = flags.all("--expect")};
+          .expect = flags.all("--expect"),
+          .random_player = flags.has("--random-player")};
 }
 
 std::optional<std::string> name_flag(const FlagValues& flags, const std::string& flag) {
@@ -34,6 +35,17 @@ std::optional<std::string> name_flag(const FlagValues& flags, const std::string&
 
 std::string flag_text(std::string_view flag, const std::string& value) {
   return fmt::format(" {}{}{}", flag, value.starts_with('-') ? '=' : ' ', shell_quoted(value));
+}
+
+std::vector<std::string> remarks_for_runs(const Document& document) {
+  std::vector<std::string> remarks = document.remarks;
+  const auto errors =
+      std::ranges::count(document.diagnostics, Severity::error, &Diagnostic::severity);
+  if (errors > 0) {
+    remarks.push_back(
+        fmt::format("run in spite of {}, which `animbus lint` shows", counted(errors, "error")));
+  }
+  return remarks;
 }
 
 struct OpenedFile {
@@ -81,17 +93,6 @@ class StudySelector {
   }
 
  private:
-  void note_remarks(const Document& document, const std::string& place) const {
-    for (const std::string& remark : document.remarks)
-      messages_.note(fmt::format("{}: {}", place, remark));
-    const auto errors = std::ranges::count_if(document.diagnostics, [](const Diagnostic& one) {
-      return one.severity == Severity::error;
-    });
-    if (errors == 0) return;
-    messages_.note(fmt::format("{}: run in spite of {}, which `animbus lint` shows", place,
-                               counted(errors, "error")));
-  }
-
   void set_aside_passed_over(const InputFile& file, std::vector<Document>& documents) {
     if (project_.options.verbose)
       std::ranges::for_each(passed_over_in_silence(file, documents), messages_.note);
@@ -182,10 +183,16 @@ class StudySelector {
     }
     if (chosen.empty()) return;
     if (selection_.first_only) chosen.resize(1);
-    note_remarks(document, shares_its_file ? scene->file + ": " + scene->name : scene->file);
+    const auto remarks =
+        std::make_shared<const std::vector<std::string>>(remarks_for_runs(document));
+    const std::string place = shares_its_file ? scene->file + ": " + scene->name : scene->file;
+    for (const std::string& remark : *remarks) messages_.note(fmt::format("{}: {}", place, remark));
     try {
       for (const Scenario* scenario : chosen) {
-        Study study{.scene = scene, .scenario = {scene, scenario}, .max_work = max_work_};
+        Study study{.scene = scene,
+                    .scenario = {scene, scenario},
+                    .max_work = max_work_,
+                    .remarks = remarks};
         study.arguments = arguments_for(file, study, shares_its_file);
         study.check_arguments = repeated("--measure") + repeated("--expect");
         add_study(study);
@@ -215,6 +222,7 @@ class StudySelector {
     if (shares_its_file) text += flag_text("--scene", study.scene->name);
     if (study.scene->scenarios.size() > 1) text += flag_text("--scenario", study.scenario->name);
     for (const char* flag : kChangingFlags) text += repeated(flag);
+    if (flags_.has("--random-player")) text += " --random-player";
     return text;
   }
 

@@ -12,8 +12,9 @@ namespace animbus {
 
 /// The flags that choose scenes and scenarios, or change them.
 inline constexpr std::array kSelectingFlags = {
-    "--scene", "--scenario",  "--scenarios", "--actors",   "--max-loops", "--max-time",
-    "--set",   "--each-loop", "--expect",    "--max-work", "--sweep",     "--measure"};
+    "--scene",    "--scenario", "--scenarios",    "--actors", "--max-loops",
+    "--max-time", "--set",      "--each-loop",    "--expect", "--max-work",
+    "--sweep",    "--measure",  "--random-player"};
 
 struct Selection {
   FlagValues flags;

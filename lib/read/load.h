@@ -29,6 +29,7 @@ struct ScenarioFlags {
   std::vector<std::string> each_loop;
   std::vector<std::string> measures;
   std::vector<std::string> expect;
+  bool random_player = false;
 };
 
 /// What scenes are read for. A scene file gives the same ones for each; a Unity controller does

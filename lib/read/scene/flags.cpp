@@ -196,7 +196,7 @@ class FlagReader {
 bool changes_nothing(const ScenarioFlags& flags) {
   return !flags.scenarios && !flags.actors && !flags.max_loops && !flags.max_time &&
          flags.set.empty() && flags.each_loop.empty() && flags.measures.empty() &&
-         flags.expect.empty();
+         flags.expect.empty() && !flags.random_player;
 }
 
 }  // namespace
@@ -216,6 +216,7 @@ std::vector<Diagnostic> apply_scenario_flags(Scene& scene, const ScenarioFlags& 
   for (const std::string& text : flags.set) reader.add_setting(text);
   for (const std::string& text : flags.each_loop) reader.add_effect(text);
   for (const std::string& text : flags.expect) reader.add_check(text);
+  for (Scenario& scenario : scene.scenarios) scenario.random_player |= flags.random_player;
   std::erase_if(errors, [](const Diagnostic& found) { return found.severity != Severity::error; });
   return errors;
 }

@@ -117,6 +117,7 @@ Scenario read_scenario(Reader& reader, const Named& entry, CheckReader& checks) 
   if (fields.has("timeline")) {
     scenario.timeline = read_action(reader, fields["timeline"], ActionHome::timeline);
   }
+  scenario.random_player = reader.flag(fields["random_player"], "`random_player`");
   scenario.max_loops = reader.whole_number(fields["max_loops"], "`max_loops`", Sign::not_negative);
   scenario.max_time =
       reader.number(fields["max_time"], "`max_time`", Sign::not_negative, Unit::seconds);

@@ -51,8 +51,8 @@ inline constexpr auto kActionKeys = key_list("wait", "wait_until", "do", "to", "
 inline constexpr auto kPromiseKeys =
     key_list("never", "eventually", "possible", "after", "until", "within");
 inline constexpr auto kScenarioKeys =
-    key_list("actors", "ticket", "set", "overrides", "each_loop", "timeline", "max_loops",
-             "max_time", "anchor", "expect");
+    key_list("actors", "ticket", "set", "overrides", "each_loop", "timeline", "random_player",
+             "max_loops", "max_time", "anchor", "expect");
 inline constexpr auto kAnchorKeys = key_list("x", "y", "angle", "actor");
 
 inline constexpr Shape kSceneShape{"scene", "a scene", kSceneKeys};

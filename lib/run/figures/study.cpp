@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "model/params.h"
+#include "run/player/random_player.h"
 
 namespace animbus {
 namespace {
@@ -39,7 +40,12 @@ std::string Study::label() const {
 }
 
 Program Study::compile() const {
-  Program program = animbus::compile(*scene, *scenario, scene->measures);
+  std::shared_ptr<const Scene> played;
+  if (scenario->random_player)
+    played = std::make_shared<const Scene>(with_random_player(*scene, *scenario));
+  Program program = played ? animbus::compile(*played, played->scenarios.front(), played->measures)
+                           : animbus::compile(*scene, *scenario, scene->measures);
+  program.own_scene = std::move(played);
   program.limits.max_work = max_work;
   return program;
 }

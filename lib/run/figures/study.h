@@ -25,6 +25,8 @@ struct Study {
   /// Each `--expect`, likewise, with a space before it.
   std::string check_arguments;
   std::int64_t max_work = Limits::kDefaultWork;
+  /// What the reader of its scene had to assume or leave out. It may be null.
+  std::shared_ptr<const std::vector<std::string>> remarks;
 
   /// `FILE: SCENE, scenario NAME`, for messages.
   std::string label() const;

@@ -5,20 +5,10 @@
 #include "base/text.h"
 #include "engine/writes.h"
 #include "model/print.h"
+#include "run/player/inputs.h"
 
 namespace animbus {
 namespace {
-
-/// A round value of the variable's range that lies in `wanted`.
-Fixed round_value_in(Interval wanted, const Variable& variable) {
-  const Fixed low = std::max(wanted.low, variable.min);
-  const Fixed high = std::min(wanted.high, variable.max);
-  for (Fixed unit = kOne; unit > 1; unit /= 10) {
-    const Fixed value = variable.start < low ? low + modulo(-low, unit) : high - modulo(high, unit);
-    if (value >= low && value <= high) return value;
-  }
-  return variable.start < low ? low : high;
-}
 
 class UndrivenFinder {
  public:

@@ -284,14 +284,16 @@ class Narrator : public Unobserved {
   void tell_write(const State& state, const std::string& name, Type type, Fixed before, Fixed after,
                   const Effect* cause) {
     if (before == after) return;
-    const std::string effect = cause == nullptr ? "" : effect_text(scene_, *cause);
+    const bool is_of_player = cause != nullptr && cause->is_of_player;
+    const std::string_view source = is_of_player ? "random_player" : source_;
+    const std::string effect = cause == nullptr || is_of_player ? "" : effect_text(scene_, *cause);
     tell(state, Kind::write, name,
          fmt::format("{} → {}  ({}{}{})", value_text(scene_, type, before),
-                     value_text(scene_, type, after), source_, effect.empty() ? "" : ": ", effect),
+                     value_text(scene_, type, after), source, effect.empty() ? "" : ": ", effect),
          {{"variable", name},
           {"from", value_json(type, before)},
           {"to", value_json(type, after)},
-          {"by", source_},
+          {"by", source},
           {"effect", effect.empty() ? Json() : Json(effect)}});
   }
 

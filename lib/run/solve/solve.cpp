@@ -107,6 +107,11 @@ void note_gaps(Result& result) {
 }
 
 Result solve_within(const Study& study, Allowance budget, Layers layers = Layers::apart) {
+  if (study.scenario->random_player) {
+    throw TooLargeToSolve(
+        "a random player can act at any moment, which is too many ways to solve; `animbus sim` "
+        "estimates the figures");
+  }
   Result result(study);
   result.method = Method::exact;
   test_assumptions(exact::solve_in_parts(budget, layers, result), result);

@@ -9,6 +9,7 @@
 #include "base/failure.h"
 #include "base/text.h"
 #include "model/print.h"
+#include "run/player/inputs.h"
 
 namespace animbus::tuning {
 namespace {
@@ -163,10 +164,22 @@ VarId varied_variable(const Scene& scene, const KnobRange& range) {
                    : fmt::format("in {} it is a number; write FROM:TO", scene.file));
 }
 
+/// The search would hold it still, and the new first value in a file would not.
+void refuse_if_played(const KnobRange& range, VarId id, const Study& study) {
+  if (!study.scenario->random_player) return;
+  const std::vector<FreeInput> inputs = free_inputs(*study.scene, *study.scenario);
+  if (std::ranges::count(inputs, id, &FreeInput::variable) == 0) return;
+  range.refuse(fmt::format(
+      "the random player drives it in the scenario {}; to hold it still, give it a value with "
+      "--set or in `set`",
+      study.scenario->name));
+}
+
 Knob make_knob(const KnobRange& range, std::span<const Study> studies, bool limits_may_move,
                std::vector<std::string>& notes) {
   const Scene& scene = *studies.front().scene;
   Knob knob{varied_variable(scene, range), range.name, range.type};
+  for (const Study& study : studies) refuse_if_played(range, knob.variable, study);
   std::vector<Fixed> starts = transformed(
       studies, [&](const Study& study) { return starting_value(study, knob.variable); });
   sort_unique(starts);
