@@ -76,6 +76,7 @@ ExitStatus run_export(const Arguments& arguments) {
   }
 
   Diagram diagram = diagram_of(document.scene, kRoomInExport);
+  add_remarks(diagram, document.remarks);
   if (!arguments.has("--no-lint")) {
     const LintResult linted = lint_drawn(project, file, document);
     mark_findings(diagram, document.scene, linted.findings);

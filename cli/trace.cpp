@@ -8,6 +8,7 @@
 #include "output/pages/pages.h"
 #include "output/results/results.h"
 #include "output/results/trace_text.h"
+#include "run/figures/premises.h"
 #include "run/replay/follower.h"
 #include "run/replay/frames.h"
 #include "run/replay/recording.h"
@@ -46,7 +47,11 @@ struct TracedRun {
 
   State write_json(bool as_lines, std::optional<Fixed> fps, Output& output) const {
     JsonList list(as_lines, output.sink());
-    const auto listen = [&](const TraceEvent& event) { list.add(to_json(event)); };
+    const auto listen = [&](const TraceEvent& event) {
+      Json::Object object = to_json(event).as_object();
+      if (event.kind == TraceEvent::Kind::end) append(object, premises_json(premises_of(study)));
+      list.add(std::move(object));
+    };
     const auto watch = [&](const Frame& frame) { list.add(to_json(*study.scene, frame)); };
     State end = fps ? trace_frames(program, seed, run, *fps, listen, watch)
                     : trace_run(program, seed, run, listen);

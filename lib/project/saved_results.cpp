@@ -192,6 +192,7 @@ Snapshot snapshot_of(const Json& result) {
   });
   snapshot.seconds = column_at(result, "phases", "seconds", kLargestFigure);
   read_details(result, snapshot);
+  snapshot.premises = premises_in(result);
   snapshot.complete();
   return snapshot;
 }

@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "model/print.h"
 #include "read/yaml/decode.h"
+#include "run/figures/premises.h"
 #include "run/sim/tally_json.h"
 
 namespace animbus {
@@ -201,6 +202,7 @@ std::string ShardJob::difference_from(const ShardJob& other) const {
     const bool same = flag == "--scenarios"
                           ? text_of(selection) == text_of(other.selection)
                           : selection.flags.all(flag) == other.selection.flags.all(flag);
+    if (!same && flag == "--random-player") return "another choice of --random-player";
     if (!same) return "another " + flag;
   }
   const std::vector<InputFile>& own = inputs.files;
@@ -237,6 +239,7 @@ Json shard_object(const ShardJob& job, Shard shard, const Study& study, PlaceInJ
                                         {"digest", study_digest(study)},
                                         {"checksum", checksum_of(sums, shard.index)}}},
                  {"sums", sums}});
+  append(object, premises_json(premises_of(study)));
   if (place.position == 0) object.emplace_back("job", job.to_json());
   return object;
 }

@@ -250,9 +250,7 @@ class Import(UnityTest):
         seconds = [phase["seconds"] for phase in results[0]["phases"].values()]
         self.assertEqual(seconds[:-1], [1] + [0.75] * (len(names) - 1))
         self.assertIn("Base Layer/\U0001f600 up", results[0]["phases"])
-        self.animbus("import", FILE, "-o", "imported.yaml")
-        imported = self.sim_file("imported.yaml", "--max-time", 200)
-        self.assertEqual([{**each, "file": FILE} for each in imported], results)
+        self.assert_import_runs_the_same("--max-time", 200)
         self.animbus("lint", "--strict", "imported.yaml")
 
     def test_repeated_state_names_get_their_path(self):

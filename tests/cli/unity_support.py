@@ -43,8 +43,11 @@ class UnityTest(ScratchTest):
 
     def assert_import_runs_the_same(self, *flags: object) -> None:
         self.animbus("import", FILE, "-o", "imported.yaml")
-        imported = self.sim_file("imported.yaml", *flags)
-        self.assertEqual([{**each, "file": FILE} for each in imported], self.sim_file(FILE, *flags))
+        # What the reader assumed is only a comment in the imported file.
+        apart = dict.fromkeys(("file", "remarks", "assumed_lengths"))
+        imported, original = ([{**each, **apart} for each in self.sim_file(file, *flags)]
+                              for file in ("imported.yaml", FILE))
+        self.assertEqual(imported, original)
 
 
 def timeline(*events: tuple[float, str]) -> str:

@@ -15,7 +15,8 @@ std::string section_table(DiffSection section, Row header, std::string_view alig
 
 std::string titled_table(const DiffSection& section, Row header) {
   if (section.rows.empty()) return "";
-  return "### " + section.title + "\n\n" + section_table(section, std::move(header), "lll");
+  const std::string alignment(header.size(), 'l');
+  return "### " + section.title + "\n\n" + section_table(section, std::move(header), alignment);
 }
 
 std::string figures_table(const DiffSection& section) {
@@ -62,6 +63,7 @@ std::string diff_markdown(const Diff& diff, bool in_full) {
                   paragraph("Removed", words.parts(result.removed)));
     noise += titled(figures_table(words.noise(result)));
   }
+  out += titled_table(words.premises(), {"Result", "Note"});
   if (!noise.empty()) {
     out += "<details><summary>Differences that chance alone could explain</summary>\n\n" + noise +
            "</details>\n\n";

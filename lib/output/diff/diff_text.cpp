@@ -28,6 +28,7 @@ class DiffTextWriter {
     }
     for (const ResultDiff& result : diff_.results) write_result(result);
     write_the_rest();
+    write_list(words_.premises());
     return out_ + style_.bold(words_.summary()) +
            (has_folded_ ? style_.dim(" (--verbose shows every row)") : "") + "\n";
   }

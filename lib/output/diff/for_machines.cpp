@@ -16,6 +16,7 @@ Json side_json(const Snapshot* side) {
                       {"method", side->exact() ? "exact" : "sim"}};
   if (!side->exact()) out.insert(out.end(), {{"seed", side->seed}, {"runs", side->runs}});
   if (!side->commit.empty()) out.emplace_back("commit", side->commit);
+  append(out, premises_json(side->premises));
   return out;
 }
 

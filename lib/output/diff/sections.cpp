@@ -8,6 +8,7 @@
 
 #include "output/diff/excerpts.h"
 #include "output/diff/figure_rows.h"
+#include "output/results/premise_words.h"
 #include "output/results/wording.h"
 
 namespace animbus {
@@ -249,6 +250,37 @@ DiffSection DiffWording::undecided_figures(const ResultDiff& result) const {
 DiffSection DiffWording::noise(const ResultDiff& result) const {
   return figures("Within noise", result,
                  [](const Difference& one) { return !one.real && !one.is_undecided; });
+}
+
+DiffSection DiffWording::premises() const {
+  constexpr std::size_t kMostNotes = 12;
+  const auto notes_of = [](const Snapshot* side) {
+    return side != nullptr ? all_premise_notes(side->premises) : std::vector<std::string>();
+  };
+  std::vector<std::string> notes;
+  std::map<std::string, std::vector<std::string>> owners;
+  const auto add = [&](const std::string& note, const Snapshot& result) {
+    std::vector<std::string>& titles = owners[note];
+    if (titles.empty()) notes.push_back(note);
+    titles.push_back(title(result));
+  };
+  for (const ResultDiff& result : diff_.results) {
+    const std::vector<std::string> before = notes_of(result.before);
+    const std::vector<std::string> after = notes_of(result.after);
+    for (const std::string& note : after)
+      add(contains(before, note) ? note : "new only: " + note, *result.after);
+    for (const std::string& note : before) {
+      if (!contains(after, note)) add("old only: " + note, result.latest());
+    }
+  }
+  DiffSection section{"Notes", transformed(notes, [&](const std::string& note) {
+                        const std::vector<std::string>& titles = owners[note];
+                        const std::string others =
+                            titles.size() > 1 ? " and " + counted(titles.size() - 1, "other") : "";
+                        return Row{titles.front() + others, prose_(note)};
+                      })};
+  fold(section, kMostNotes);
+  return section;
 }
 
 std::string DiffWording::scene_name(const Snapshot& result) const {

@@ -39,6 +39,8 @@ class DiffWording {
   DiffSection real_figures(const ResultDiff& result) const;
   DiffSection undecided_figures(const ResultDiff& result) const;
   DiffSection noise(const ResultDiff& result) const;
+  /// Rows of the results, and what their figures rest on.
+  DiffSection premises() const;
 
   std::string title(const Snapshot& result) const;
   /// `old.yaml (exact) → new.yaml (10,000 runs, seed 0)`.

@@ -96,6 +96,10 @@ Json graph_json(const Scene& scene, const Diagram& diagram, const Layout& layout
   const auto description = [](const Diagram::Edge& edge) { return edge.description; };
   const auto layer_key = [&](CellId layer) { return scene.cells[layer].key; };
   const auto machine = [&](const Phase& phase) { return scene.machine_of(phase); };
+  Json::Array assumed;
+  for (PhaseId id = 0; id < std::ssize(scene.phases); ++id) {
+    if (scene.phases[id].play.is_assumed) assumed.emplace_back(id);
+  }
   Json::Array cells;
   for (std::size_t id = 0; id < scene.cells.size(); ++id) {
     const Diagram::End at = diagram.cells[id];
@@ -106,6 +110,7 @@ Json graph_json(const Scene& scene, const Diagram& diagram, const Layout& layout
                       {"phases", json_array(scene.phases, key)},
                       {"layers", json_array(scene.layers, layer_key)},
                       {"machineOf", json_array(scene.phases, machine)},
+                      {"assumed", std::move(assumed)},
                       {"roads", json_array(scene.roads, key)},
                       {"conditions", json_array(diagram.edges, description)},
                       {"missing", layout.missing},

@@ -5,6 +5,7 @@
 #include "output/pages/assets.h"
 #include "output/pages/page.h"
 #include "output/pages/pages.h"
+#include "output/results/premise_words.h"
 #include "output/results/wording.h"
 #include "run/replay/recording.h"
 
@@ -76,6 +77,7 @@ Omissions write_replay_page(const Study& study, std::uint64_t seed, std::uint64_
   const Outcome outcome = recording.end.outcome();
   const auto clip = [](const Clip& of) { return of.name; };
   const auto track = [&](const Recording::Track& of) { return track_entry(scene, of); };
+  const Premises premises = premises_of(study);
   const Json data = Json::Object{{"file", scene.file},
                                  {"scene", scene.name},
                                  {"scenario", study.scenario->name},
@@ -87,6 +89,8 @@ Omissions write_replay_page(const Study& study, std::uint64_t seed, std::uint64_
                                  {"story", recording.story},
                                  {"length", fixed_json(recording.until)},
                                  {"cut", cut_words(recording)},
+                                 {"undriven", undriven_text(premises)},
+                                 {"premises", json_array(premise_notes(premises))},
                                  {"graph", graph_json(scene, diagram, layout)},
                                  {"clips", json_array(scene.clips, clip)},
                                  {"events", json_array(recording.events, event_entry)},

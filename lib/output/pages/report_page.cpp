@@ -9,6 +9,7 @@
 #include "output/pages/page.h"
 #include "output/pages/pages.h"
 #include "output/pages/result_data.h"
+#include "output/results/premise_words.h"
 #include "output/results/wording.h"
 
 namespace animbus {
@@ -144,11 +145,14 @@ class ReportPage {
       const auto index = &result - results_.data();
       return page_result_json(result, has_details_[index], labels_[index]);
     };
+    const Premises& premises = points.front().premises;
     return Json::Object{{"file", scene.file},
                         {"scene", scene.name},
                         {"scenario", study.scenario->name},
                         {"cast", cast_text(scene, study.scenario->cast)},
                         {"endless", scene.endless},
+                        {"undriven", undriven_text(premises)},
+                        {"premises", json_array(premise_notes(premises))},
                         {"graph", graph_of_.at(&scene)},
                         {"swept", json_array(study.swept, variable)},
                         {"results", json_array(points, point)}};

@@ -98,8 +98,10 @@ class DiagramMaker {
 
   Diagram make() {
     diagram_.name = clipped(scene_.name, room_.name_width);
-    for (const Phase& phase : scene_.phases)
+    for (const Phase& phase : scene_.phases) {
       add_node(Kind::phase, phase.name, phase_words(scene_, phase));
+      diagram_.nodes.back().is_assumed = phase.play.is_assumed;
+    }
     for (const Cell& cell : scene_.cells) {
       const Kind kind = cell.kind == CellKind::ticket ? Kind::ticket : Kind::depot;
       diagram_.cells.push_back(cell.has_phases() ? add_stage(cell)

@@ -32,6 +32,8 @@ struct Diagram {
     /// The index of the stage that holds it, if any.
     std::int32_t stage = kNone;
     Marks marks;
+    /// The length of a phase is a guess.
+    bool is_assumed = false;
   };
 
   /// Or a layer.
@@ -71,6 +73,8 @@ struct Diagram {
   std::vector<End> cells;
   /// The findings that belong to no node, stage or edge.
   Marks marks;
+  /// What the scene's reader had to assume or leave out, as lines.
+  std::vector<std::string> remarks;
 };
 
 Diagram diagram_of(const Scene& scene, const Room& room);
@@ -78,6 +82,10 @@ Diagram diagram_of(const Scene& scene, const Room& room);
 /// Puts each finding on what it is about.
 void mark_findings(Diagram& diagram, const Scene& scene, std::span<const Diagnostic> findings);
 
+void add_remarks(Diagram& diagram, const std::vector<std::string>& remarks);
+
+/// All that an export writes in a node.
+std::vector<std::string> node_lines(const Diagram::Node& node);
 /// `error: dead-road`.
 std::string mark_text(const Diagram::Mark& mark);
 bool has_error(const Diagram::Marks& marks);

@@ -30,9 +30,8 @@ std::string dot_node(const Diagram& diagram, std::int32_t id) {
   const std::string_view shape = kShapes.at(static_cast<std::size_t>(node.kind));
   const Paint paint = paint_of(node);
   return fmt::format("n{} [label={}, {}{}fillcolor=\"{}\", color=\"{}\"{}{}];\n", id,
-                     dot_string(with_marks({node.name, node.detail}, node.marks)), shape,
-                     shape.empty() ? "" : ", ", paint.fill, paint.line,
-                     node.marks.empty() ? "" : ", penwidth=2", dot_tooltip(node.marks));
+                     dot_string(node_lines(node)), shape, shape.empty() ? "" : ", ", paint.fill,
+                     paint.line, node.marks.empty() ? "" : ", penwidth=2", dot_tooltip(node.marks));
 }
 
 std::string dot_stage(const Diagram& diagram, std::size_t id) {
@@ -62,6 +61,12 @@ std::string dot_edge(const Diagram::Edge& edge) {
                      looks.empty() ? "" : " [" + join(looks, ", ") + "]");
 }
 
+std::string dot_note(std::string_view id, const std::vector<std::string>& lines, Paint paint) {
+  return fmt::format(
+      "  {} [label={}, shape=note, style=filled, fontsize=10, fillcolor=\"{}\", color=\"{}\"];\n",
+      id, dot_string(lines, "\\l"), paint.fill, paint.line);
+}
+
 }  // namespace
 
 std::string dot_text(const Diagram& diagram) {
@@ -79,13 +84,9 @@ std::string dot_text(const Diagram& diagram) {
   }
   for (std::size_t id = 0; id < diagram.stages.size(); ++id) text += dot_stage(diagram, id);
   for (const Diagram::Edge& edge : diagram.edges) text += dot_edge(edge);
-  if (!diagram.marks.empty()) {
-    const Paint paint = paint_of(diagram.marks);
-    text += fmt::format(
-        "  findings [label={}, shape=note, style=filled, fontsize=10, fillcolor=\"{}\", "
-        "color=\"{}\"];\n",
-        dot_string(scene_mark_lines(diagram), "\\l"), paint.fill, paint.line);
-  }
+  if (!diagram.marks.empty())
+    text += dot_note("findings", scene_mark_lines(diagram), paint_of(diagram.marks));
+  if (!diagram.remarks.empty()) text += dot_note("remarks", diagram.remarks, kStagePaint);
   return text + "}\n";
 }
 

@@ -4,6 +4,7 @@
 
 #include "model/walk.h"
 #include "output/pictures/diagram.h"
+#include "output/results/premise_words.h"
 
 namespace animbus {
 namespace {
@@ -90,6 +91,16 @@ void mark_findings(Diagram& diagram, const Scene& scene, std::span<const Diagnos
     for (Diagram::Marks* marks : owners) marks->push_back(mark);
     if (owners.empty()) diagram.marks.push_back(mark);
   }
+}
+
+void add_remarks(Diagram& diagram, const std::vector<std::string>& remarks) {
+  const auto note = [](const std::string& remark) { return "note: " + remark; };
+  diagram.remarks = wrapped(transformed(remarks, note), {.label_width = 72, .label_lines = 60});
+}
+
+std::vector<std::string> node_lines(const Diagram::Node& node) {
+  return with_marks({node.name, node.detail, std::string(node.is_assumed ? kLengthAssumed : "")},
+                    node.marks);
 }
 
 std::string mark_text(const Diagram::Mark& mark) {

@@ -73,6 +73,10 @@ class MermaidWriter {
       text_ += fmt::format("  findings[{}]\n", mermaid_string(scene_mark_lines(diagram_)));
       paint("findings", "", diagram_.marks, paint_of(diagram_.marks));
     }
+    if (!diagram_.remarks.empty()) {
+      text_ += fmt::format("  remarks[{}]\n", mermaid_string(diagram_.remarks));
+      paint("remarks", "remark", {}, kStagePaint);
+    }
     for (const auto& [name, style] : styles_) {
       text_ += fmt::format("  classDef {0} fill:{1},stroke:{2},color:{3}\n  class {4} {0}\n", name,
                            style.paint.fill, style.paint.line, kInk, join(style.members, ","));
@@ -103,9 +107,8 @@ class MermaidWriter {
                                                {"phase", "([", "])"}}};
     const Diagram::Node& node = diagram_.nodes[id];
     const Shape& shape = kShapes.at(static_cast<std::size_t>(node.kind));
-    text_ +=
-        fmt::format("{}n{}{}{}{}\n", indent, id, shape.open,
-                    mermaid_string(with_marks({node.name, node.detail}, node.marks)), shape.close);
+    text_ += fmt::format("{}n{}{}{}{}\n", indent, id, shape.open, mermaid_string(node_lines(node)),
+                         shape.close);
     paint(fmt::format("n{}", id), shape.kind, node.marks, paint_of(node));
   }
 

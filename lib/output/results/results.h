@@ -46,6 +46,8 @@ ResultsReport csv_report(std::string_view table, const std::vector<std::string>&
 
 /// The fields `file,scene,scenario,set`.
 std::string csv_identity(const Study& study);
+/// The field `remarks`: what the figures rest on.
+std::string csv_remarks(const Premises& premises);
 /// `header`, which has no line end, with a column for each swept name; `set.NAME` if it has that.
 std::string csv_header(std::string header, const std::vector<std::string>& swept);
 /// The fields of those columns.

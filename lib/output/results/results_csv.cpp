@@ -2,6 +2,7 @@
 
 #include "model/print.h"
 #include "output/results/measure_table.h"
+#include "output/results/premise_words.h"
 #include "output/results/results.h"
 #include "output/results/table.h"
 #include "output/results/wording.h"
@@ -32,6 +33,7 @@ CsvRows summary_rows(const Result& result) {
               csv_count(loops.p99), csv_count(loops.max), std::to_string(result.failed_checks())});
   for (const SpreadFigure& figure : std::span(kSpreadFigures).subspan(1))
     row.push_back(csv_number(result.time.*figure.value));
+  row.push_back(csv_remarks(result.premises));
   return {row};
 }
 
@@ -41,7 +43,8 @@ CsvRows phase_rows(const Result& result) {
     const PhaseFigures& phase = result.phases[id];
     rows.push_back({csv_text(result.scene().phases[id].key), csv_number(phase.loops),
                     csv_number(phase.share), csv_number(phase.seconds), csv_number(phase.entries),
-                    csv_number(phase.reached)});
+                    csv_number(phase.reached),
+                    result.scene().phases[id].play.is_assumed ? "true" : "false"});
   }
   return rows;
 }
@@ -137,9 +140,9 @@ struct CsvTable {
 constexpr std::array<CsvTable, kCsvTables.size()> kCsvLayouts = {{
     {"arrived,crashed,interrupted,stranded,timeout,fault,loops_mean,time_mean,method,seed,loops_sd,"
      "loops_min,loops_p50,loops_p90,loops_p99,loops_max,expect_failed,time_min,time_p50,time_p90,"
-     "time_p95,time_p99,time_max",
+     "time_p95,time_p99,time_max,remarks",
      summary_rows},
-    {"phase,loops,share,seconds,entries,reached", phase_rows},
+    {"phase,loops,share,seconds,entries,reached,length_assumed", phase_rows},
     {"depot,count,rate,low,high", depot_rows},
     {"road,taken", road_rows},
     {"var,mean", variable_rows},
@@ -186,6 +189,10 @@ std::vector<std::string> swept_names(const StudyList& studies) {
   return transformed(first.swept, [&](const Setting& setting) {
     return first.scene->variables[setting.variable].name;
   });
+}
+
+std::string csv_remarks(const Premises& premises) {
+  return csv_text(join(all_premise_notes(premises), "; "));
 }
 
 std::string csv_identity(const Study& study) {

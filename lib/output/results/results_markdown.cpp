@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "output/results/measure_table.h"
+#include "output/results/premise_words.h"
 #include "output/results/results.h"
 #include "output/results/sweep_table.h"
 #include "output/results/table.h"
@@ -63,7 +64,9 @@ std::string markdown_phases(const Result& result) {
                       "Share of loops", "Loops", "Seconds", "Reached"});
     }
     const PhaseFigures& phase = result.phases[id];
-    rows.push_back({markdown_code(scene.phases[id].key), percent_text(phase.share),
+    const std::string mark =
+        scene.phases[id].play.is_assumed ? fmt::format(" ({})", kLengthAssumed) : "";
+    rows.push_back({markdown_code(scene.phases[id].key) + mark, percent_text(phase.share),
                     number_text(phase.loops), number_text(phase.seconds),
                     percent_text(phase.reached)});
   }
@@ -122,21 +125,23 @@ std::string markdown_remarks(const Result& result) {
     out += fmt::format("- Nothing drives {}; try {}\n", markdown_code(input.variable),
                        markdown_code(input.flag));
   }
-  out += markdown_notes(result.notes);
+  out += markdown_notes(result.notes) + markdown_notes(premise_notes(result.premises));
   return out.empty() ? out : out + "\n";
 }
 
 std::string markdown_group(std::span<const Result> points) {
   const Result& first = points.front();
   if (first.study.swept.empty()) {
-    return markdown_heading(points) + markdown_outcomes(first) + markdown_phases(first) +
-           markdown_measures(first) + markdown_checks("Expect", first.scenario_checks()) +
+    return markdown_heading(points) + undriven_opening_in_markdown(first.premises) +
+           markdown_outcomes(first) + markdown_phases(first) + markdown_measures(first) +
+           markdown_checks("Expect", first.scenario_checks()) +
            markdown_checks("Promise", first.promise_checks()) + markdown_remarks(first);
   }
   const std::vector<Row> rows = sweep_table(points, markdown_text);
   const std::string notes = markdown_notes(sweep_notes(points));
-  return markdown_heading(points) + markdown_table(rows, sweep_alignment(points, rows[0].size())) +
-         "\n" + (notes.empty() ? notes : notes + "\n");
+  return markdown_heading(points) + undriven_opening_in_markdown(sweep_premises(points)) +
+         markdown_table(rows, sweep_alignment(points, rows[0].size())) + "\n" +
+         (notes.empty() ? notes : notes + "\n");
 }
 
 }  // namespace

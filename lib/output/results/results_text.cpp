@@ -7,6 +7,7 @@
 
 #include "model/print.h"
 #include "output/results/measure_table.h"
+#include "output/results/premise_words.h"
 #include "output/results/results.h"
 #include "output/results/sweep_table.h"
 #include "output/results/table.h"
@@ -35,6 +36,7 @@ class TextReport {
       : result_(result), scene_(result.scene()), style_(style) {}
 
   std::string whole() {
+    out_ += undriven_opening(result_.premises, style_);
     out_ += heading(settings_text(result_.study), method_text(result_));
     outcomes();
     loops();
@@ -47,11 +49,12 @@ class TextReport {
     broken_promises();
     troubles();
     for (const std::string& text : result_.notes) note(text);
+    out_ += premise_paragraphs(result_.premises);
     return std::move(out_);
   }
 
   std::string sweep(std::span<const Result> points) {
-    out_ += sweep_heading(points);
+    out_ += undriven_opening(sweep_premises(points), style_) + sweep_heading(points);
     std::vector<Row> rows = sweep_table(points, printable);
     for (std::string& title : rows[0]) title = style_.bold(title);
     out_ += "\n" + text_table(rows, sweep_alignment(points, rows[0].size()), 2);
@@ -197,8 +200,9 @@ class TextReport {
                       style_.cyan(bar_text(phase.share, kBarWidth)), percent_text(phase.share),
                       number_text(phase.loops), number_text(phase.seconds),
                       phase.reached == 0 ? style_.yellow("never") : percent_text(phase.reached)});
+      if (scene_.phases[id].play.is_assumed) rows.back().push_back(style_.dim(kLengthAssumed));
     }
-    out_ += "\n" + text_table(rows, "llrrrr", 2);
+    out_ += "\n" + text_table(rows, "llrrrrl", 2);
     more(ids.size(), kMostTextRows);
   }
 

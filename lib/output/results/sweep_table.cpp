@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "model/print.h"
+#include "output/results/premise_words.h"
 
 namespace animbus {
 namespace {
@@ -114,6 +115,15 @@ std::string sweep_method_text(const Result& point) {
   return point.method == Method::exact ? "exact" : method_text(point);
 }
 
+Premises sweep_premises(std::span<const Result> points) {
+  Premises all = points.front().premises;
+  for (const Result& point : points) {
+    if (point.premises.undriven.empty()) all.undriven.clear();
+    if (!all.player) all.player = point.premises.player;
+  }
+  return all;
+}
+
 std::vector<std::string> sweep_notes(std::span<const Result> points) {
   constexpr std::size_t kMostNotes = 5;
   std::vector<std::string> notes;
@@ -126,6 +136,7 @@ std::vector<std::string> sweep_notes(std::span<const Result> points) {
     notes.push_back(fmt::format("{} not shown; --format csv --table measures has them all",
                                 counted(all - kMostMeasureColumns, "measure")));
   }
+  append(notes, premise_notes(sweep_premises(points)));
   return notes;
 }
 

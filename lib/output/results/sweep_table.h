@@ -23,6 +23,8 @@ std::string sweep_method_text(const Result& point);
 
 /// The distinct notes of a sweep's points, or the first few.
 std::vector<std::string> sweep_notes(std::span<const Result> points);
+/// Nothing drives a sweep only if none of its scenarios does.
+Premises sweep_premises(std::span<const Result> points);
 
 /// A report for people. The points of a scene's sweep make one table, so they wait for its last:
 /// `write` gets either those, with only their notes and what `sweep_table` reads, or one whole

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "model/print.h"
+#include "output/results/premise_words.h"
 #include "output/results/wording.h"
 #include "run/figures/result.h"
 
@@ -27,10 +28,12 @@ TraceText::TraceText(Style style, bool full, Sink out)
                 }) {}
 
 void TraceText::begin(const Study& study, std::uint64_t seed, std::uint64_t run) {
-  out_(heading_text(study,
+  const Premises premises = premises_of(study);
+  out_(undriven_opening(premises, style_) +
+       heading_text(study,
                     {cast_text(*study.scene, study.scenario->cast), fmt::format("seed {}", seed)},
                     style_, fmt::format(", run {}", run)) +
-       "\n");
+       premise_paragraphs(premises) + "\n");
 }
 
 void TraceText::add(const TraceEvent& event) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "output/results/premise_words.h"
 #include "output/results/wording.h"
 
 namespace animbus {
@@ -25,8 +26,10 @@ JunitCase check_case(const Verdicts& verdicts, std::size_t index) {
   return one;
 }
 
-JunitCase fault_case(const Verdicts& verdicts) {
-  JunitCase one{.name = "no run faults", .type = "fault", .details = join(verdicts.notes, "\n")};
+JunitCase fault_case(const Verdicts& verdicts, const Premises& premises) {
+  std::vector<std::string> notes = all_premise_notes(premises);
+  append(notes, verdicts.notes);
+  JunitCase one{.name = "no run faults", .type = "fault", .details = join(notes, "\n")};
   if (!verdicts.fault.empty()) {
     one.result = JunitCase::Result::failed;
     one.message = verdicts.fault;
@@ -63,9 +66,15 @@ std::string failure_text(const CheckResult& check) {
 }
 
 JunitSuite junit_suite(const Verdicts& verdicts) {
-  JunitSuite suite{verdicts.study.label(), {fault_case(verdicts)}};
+  const Premises premises = premises_of(verdicts.study);
+  JunitSuite suite{verdicts.study.label(), {fault_case(verdicts, premises)}};
   for (std::size_t i = 0; i < verdicts.checks.size(); ++i)
     suite.cases.push_back(check_case(verdicts, i));
+  if (!premises.remarks.empty()) {
+    suite.cases.push_back({.name = "nothing is assumed or left out",
+                           .result = JunitCase::Result::skipped,
+                           .message = join(premises.remarks, "; ")});
+  }
   for (JunitCase& one : suite.cases) {
     one.class_name = suite.name;
     one.file = verdicts.study.scene->file;

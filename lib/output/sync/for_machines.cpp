@@ -2,6 +2,7 @@
 #include "output/results/table.h"
 #include "output/sync/remarks.h"
 #include "output/sync/reports.h"
+#include "run/figures/premises.h"
 
 namespace animbus {
 namespace {
@@ -88,6 +89,7 @@ Json to_json(const SyncResult& result) {
                          {"not_sent", variables_json(result, tally.unsent, "rate")},
                          {"expect", std::move(checks)}});
   if (!result.scene().layers.empty()) out.emplace_back("agreement_of", agreements_json(result));
+  append(out, premises_json(premises_of(result.study)));
   return out;
 }
 
@@ -96,15 +98,15 @@ std::string sync_csv(const SyncResult& result) {
   const Occurrences& parted = result.tally.parted;
   const bool any = parted.count > 0;
   return "file,scene,scenario,set,runs,send,interval,delay,loss,join_at,agreement,missed,"
-         "bytes_per_second,ended_differently,parted,parted_run,parted_time\n" +
-         csv_line({csv_identity(result.study), std::to_string(result.runs),
-                   std::string(name_of(link.send)), format_fixed(link.interval),
-                   format_fixed(link.delay), format_fixed(link.loss), format_fixed(link.join_at),
-                   csv_number(result.agreement()), csv_number(result.missed()),
-                   csv_number(result.bytes_per_second()), csv_number(result.ended_differently()),
-                   csv_number(result.per_run(parted.count)),
-                   any ? std::to_string(parted.first_run) : "",
-                   any ? format_fixed(parted.first_time) : ""});
+         "bytes_per_second,ended_differently,parted,parted_run,parted_time,remarks\n" +
+         csv_line(
+             {csv_identity(result.study), std::to_string(result.runs),
+              std::string(name_of(link.send)), format_fixed(link.interval),
+              format_fixed(link.delay), format_fixed(link.loss), format_fixed(link.join_at),
+              csv_number(result.agreement()), csv_number(result.missed()),
+              csv_number(result.bytes_per_second()), csv_number(result.ended_differently()),
+              csv_number(result.per_run(parted.count)), any ? std::to_string(parted.first_run) : "",
+              any ? format_fixed(parted.first_time) : "", csv_remarks(premises_of(result.study))});
 }
 
 Verdicts verdicts_of(const SyncResult& result) {

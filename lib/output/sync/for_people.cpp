@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "output/results/premise_words.h"
 #include "output/results/table.h"
 #include "output/results/wording.h"
 #include "output/sync/remarks.h"
@@ -123,13 +124,15 @@ std::string checks_text(const SyncResult& result, Style style) {
 
 std::string sync_text(Ways ways, Style style) {
   const SyncResult& first = ways.front();
-  std::string out = heading_text(
-      first.study, {settings_text(first.study), runs_text(first), link_text(first.link)}, style);
+  const Premises premises = premises_of(first.study);
+  std::string out = undriven_opening(premises, style);
+  out += heading_text(first.study,
+                      {settings_text(first.study), runs_text(first), link_text(first.link)}, style);
   out += titled_table(figure_rows(ways, printable), style);
   out += titled_table(missed_rows(ways, printable), style);
   out += remarks_text(first, style) + checks_text(first, style);
   if (lacks_remote(ways)) out += fmt::format("\n  note: {}\n", kNoRemoteNote);
-  return out;
+  return out + premise_paragraphs(premises);
 }
 
 std::string sync_markdown(Ways ways) {
@@ -140,6 +143,9 @@ std::string sync_markdown(Ways ways) {
                   markdown_text(first.study.scenario->name), markdown_code(first.scene().file),
                   runs_text(first), link_text(first.link),
                   settings.empty() ? "" : ", with " + markdown_code(settings));
+  const Premises premises = premises_of(first.study);
+  if (!premises.undriven.empty())
+    out += fmt::format("\n{}\n", trim(undriven_opening_in_markdown(premises)));
   for (const std::vector<Row>& rows :
        {figure_rows(ways, markdown_code), missed_rows(ways, markdown_code)}) {
     if (!rows.empty()) out += "\n" + markdown_table(rows, right_aligned(rows));
@@ -157,6 +163,8 @@ std::string sync_markdown(Ways ways) {
   if (!list.empty())
     out += fmt::format("\nWith `--send {}`:\n\n{}", name_of(first.link.send), list);
   if (lacks_remote(ways)) out += fmt::format("\nNote: {}.\n", kNoRemoteNote);
+  for (const std::string& note : premise_notes(premises))
+    out += fmt::format("\nNote: {}.\n", markdown_text(note));
   return out;
 }
 

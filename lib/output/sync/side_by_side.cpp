@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model/print.h"
+#include "output/results/premise_words.h"
 #include "output/results/wording.h"
 #include "output/sync/remarks.h"
 
@@ -82,8 +83,10 @@ SideBySide::SideBySide(const Study& study, const Link& link, std::uint64_t seed,
   bus_width_ = std::min(bus_width_, kWidest);
   const std::string facts =
       fmt::format("run {}, seed {} · sending {}", run, seed, name_of(link.send));
-  heading_ = heading_text(study, {facts, link_text(link)}, style) + "\n" +
-             style.bold(line("time", "bus", " ", "copy")) + "\n";
+  const Premises premises = premises_of(study);
+  heading_ = undriven_opening(premises, style) +
+             heading_text(study, {facts, link_text(link)}, style) + premise_paragraphs(premises) +
+             "\n" + style.bold(line("time", "bus", " ", "copy")) + "\n";
 }
 
 void SideBySide::add(const SyncEvent& event) {

@@ -80,9 +80,11 @@ Json to_json(const Tuning& tuning) {
   }
   Json::Array scenarios;
   for (std::size_t i = 0; i < tuning.before.size(); ++i) {
-    scenarios.emplace_back(Json::Object{{"scenario", tuning.before[i].study.scenario->name},
-                                        {"before", tuned_checks_json(tuning.before[i])},
-                                        {"after", tuned_checks_json(tuning.after[i])}});
+    Json::Object scenario = {{"scenario", tuning.before[i].study.scenario->name},
+                             {"before", tuned_checks_json(tuning.before[i])},
+                             {"after", tuned_checks_json(tuning.after[i])}};
+    append(scenario, premises_json(tuning.after[i].premises));
+    scenarios.emplace_back(std::move(scenario));
   }
   const auto conflict_json = [&](const std::vector<CheckPlace>& places) -> Json {
     return transformed(places, [&](CheckPlace at) -> Json { return check_place_json(tuning, at); });

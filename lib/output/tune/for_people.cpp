@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <utility>
 
 #include "base/text.h"
 #include "model/metrics.h"
+#include "output/results/premise_words.h"
 #include "output/results/table.h"
 #include "output/results/wording.h"
 #include "output/tune/reports.h"
@@ -160,6 +162,12 @@ std::vector<std::string> tuning_notes(const Tuning& tuning) {
   }
   if (tuning.is_met() && tuning.has_spent_budget)
     notes.emplace_back("the budget ended the search, so a smaller change may do; raise --budget");
+  for (const Result& result : tuning.after) {
+    Premises premises = result.premises;
+    for (const std::string& remark : std::exchange(premises.remarks, {})) add_once(notes, remark);
+    for (const std::string& note : all_premise_notes(premises))
+      notes.push_back(fmt::format("scenario {}: {}", result.study.scenario->name, note));
+  }
   return notes;
 }
 

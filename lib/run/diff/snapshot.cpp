@@ -231,7 +231,8 @@ Snapshot snapshot_of(const Result& result, const Tally* tally) {
                               .sd = finite(result.loops.sd),
                               .histogram = result.loops.histogram},
                     .time = time,
-                    .verdicts = transformed(result.expect, verdict_of)};
+                    .verdicts = transformed(result.expect, verdict_of),
+                    .premises = result.premises};
   for (const CellId id : scene.layers) snapshot.layers.push_back(scene.cells[id].key);
   for (std::size_t i = 0; i < kOutcomeCount; ++i)
     snapshot.outcomes.push_back({std::string(kOutcomeNames[i]), result.outcomes[i].rate});

@@ -89,6 +89,7 @@ struct Snapshot {
   std::vector<Endings> endings;
   std::vector<MeasureShot> measures;
   std::vector<Verdict> verdicts;
+  Premises premises;
   /// The errors of its means were measured.
   bool is_batched = false;
   /// As it is without a sweep. Null for saved results.

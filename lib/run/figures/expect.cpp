@@ -194,9 +194,12 @@ void conclude(Result& result) {
     result.expect.push_back(judge_promise(promises[id], result.promises[id], result));
   // An endless scene should time out, so there a hint is due only if the scenario does nothing.
   const Scenario& scenario = *result.study.scenario;
-  const bool is_idle = scenario.set.empty() && scenario.each_loop.empty() && !scenario.timeline;
+  const bool is_idle = scenario.set.empty() && scenario.each_loop.empty() && !scenario.timeline &&
+                       !scenario.random_player;
   if (result.outcome(Outcome::timeout).rate > 0 && (is_idle || !result.scene().endless))
     result.undriven = find_undriven_inputs(result);
+  result.premises = premises_of(result.study);
+  result.premises.is_solved = result.method == Method::exact;
 }
 
 }  // namespace animbus

@@ -11,6 +11,7 @@
 #include "base/json.h"
 #include "engine/outcome.h"
 #include "model/place.h"
+#include "run/figures/premises.h"
 #include "run/figures/spread.h"
 #include "run/figures/study.h"
 
@@ -161,6 +162,7 @@ struct Result {
   /// One for each of the scenario's checks, then one for each promise.
   std::vector<CheckResult> expect;
   std::vector<UndrivenInput> undriven;
+  Premises premises;
   /// What the reader should know about these figures.
   std::vector<std::string> notes;
 
@@ -177,7 +179,7 @@ struct Result {
   std::string trace_command(std::uint64_t run) const;
 };
 
-/// Fills `expect` and `undriven`, once the figures stand.
+/// Fills `expect`, `undriven` and `premises`, once the figures stand.
 void conclude(Result& result);
 
 /// The object that `--format json` prints.

@@ -203,6 +203,7 @@ Json to_json(const Result& result) {
   if (!result.notes.empty()) {
     out.emplace_back("notes", Json::Array(result.notes.begin(), result.notes.end()));
   }
+  append(out, premises_json(result.premises));
   return out;
 }
 

@@ -29,6 +29,7 @@
  * @property {string[]} phases
  * @property {string[]} layers
  * @property {number[]} machineOf By phase: 0 for the bus, and from 1 for the layers.
+ * @property {number[]} assumed The phases whose length is a guess.
  * @property {string[]} roads
  * @property {string[]} conditions By road.
  * @property {string} missing If not empty, why there is no layout.
@@ -107,6 +108,8 @@
  * @property {string} scenario
  * @property {string} cast
  * @property {boolean} endless
+ * @property {string} undriven If not empty, it says that nothing drives the scene.
+ * @property {string[]} premises What a random player does, and what was assumed or left out.
  * @property {number} graph
  * @property {string[]} swept
  * @property {Result[]} results
@@ -151,6 +154,8 @@
  * @property {string} story
  * @property {number} length
  * @property {string} cut If not empty, what was left out.
+ * @property {string} undriven If not empty, it says that nothing drives the scene.
+ * @property {string[]} premises What a random player does, and what was assumed or left out.
  * @property {Graph} graph
  * @property {string[]} clips
  * @property {RunEvent[]} events

@@ -90,9 +90,36 @@ export function withCode(text) {
   return text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? html('code', {}, part) : part));
 }
 
+/** @param {string} text Without its capital and full stop. */
+function sentence(text) {
+  return withCode(`${text[0].toUpperCase()}${text.slice(1)}.`);
+}
+
 /** @param {string} text A sentence without its capital and full stop. */
 export function notice(text) {
-  return html('p', {class: 'notice'}, withCode(`${text[0].toUpperCase()}${text.slice(1)}.`));
+  return html('p', {class: 'notice'}, sentence(text));
+}
+
+/** @param {string} text Likewise: that nothing drives a scene. */
+export function undrivenBanner(text) {
+  return html('p', {class: 'undriven warn'}, icon('warn'), html('span', {}, sentence(text)));
+}
+
+/** @param {string[]} premises Likewise. */
+export function premisesList(premises) {
+  return (
+    premises.length > 0 &&
+    html(
+      'section',
+      {class: 'notice premises'},
+      html('h3', {}, 'What this rests on'),
+      html(
+        'ul',
+        {},
+        premises.map((text) => html('li', {}, sentence(text))),
+      ),
+    )
+  );
 }
 
 /** @param {string} command */

@@ -168,19 +168,22 @@ function phasesTable(graph, {phases}, machine, find) {
   );
   const largest = extent(rows.map(({share}) => Number(share[0])))[1] || 1;
   if (rows.length > MOST + 2) rows.sort((a, b) => Number(b.share[0]) - Number(a.share[0]));
+  const assumed = new Set(graph.assumed);
   /** @typedef {typeof rows[0]} Row */
   /** @type {import('./table.js').Column<Row>[]} */
   const columns = [
     {
       title: layer || 'Phase',
       key: (row) => row.key,
-      cell: ({key, id}) =>
+      cell: ({key, id}) => [
         !find
           ? html('code', {}, key)
           : button(html('code', {}, key), () => find(id), {
               class: 'plain',
               title: 'Find it in the graph',
             }),
+        assumed.has(id) && html('small', {class: 'assumed'}, 'length assumed'),
+      ],
     },
     {
       title: '',

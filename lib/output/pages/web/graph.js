@@ -70,6 +70,11 @@ function drawNode(node, look) {
   );
 }
 
+/** @param {Box} box Of a phase whose length is a guess. A replay's bus stands on its top. */
+function assumedMark([x, y, width, height]) {
+  return svg('text', {class: 'assumed', x: x + width / 2, y: y + height + 2}, 'length assumed');
+}
+
 /** @param {Graph['stages'][0]} stage */
 function drawStage({name, detail, isLayer, box: [x, y, width, height]}) {
   return svg(
@@ -229,6 +234,7 @@ export function roadTitle(graph, road) {
  */
 export function drawGraph(graph, nodeLook, roadLook, legend) {
   const nodes = graph.nodes.map((node, id) => drawNode(node, nodeLook(id)));
+  for (const id of graph.assumed) nodes[id].append(assumedMark(graph.nodes[id].box));
   const stages = graph.stages.map(drawStage);
   const looks = graph.edges.map((_, id) => roadLook(id));
   const roads = graph.edges.map((edge, id) => drawEdge(edge, looks[id]));

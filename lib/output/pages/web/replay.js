@@ -1,7 +1,7 @@
 import {boxesPanel} from './boxes.js';
 import {busPanel} from './bus.js';
 import {button, card, commandLine, counted, html, icon, masthead, notice, pageData} from './dom.js';
-import {withCode} from './dom.js';
+import {premisesList, undrivenBanner, withCode} from './dom.js';
 import {logPanel} from './log.js';
 import {machinesPanel} from './machines.js';
 import {clockText, indexAt, isFading, placeName} from './moments.js';
@@ -185,6 +185,8 @@ function showReplay(replay) {
       'main',
       {class: 'stack replay'},
       html('div', {class: 'opening'}, heading, ending),
+      replay.undriven && undrivenBanner(replay.undriven),
+      premisesList(replay.premises),
       replay.cut && notice(replay.cut),
       controls,
       machines,

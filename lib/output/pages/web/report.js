@@ -1,4 +1,4 @@
-import {counted, html, masthead, pageData} from './dom.js';
+import {counted, html, masthead, pageData, undrivenBanner} from './dom.js';
 import {outcomeStrip, overview} from './overview.js';
 import {groupView} from './result.js';
 import {concern, concernIcon, verdict, worstOf} from './verdict.js';
@@ -7,8 +7,9 @@ import {concern, concernIcon, verdict, worstOf} from './verdict.js';
  * It is drawn when first opened, so a page of many scenes stays quick.
  * @param {Group} group
  * @param {Graph} graph
+ * @param {boolean} isAlone
  */
-function groupSection(group, graph) {
+function groupSection(group, graph, isAlone) {
   const worst = worstOf(group);
   const summary = html(
     'summary',
@@ -23,13 +24,27 @@ function groupSection(group, graph) {
   /** @type {ReturnType<typeof groupView> | undefined} */
   let view;
   const open = (result = worst) => {
-    view = view || groupView(group, graph);
+    view = view || groupView(group, graph, isAlone);
     element.append(view.element);
     element.open = true;
     view.choose(result);
   };
   element.addEventListener('toggle', () => element.open && !view && open());
   return {element, summary, open};
+}
+
+/** @param {Group[]} groups */
+function undrivenOpening(groups) {
+  const MOST = 3;
+  const idle = groups.filter((group) => group.undriven);
+  if (idle.length === 0) return null;
+  if (groups.length === 1) return undrivenBanner(groups[0].undriven);
+  const names = idle.slice(0, MOST).map(({scene, scenario}) => `${scene} / ${scenario}`);
+  const more = idle.length > MOST ? ` and ${idle.length - MOST} more` : '';
+  return undrivenBanner(
+    `nothing drives ${names.join(', ')}${more}: try \`sim --random-player\`, or use \`--set\` ` +
+      'or a scenario for the inputs',
+  );
 }
 
 /** @param {ReportData} report */
@@ -39,7 +54,9 @@ function showReport(report) {
   const entries = report.groups.flatMap((group, i) =>
     group.results.map((result, j) => ({group, result, anchor: `result-${i + 1}-${j + 1}`})),
   );
-  const sections = report.groups.map((group) => groupSection(group, report.graphs[group.graph]));
+  const sections = report.groups.map((group) =>
+    groupSection(group, report.graphs[group.graph], report.groups.length === 1),
+  );
   const files = [...new Set(report.groups.map((group) => group.file))];
   document.body.append(
     html(
@@ -54,6 +71,7 @@ function showReport(report) {
           report.method,
         ],
       ),
+      undrivenOpening(report.groups),
       verdict(entries, report),
       entries.length > 0 && overview(entries),
       html(

@@ -1,5 +1,6 @@
 import {extent} from './axes.js';
 import {card, commandLine, counted, html, notice, styled, svg, withCode} from './dom.js';
+import {premisesList, undrivenBanner} from './dom.js';
 import {checksCard, lengthCard, outcomesCard, phasesCard, roadsCard} from './figures.js';
 import {measuresCard, variablesCard} from './figures.js';
 import {drawGraph, legendEntry, nodeKeys, roadTitle, sampleNode, sampleRoad} from './graph.js';
@@ -212,6 +213,7 @@ function resultParts(group, graph, result) {
     'div',
     {class: 'stack'},
     html('p', {class: 'facts'}, facts.filter(Boolean).join(' · ')),
+    premisesList(group.premises),
     view ? view.element : graph.missing && notice(`no graph: ${graph.missing}`),
     remarks(result),
     cardGrid([
@@ -270,8 +272,9 @@ function sweepPicker(group, choose) {
  * All that is shown of a scene under a scenario.
  * @param {Group} group
  * @param {Graph} graph
+ * @param {boolean} isAlone If so, the page has opened with whether anything drives it.
  */
-export function groupView(group, graph) {
+export function groupView(group, graph, isAlone) {
   const plots = html('div', {class: 'stack'});
   const parts = html('div');
   const choose = (/** @type {Result} */ result) => {
@@ -284,7 +287,13 @@ export function groupView(group, graph) {
   const picker = sweepPicker(group, choose);
   const isSweep = group.swept.length > 0;
   return {
-    element: html('div', {class: 'stack'}, isSweep && [plots, picker.element], parts),
+    element: html(
+      'div',
+      {class: 'stack'},
+      !isAlone && group.undriven && undrivenBanner(group.undriven),
+      isSweep && [plots, picker.element],
+      parts,
+    ),
     choose,
   };
 }
