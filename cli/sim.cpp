@@ -5,6 +5,7 @@
 
 #include "base/failure.h"
 #include "flags.h"
+#include "long_wait.h"
 #include "output/results/per_run.h"
 #include "output/results/results.h"
 #include "project/shards.h"
@@ -38,12 +39,15 @@ std::uint64_t wanted_runs(const Arguments& arguments) {
 bool simulate_all(Studies& studies, Batch batch, bool show_progress,
                   const std::function<void(const Study&, const Program&, const Batch&)>& work) {
   Progress progress;
+  LongWait long_wait(batch.end - batch.first);
   bool all_finished = true;
   for (std::size_t index = 0; index < studies.all.size(); ++index) {
     const Study study = studies.all[index];
     const std::string label = study.label();
     const auto update = [&, before = static_cast<double>(index)](double done) {
-      progress.update(label, (before + done) / static_cast<double>(studies.all.size()));
+      const double of_all = (before + done) / static_cast<double>(studies.all.size());
+      progress.update(label, of_all);
+      if (study.scenario->random_player) long_wait.update(of_all);
     };
     if (show_progress) batch.progress = update;
     try {

@@ -1,10 +1,11 @@
 """`--random-player`, through every command that takes it."""
 
 import json
+import subprocess
 
 import jsonschema
 
-from support import ROOT, ScratchTest
+from support import ANIMBUS, ROOT, ScratchTest
 from unity_files import Controller, external
 from unity_support import FILE, UnityTest, by_state
 
@@ -126,6 +127,14 @@ class PlayerTest(ScratchTest):
         result = self.json("sim", "spin.yaml", "--random-player", "--runs", 50, status=1)[0]
         self.assertEqual(result["outcomes"]["fault"]["rate"], 1)
         self.assertEqual(result["vars"]["push"]["mean"], 0.2)
+
+    def test_it_warns_early_of_a_long_wait(self):
+        command = [ANIMBUS, "sim", "door.yaml", "--random-player", "--runs", "2000000000",
+                   "--max-time", "2", "--jobs", "1"]
+        with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.PIPE, text=True) as job:
+            note = job.stderr.readline()
+            job.kill()
+        self.assertRegex(note, r"take about \d+ minutes; for a first look, give --runs 10*$")
 
     def test_measures_watch_it(self):
         result = self.sim("door.yaml", "--random-player", "--measure", "ajar=at('door/open')")
