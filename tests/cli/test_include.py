@@ -390,10 +390,10 @@ class Controllers(UnityTest):
         self.assertEqual(self.findings("door.yaml"), [])
 
     def test_is_judged_with_its_true_lengths(self):
-        self.shut.fields["m_Transitions"][0].fields["m_TransitionDuration"] = 0.5
+        self.shut.fields["m_Transitions"][0].fields["m_TransitionDuration"] = 1
         self.scene("")
         self.assertEqual(self.findings("door.yaml"), [])
-        self.scene("clips: {Swing: 0.3}")
+        self.scene("clips: {Swing: 0.6}")
         self.assertEqual(self.findings("door.yaml"), [("lost-exit-time", FILE, "warning")])
 
     def test_a_change_to_the_base_of_an_override_rechecks_the_scene(self):

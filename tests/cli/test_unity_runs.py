@@ -223,8 +223,7 @@ class Nesting(UnityTest):
                     expected[name] = expected.get(name, 0) + seconds
                     machine, state = machine.arrive(machine.next[state], values)
                 self.assertEqual(by_state(result, "seconds"), expected)
-            imported = self.sim_file("imported.yaml", *flags)
-            self.assertEqual([{**each, "file": FILE} for each in imported], results)
+            self.assert_import_runs_the_same(*flags)
 
 
 class Import(UnityTest):

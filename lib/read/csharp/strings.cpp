@@ -112,11 +112,12 @@ Strings StringFinder::of_operators(const Script& script, Range expression) {
       return of(script, {at + 1, end});
   }
   if (is_named_argument(script, begin)) return of(script, {begin + 2, end});
-  for (const char choice : {'?', ':', kCoalesce}) {
-    const Index at = find_symbol(script, expression, choice);
-    if (at == end) continue;
-    Strings either = of(script, {at + 1, end});
-    if (choice != '?') either.add(of(script, {begin, at}));
+  Index choice =
+      std::min(find_symbol(script, expression, '?'), find_symbol(script, expression, ':'));
+  if (choice == end) choice = find_symbol(script, expression, kCoalesce);
+  if (choice < end) {
+    Strings either = of(script, {choice + 1, end});
+    if (script.symbol(choice) != '?') either.add(of(script, {begin, choice}));
     return either;
   }
   const Index plus = find_symbol(script, expression, '+');
