@@ -114,11 +114,13 @@ class LateTrigger(HabitTest):
         c.transition(c.objects[3], c.objects[2], exit_time=1)
         self.assertEqual(self.level(c), "minor")
 
-    def test_a_death_is_minor(self):
+    def test_a_death_is_minor_unless_play_starts_afresh(self):
         c = self.stunned()
         c.objects[3].fields["m_Transitions"].clear()
-        c.transition(c.base, c.objects[2], "Recover", m_CanTransitionToSelf=1)
+        way_out = c.transition(c.base, c.state("Flinch"), "Recover", m_CanTransitionToSelf=1)
         self.assertEqual(self.level(c), "minor")
+        way_out.fields["m_DstState"] = c.objects[2]
+        self.assertEqual(self.level(c), "shown")
 
     def test_a_script_may_reset_it(self):
         self.write("Assets/Hero.cs", 'class Hero { Animator a; void F() { a.SetTrigger("Stun"); '

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <array>
 #include <set>
 
 #include "read/game/game.h"
@@ -7,6 +8,10 @@
 
 namespace animbus::unity {
 namespace {
+
+/// Unity's buttons reset all of these before they fire one.
+constexpr std::array<std::string_view, 5> kTriggersOfButtons = {"Normal", "Highlighted", "Pressed",
+                                                                "Selected", "Disabled"};
 
 bool tests(const Transition& transition, std::size_t parameter) {
   return !transition.broken &&
@@ -55,6 +60,13 @@ class LateTrigger {
     });
   }
 
+  /// Such as a death: nothing is drawn to start afresh from there.
+  bool is_an_ending() const {
+    const State& first = layer_.states[layer_.machines.front().default_state];
+    const auto starts_afresh = [&](const Transition& it) { return leads_to(layer_, it, &first); };
+    return target_.transitions.empty() && std::ranges::none_of(layer_.any_state, starts_afresh);
+  }
+
   Diagnostic finding(const Parameter& trigger, const Transition& way_back) const {
     Diagnostic finding = warning(
         "late-trigger", transition_.span,
@@ -65,8 +77,7 @@ class LateTrigger {
             ? "tick Can Transition To Self, so that it is used up; or call ResetTrigger on leaving"
             : "use a Bool, or call ResetTrigger on leaving");
     finding.notes = {{"such as by " + way_back.words, way_back.span}};
-    // What only Any State leads out of is mostly a death, after which nothing else is fired.
-    finding.is_minor = source_ != nullptr || is_only_queued() || target_.transitions.empty();
+    finding.is_minor = source_ != nullptr || is_only_queued() || is_an_ending();
     return finding;
   }
 
@@ -105,6 +116,7 @@ void check_late_triggers(Controller& controller, const Game* game) {
         const std::size_t index = transition.conditions.front().parameter;
         const Parameter& trigger = controller.parameters[index];
         const bool may_be_cleared = layers[index] > 1 || trigger.is_named_by_behaviour ||
+                                    contains(kTriggersOfButtons, trigger.written) ||
                                     (game != nullptr && game->resets(trigger.written));
         if (may_be_cleared || !seen.insert(index).second) continue;
         const LateTrigger late(layer, transition, source);
