@@ -39,6 +39,8 @@ struct Diagnostic {
   std::int64_t gravity = 0;
   /// It is true, but seldom worth mending, so it is shown only if its rule is enabled by name.
   bool is_minor = false;
+  /// It is minor, too, if another finding begins here.
+  Span yields_to;
 
   /// The line of the `edit` as it should read, or nothing.
   std::string mended_line() const { return edit ? edit->line() : ""; }

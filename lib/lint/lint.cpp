@@ -6,6 +6,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "base/text.h"
 #include "lint/judgement.h"
@@ -158,9 +159,15 @@ LintResult all_findings(const Document& document, const LintOptions& options) {
 LintResult lint(const Document& document, const LintOptions& options) {
   LintResult result = all_findings(document, options);
   const bool is_spared = document.is_unused && options.spares_unused;
+  std::set<std::pair<const Source*, std::uint32_t>> blamed;
+  for (const Diagnostic& finding : result.findings) {
+    if (!finding.is_minor) blamed.emplace(finding.span.source, finding.span.begin);
+  }
   for (Diagnostic& finding : std::exchange(result.findings, {})) {
-    const bool may_be_hidden =
-        finding.severity == Severity::warning && !contains(options.enable, finding.rule);
+    const Span& subject = finding.yields_to;
+    finding.is_minor |=
+        subject.source != nullptr && blamed.contains({subject.source, subject.begin});
+    const bool may_be_hidden = !contains(options.enable, finding.rule);
     (may_be_hidden && finding.is_minor ? result.minor
      : may_be_hidden && is_spared      ? result.spared
                                        : result.findings)

@@ -20,7 +20,7 @@ struct LintOptions {
   std::uint64_t budget = kDefaultLintBudget;
   /// A warning fails the file too.
   bool strict = false;
-  /// The warnings of a file that its game does not use are not shown.
+  /// The findings of a file that its game does not use are not shown.
   bool spares_unused = false;
 };
 

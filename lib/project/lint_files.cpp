@@ -20,7 +20,7 @@ namespace animbus {
 namespace {
 
 /// The rule and the place of each.
-using HiddenFindings = std::set<std::pair<std::string, std::string>>;
+using FindingKeys = std::set<std::pair<std::string, std::string>>;
 
 struct LintJob {
   const InputFile* input = nullptr;
@@ -28,8 +28,8 @@ struct LintJob {
   FileFindings result;
   std::vector<std::string> remarks;
   std::vector<std::string> passed_over_notes;
-  HiddenFindings minor;
-  HiddenFindings spared;
+  FindingKeys minor;
+  FindingKeys spared;
 };
 
 void note_futile_ignores(const std::vector<LintJob>& jobs, const Sink& note) {
@@ -109,26 +109,29 @@ void run_lint_job(Project& project, LintJob& job) {
 
 /// Adds a job for each script or asset with findings, which is done already.
 void lint_around_controllers(Project& project, const Inputs& inputs, const LintOptions& options,
-                             std::vector<LintJob>& jobs) {
+                             const std::set<std::string>& paths, std::vector<LintJob>& jobs) {
   for (const GameFindings& game : findings_of_games(project, inputs)) {
     for (const Document& document : game.files) {
       LintJob& job = jobs.emplace_back();
       job.options = with_settings(options, project, {.name = document.scene.file});
-      job.options.spares_unused = true;
+      const bool is_named = paths.contains(absolute_path(document.scene.file));
+      job.options.spares_unused = !is_named;
       job.result = {.name = document.scene.file, .strict = job.options.strict};
       lint_document(document, job);
       identify(job.result.findings);
-      job.result.passed_over = job.result.findings.empty();
+      job.result.passed_over = job.result.findings.empty() && !is_named;
     }
-    const auto speaker = std::ranges::find(jobs, game.controller, &LintJob::input);
+    const auto speaker = std::ranges::find_if(jobs, [&](const LintJob& it) {
+      return absolute_path(it.result.name) == absolute_path(game.input->name);
+    });
     if (speaker != jobs.end()) append(speaker->result.left_out, game.gaps);
   }
 }
 
-std::string hidden_text(const HiddenFindings& hidden, std::string_view reason) {
+std::string hidden_text(const FindingKeys& hidden, std::string_view reason) {
   std::vector<std::string> rules;
   for (const auto& each : hidden) add_once(rules, each.first);
-  return fmt::format("{} not shown, {}; --enable {} shows {}", counted(hidden.size(), "warning"),
+  return fmt::format("{} not shown, {}; --enable {} shows {}", counted(hidden.size(), "finding"),
                      reason, join(rules, ","), hidden.size() == 1 ? "it" : "them");
 }
 
@@ -152,6 +155,7 @@ LintedFiles lint_files(Project& project, const Inputs& inputs, const LintOptions
   std::set<std::string> paths;
   for (const InputFile& input : inputs.files) {
     if (!paths.insert(input.path == "-" ? input.path : absolute_path(input.name)).second) continue;
+    if (is_script_of_a_game(project, input)) continue;
     LintJob& job = jobs.emplace_back(LintJob{&input, with_settings(options, project, input)});
     job.options.spares_unused = input.found_in_folder;
     job.result = {.name = input.name, .strict = job.options.strict};
@@ -164,14 +168,17 @@ LintedFiles lint_files(Project& project, const Inputs& inputs, const LintOptions
     progress(static_cast<double>(++done) / static_cast<double>(jobs.size()));
   });
 
-  lint_around_controllers(project, inputs, options, jobs);
+  lint_around_controllers(project, inputs, options, paths, jobs);
 
   LintedFiles linted;
-  HiddenFindings minor;
-  HiddenFindings spared;
+  FindingKeys minor;
+  FindingKeys spared;
+  FindingKeys shown;
   for (LintJob& job : jobs) {
     minor.merge(job.minor);
     spared.merge(job.spared);
+    for (const Finding& each : job.result.findings)
+      shown.emplace(each.diagnostic.rule, each.diagnostic.span.place());
     if (project.options.verbose)
       std::ranges::for_each(job.passed_over_notes, project.messages.note);
     if (job.result.passed_over && job.result.findings.empty()) continue;
@@ -179,6 +186,8 @@ LintedFiles lint_files(Project& project, const Inputs& inputs, const LintOptions
     append(linted.remarks, job.remarks);
   }
   drop_repeats(linted.files);
+  // An unused override shares the findings of its base.
+  std::erase_if(spared, [&](const auto& it) { return shown.contains(it); });
   if (!minor.empty() && project.options.verbose)
     project.messages.note(hidden_text(minor, "being minor"));
   if (!spared.empty() && !linted.files.empty()) {

@@ -391,6 +391,7 @@ class Controllers(UnityTest):
 
     def test_is_judged_with_its_true_lengths(self):
         self.shut.fields["m_Transitions"][0].fields["m_TransitionDuration"] = 1
+        self.write(".animbus.yaml", "enable: [lost-exit-time]")
         self.scene("")
         self.assertEqual(self.findings("door.yaml"), [])
         self.scene("clips: {Swing: 0.6}")

@@ -62,6 +62,7 @@ class Lengths(CertaintyTest):
             a, b = c.state("A"), c.state("B", **state)
             c.transition(a, b, exit_time=1, seconds=0.5)
             c.transition(b, a, exit_time=0.25)
+            self.write(".animbus.yaml", "enable: [lost-exit-time]")
             self.assertEqual([each["rule"] for each in self.lint(c)], ["lost-exit-time"] * is_lost)
 
     def test_an_exit_time_within_a_frame_may_be_missed_or_not(self):

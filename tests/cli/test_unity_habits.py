@@ -109,6 +109,13 @@ class LateTrigger(HabitTest):
         self.assertGreater(self.seconds(mended, 5, timeline=events)["Idle"], 2.9)
         self.assertNotIn("`Stun`", "".join(self.messages(mended, "--enable", self.rule)))
 
+    def test_one_finding_speaks_for_a_layer(self):
+        c = self.stunned()
+        c.transition(c.base, c.objects[2], "Recover")
+        c.objects[3].fields["m_Transitions"].clear()
+        self.assertEqual([len(self.messages(c, *flags)) for flags in ([], ["--enable", self.rule])],
+                         [1, 2])
+
     def test_a_queued_move_is_minor(self):
         c = self.stunned()
         c.transition(c.objects[3], c.objects[2], exit_time=1)
@@ -150,6 +157,13 @@ class ZeroExitTime(HabitTest):
         self.clip("Long", 0.1)
         self.assertEqual(self.level(self.jumper(there=0)), "minor")
 
+    def test_a_transition_that_it_makes_dead_gets_one_finding_which_says_so(self):
+        c = self.jumper(there=0)
+        c.transition(c.objects[2], c.objects[2], exit_time=0.5)
+        self.assertEqual(self.level(c), "minor")
+        self.assertIn("an exit time of 0 comes at the end of a loop",
+                      self.animbus("lint", FILE).stdout)
+
 
 class WriteDefaults(HabitTest):
     rule = "mixed-write-defaults"
@@ -189,6 +203,11 @@ class SelfRetrigger(HabitTest):
         for motion in ("Pose", None):
             self.assertEqual(self.level(self.faller(motion)), "none")
 
+    def test_a_behaviour_may_end_the_restarts(self):
+        c = self.faller()
+        c.objects[3].fields["m_StateMachineBehaviours"] = [c.add(114, "MonoBehaviour")]
+        self.assertEqual(self.level(c), "minor")
+
     def test_an_exit_time_restarts_it_too(self):
         self.assertIn("restarts `Fall` at each exit time while `Falling` is true",
                       self.messages(self.faller(exit_time=0.5))[0])
@@ -212,17 +231,27 @@ class SpareTransitions(HabitTest):
             c.transition(idle, dead, "Dead")
         self.assertEqual(self.level(c), "minor")
 
+    def test_so_is_one_whose_rival_goes_straight_on_to_its_target(self):
+        for onward, level in [("Landed", "minor"), ("Rested", "shown")]:
+            c = Controller(Landed="bool", Rested="bool")
+            fall, land, idle = self.states(c, "Fall", "Land", "Idle")
+            c.transition(fall, land, "Landed")
+            c.transition(fall, idle, "Landed")
+            c.transition(land, idle, onward)
+            self.assertEqual(self.level(c), level)
+
 
 class LostExitTime(HabitTest):
     rule = "lost-exit-time"
 
-    def test_one_more_loop_of_a_short_clip_is_minor(self):
-        for seconds, level in [(0.2, "minor"), (2, "shown")]:
-            self.clip("Long", seconds)
-            c = Controller(Hit="trigger")
+    def test_it_is_minor_if_it_comes_again(self):
+        self.clip("Long", 0.2)
+        for exit_time, level in [(0.5, "minor"), (1.1, "shown")]:
+            c = Controller(Hit="trigger", Fall="trigger")
             idle, hit = self.states(c, "Idle", "Hit")
             c.transition(idle, hit, "Hit", seconds=0.25)
-            c.transition(hit, idle, exit_time=0.1)
+            c.transition(idle, hit, "Fall")
+            c.transition(hit, idle, exit_time=exit_time)
             self.assertEqual(self.level(c), level)
 
 

@@ -150,6 +150,50 @@ class Names(ProjectTest):
         self.animbus("lint", ".", "--write-baseline", "known.json")
         self.assertEqual(self.rules("--baseline", "known.json"), [])
 
+    def test_a_script_can_be_named(self):
+        self.assertIn("1 file checked", self.animbus("lint", "Assets/Hero.cs").stdout)
+        self.script('anim.Play("Cartwheel");')
+        self.assertEqual(self.rules(path="Assets/Hero.cs"), ["script-name"])
+
+    def test_what_is_no_name_of_a_controller_is_left_alone(self):
+        for members in ['bool F() => anim.GetAnimatorTransitionInfo(0).IsName("Idle -> Wave");',
+                        'string now = "none"; void F() { if (now != "none") anim.Play(now); }',
+                        '\n#if false\nvoid F() { anim.Play("Old"); }\n#endif\n']:
+            self.script(members=members)
+            self.assertEqual(self.rules(), [], members)
+        self.asset("Assets/Old~/Old.cs", 'class Old { Animator a; void F() { a.Play("Old"); } }')
+        self.assertEqual(self.rules(), [])
+
+    def test_a_script_in_an_older_encoding_raises_no_false_finding(self):
+        c = dancer()
+        c.parameter("\u8868", "trigger")
+        c.transition(c.objects[2], c.objects[4], "\u8868")
+        self.asset(FILE, c.text())
+        self.asset("Assets/Hero.cs", 'class Hero { Animator a; void F() { a.SetTrigger("\u8868"); '
+                   'a.SetTrigger("Greet"); a.Play("Nod"); } }'.encode("shift_jis"))
+        self.assertEqual([each["message"] for each in self.findings()],
+                         ["no controller has a state `Nod`"])
+
+    def test_nested_fields_of_one_name_are_not_confused(self):
+        self.script(members="class Move { public string title; } class Tune { public string title; "
+                    "} public Move move; public Tune tune; void F() { anim.Play(move.title); }")
+        self.asset("Assets/Doll.prefab",
+                   serialised(behaviour("Hero", move={"title": "Bow"}, tune={"title": "Ding"})))
+        self.assertEqual(self.rules(), [])
+
+    def test_a_serialised_property_is_read(self):
+        self.script(members='[field: SerializeField] string Move { get; set; } = "Old"; '
+                    "void F() { anim.Play(Move); }")
+        self.asset("Assets/Doll.prefab",
+                   serialised(behaviour("Hero", **{"<Move>k__BackingField": "Boww"})))
+        self.assertIn("`Boww`", self.only("script-name")["message"])
+
+    def test_names_that_double_at_each_call_come_to_an_end(self):
+        self.script(members="".join(
+            f'void F{n}(string s) {{ anim.Play(s); F{n + 1}(s + "x"); F{n + 1}(s + "y"); }}'
+            for n in range(3000)))
+        self.assertNotIn("never-set", self.rules())
+
     def test_no_output_replaces_a_script(self):
         self.animbus("lint", ".", "-o", "Assets/Hero.cs", status=2)
         self.assertIn("class Hero", (self.folder / "Assets/Hero.cs").read_text())
@@ -159,6 +203,15 @@ class Parameters(ProjectTest):
     def test_a_transition_waits_for_what_nothing_sets(self):
         self.script('anim.Play("Bow"); anim.ResetTrigger("Greet"); Input.GetButton("Greet");')
         self.assertIn("waits for `Greet`", self.only("never-set")["message"])
+
+    def test_it_is_minor_if_a_name_cannot_be_traced(self):
+        self.script('anim.Play("Bow"); anim.SetTrigger(table.text.Split()[1]);')
+        self.assertEqual(self.rules(), [])
+        self.assertIn("Assets/Hero.cs:5 sets a name that was not traced",
+                      self.animbus("lint", ".", "--enable", "never-set").stdout)
+        self.script('anim.Play("Bow"); anim.SetBool(table.text, true);',
+                    "void Fire(string name) { anim.SetTrigger(name); }")
+        self.assertEqual(self.rules(), ["never-set"])
 
     def test_it_is_not_claimed_while_a_part_cannot_be_read(self):
         self.script('anim.Play("Bow");')
@@ -215,10 +268,20 @@ class Losses(ProjectTest):
     def test_so_are_a_deleted_override_clip_and_controller(self):
         self.clip("Breathe", 1)
         self.asset("Assets/Old.overrideController", override("Old", "Test", {"Breathe": "Puff"}))
-        self.asset("Assets/Doll.prefab", serialised(animator("Gone")))
+        self.asset("Assets/Statue.prefab", serialised(animator("Gone")))
+        self.asset("Assets/Doll.prefab", serialised(animator("Gone"), behaviour("Hero")))
         self.assertEqual([(each["file"], each["rule"]) for each in self.findings()],
                          [("Assets/Old.overrideController", "missing-clip"),
                           ("Assets/Doll.prefab", "missing-clip")])
+
+    def test_an_animator_that_a_script_fills_and_a_state_that_nothing_plays_are_minor(self):
+        c = dancer()
+        c.state("Spare", m_Motion=external("Gone"))
+        self.asset(FILE, c.text())
+        self.script(members="void Awake() { anim.runtimeAnimatorController = chosen; }")
+        self.asset("Assets/Doll.prefab", serialised(animator("Gone"), behaviour("Hero")))
+        self.assertEqual(self.rules(), ["unreachable-phase"])
+        self.assertEqual(self.rules("--enable", "missing-clip").count("missing-clip"), 2)
 
     def test_it_may_be_in_what_is_absent(self):
         for name, text in [("Packages/manifest.json", '{"dependencies": {"org.moves": "1.0"}}'),
@@ -246,7 +309,7 @@ class Losses(ProjectTest):
 
 
 class Demos(ProjectTest):
-    def test_warnings_in_what_no_scene_of_the_game_uses_are_minor(self):
+    def test_findings_in_what_no_scene_of_the_game_uses_are_not_shown(self):
         spare = Controller(Spare="bool")
         spare.state("Idle")
         self.asset("Assets/Kit/Kit.controller", spare.text())
@@ -255,8 +318,17 @@ class Demos(ProjectTest):
         self.assertEqual(self.rules(), ["unused-var"])
         self.write("ProjectSettings/EditorBuildSettings.asset", "path: Assets/Levels/Park.unity\n")
         self.assertEqual(self.rules(), [])
-        self.assertIn("1 warning not shown", self.notes)
+        self.assertIn("1 finding not shown", self.notes)
         self.assertEqual(self.rules("--enable", "unused-var"), ["unused-var"])
         self.assertEqual(self.rules(path="Assets/Kit/Kit.controller"), ["unused-var"])
         self.asset("Assets/Levels/Draft.unity", serialised(animator("Kit")))
         self.assertEqual(self.rules(), ["unused-var"])
+
+    def test_a_draft_that_cannot_be_read_and_a_spare_override_hide_nothing(self):
+        self.script('anim.Play("Bow");')
+        self.asset("Assets/Levels/Park.unity", serialised(animator("Test"), behaviour("Hero")))
+        self.asset("Assets/Levels/Draft.unity", POINTER)
+        self.asset("Assets/Spare.overrideController", override("Spare", "Test", {}))
+        self.write("ProjectSettings/EditorBuildSettings.asset", "path: Assets/Levels/Park.unity\n")
+        self.assertEqual(self.rules(), ["never-set"])
+        self.assertNotIn("not shown", self.notes)

@@ -36,27 +36,42 @@ class DrawnRoads {
 };
 
 /// The roads that always come before a transition of a controller.
-struct Winners {
+class Winners {
+ public:
   Winners(const Scene& scene, const Road& road, const std::vector<RoadId>& all) {
     for (const RoadId id : all) {
       const bool is_alike = scene.roads[id].to_phase == road.to_phase;
-      (is_alike ? alike : unlike) = scene.origin->has_only_phases;
-      from_any |= scene.roads[id].from_any && !road.from_any;
-      of_its_own_list |= !is_alike && scene.roads[id].from_any == road.from_any;
+      const bool gets_there = is_alike || goes_straight_on(scene, scene.roads[id].to_phase, road);
+      const bool is_overruling = scene.roads[id].from_any && !road.from_any;
+      all_alike_ &= is_alike;
+      one_overrules_ |= is_overruling;
+      one_gets_there_ |= gets_there;
+      one_goes_astray_ |= !gets_there && !is_overruling;
     }
   }
 
   /// Whenever it would be taken, Any State leads to its target all the same.
-  bool make_it_a_twin() const { return alike && !unlike && from_any; }
-  /// Another of its kind does its job, unless Any State overrules both.
-  bool make_it_spare() const { return alike && !of_its_own_list; }
+  bool make_it_a_twin() const { return all_alike_ && one_overrules_; }
+  /// Another does its job, unless Any State overrules both.
+  bool make_it_spare() const { return one_gets_there_ && !one_goes_astray_; }
 
-  /// Some lead where it would, and some elsewhere.
-  bool alike = false;
-  bool unlike = false;
-  bool from_any = false;
-  /// Of those that lead elsewhere.
-  bool of_its_own_list = false;
+ private:
+  /// Whether the layer leaves `stop` at once for where the road leads, if that is open.
+  static bool goes_straight_on(const Scene& scene, PhaseId stop, const Road& road) {
+    const auto words_of = [&](ExprId part) { return condition_words(scene, Conditions{part}); };
+    const std::vector<std::string> given = transformed(road.when, words_of);
+    return stop != kNone && std::ranges::any_of(scene.phases[stop].roads, [&](RoadId id) {
+             const Road& next = scene.roads[id];
+             return next.immediate && next.to_phase == road.to_phase &&
+                    std::ranges::all_of(next.when,
+                                        [&](ExprId it) { return contains(given, words_of(it)); });
+           });
+  }
+
+  bool all_alike_ = true;
+  bool one_overrules_ = false;
+  bool one_gets_there_ = false;
+  bool one_goes_astray_ = false;
 };
 
 }  // namespace
@@ -72,6 +87,7 @@ void check_dead_roads(Analysis& analysis, const Causes& causes, Findings& findin
     const Box box = analysis.at_looks(id);
     if (check_cast_for_road(analysis, id, box, findings)) continue;
     DeadRoadReason reason = why_dead(analysis, id, box);
+    if (!scene.origin->has_only_phases) reason.winners.clear();
     const Winners winners(scene, road, reason.winners);
     if (winners.make_it_a_twin()) continue;
     for (const Caveat& caveat : scene.caveats) {

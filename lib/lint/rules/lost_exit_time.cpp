@@ -10,8 +10,6 @@
 namespace animbus {
 namespace {
 
-constexpr Fixed kBriefDelay = kOne / 2;
-
 /// In seconds from entering a phase.
 struct Miss {
   Fixed due = 0;
@@ -98,9 +96,8 @@ void check_lost_exit_times(const Analysis& analysis, const Causes& causes, Findi
       finding.notes = {
           {fmt::format("{} fades for {} s", road_words(scene, entrance), format_fixed(miss->fade)),
            fading.span}};
-      // Unity's default fade does this to every short clip, which then plays a moment longer.
-      finding.is_minor = scene.origin->has_only_phases && waiting.exit_time <= kOne &&
-                         known_loop(analysis.program, fading.to_phase) <= kBriefDelay;
+      // Unity's default fade does this to every short clip, which then plays a loop longer.
+      finding.is_minor = scene.origin->has_only_phases && waiting.exit_time <= kOne;
     }
   }
 }

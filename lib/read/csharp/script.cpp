@@ -150,16 +150,19 @@ class Outliner {
   void read_modifiers(Declaration& field) const {
     constexpr Index kMostParts = 100;
     bool is_exposed = false;
-    bool is_left_out =
-        script_.symbol(field.at + 1) == '{' || script_.symbol(field.at + 1) == kArrow;
+    bool is_left_out = false;
+    bool has_attribute = false;
     for (Index at = field.at - 1; at >= std::max(field.at - kMostParts, 0); --at) {
       if (contains(std::string_view(";{}"), script_.symbol(at))) break;
       const std::string_view word = script_.word(at);
-      is_exposed |= word == "public" || word == "SerializeField";
+      is_exposed |= word == "public";
+      has_attribute |= word == "SerializeField";
       is_left_out |= word == "NonSerialized";
       field.is_static |= word == "static" || word == "const";
       field.is_constant |= word == "const" || word == "readonly";
     }
+    const char next = script_.symbol(field.at + 1);
+    is_exposed = has_attribute || (is_exposed && next != '{' && next != kArrow);
     field.is_serialised = is_exposed && !is_left_out && !field.is_constant && !field.is_static;
   }
 

@@ -13,6 +13,8 @@ constexpr int kDeepestValue = 100;
 constexpr std::size_t kMostJoined = 400;
 constexpr std::size_t kMostValues = 5000;
 constexpr std::size_t kLongestValue = 400;
+/// In comparisons of values, for all scripts together.
+constexpr std::size_t kMostWork = 200'000'000;
 
 Strings unknown(bool may_be_a_name = false) {
   return {.values = {StringValue()}, .may_be_a_name = may_be_a_name};
@@ -26,7 +28,8 @@ std::string joined_texts(std::string first, std::string_view second) {
 
 Strings joined(Strings first, Strings second, const Script& script, Range place) {
   for (Strings* side : {&first, &second}) {
-    if (!side->fields.empty() || side->values.empty()) side->add(unknown());
+    if (!side->fields.empty() || side->values.empty() || side->may_be_passed_in)
+      side->add(unknown());
   }
   if (first.values.size() * second.values.size() > kMostJoined)
     (first.values.size() > second.values.size() ? first : second) = unknown();
@@ -80,6 +83,8 @@ bool fits(std::string_view pattern, std::string_view text) {
   return text.ends_with(parts.back());
 }
 
+bool Strings::is_untraced() const { return contains(values, StringValue()); }
+
 void Strings::add(const Strings& more, bool is_sure) {
   for (StringValue value : more.values) {
     value.is_sure &= is_sure;
@@ -94,13 +99,15 @@ void Strings::add(const Strings& more, bool is_sure) {
   for (const SerialisedField& each : more.fields)
     add_once(fields, {each.field, each.is_sure && is_sure});
   may_be_a_name |= more.may_be_a_name;
+  may_be_passed_in |= more.may_be_passed_in;
 }
 
 Strings StringFinder::of(const Script& script, Range expression) {
-  if (expression.size() <= 0 || depth_ >= kDeepestValue) return unknown();
+  if (expression.size() <= 0 || depth_ >= kDeepestValue || work_ > kMostWork) return unknown();
   ++depth_;
   Strings found = of_operators(script, expression);
   --depth_;
+  work_ += found.values.size() * found.values.size();
   return found;
 }
 
@@ -128,8 +135,11 @@ Strings StringFinder::of_operators(const Script& script, Range expression) {
 Strings StringFinder::of_operand(const Script& script, Range operand) {
   const Index last = operand.end - 1;
   const Token& token = script[last];
-  if (token.is_string() && operand.size() == 1)
-    return {.values = {{script.string_at(last), &script, operand, true}}};
+  if (token.is_string() && operand.size() == 1) {
+    std::string text = script.string_at(last);
+    if (text.find(kUndecodable) != std::string::npos) return unknown();
+    return {.values = {{std::move(text), &script, operand, true}}};
+  }
   if (token.symbol == '}') return of_items(script, token.partner);
   if (token.symbol == ']') return of(script, {operand.begin, token.partner});
   if (token.symbol == ')' && token.partner == operand.begin)
@@ -276,8 +286,7 @@ void StringFinder::add_arguments(const Symbol& parameter, Strings& all) {
   const auto position =
       std::ranges::find_if(listed, [&](Range it) { return it.holds(parameter->at); }) -
       listed.begin() - (is_extension(method) ? 1 : 0);
-  // Events and other packages call methods too.
-  all.add(unknown());
+  all.may_be_passed_in = true;
   for (const Site& call : sites_.calls_of(method)) {
     const Script& script = *call.script;
     const std::vector<Range> arguments = script.items_in(call.at + 1);

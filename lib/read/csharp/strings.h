@@ -43,7 +43,11 @@ struct Strings {
   std::vector<SerialisedField> fields;
   /// Or the name of an enumerator, a class or an object.
   bool may_be_a_name = false;
+  /// Or whatever an event or a package passes to a method.
+  bool may_be_passed_in = false;
 
+  /// Some way was not followed to its end.
+  bool is_untraced() const;
   void add(const Strings& more, bool is_sure = true);
 };
 
@@ -74,6 +78,7 @@ class StringFinder {
   SiteFinder sites_;
   std::unordered_map<const Declaration*, Strings> known_;
   int depth_ = 0;
+  std::size_t work_ = 0;
 };
 
 }  // namespace animbus::csharp

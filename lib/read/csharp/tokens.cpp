@@ -28,6 +28,9 @@ class Lexer {
       } else if (c == '/' && next() == '*') {
         at_ += 2;
         skip_past("*/");
+      } else if (c == '#' && code_.substr(at_).starts_with("#if false")) {
+        skip_past("#e");
+        skip_past("\n");
       } else if ((c == '/' && next() == '/') || (c == '#' && holes_.empty())) {
         skip_past("\n");
       } else if (c == '"' || c == '$' || c == '@') {
@@ -108,6 +111,11 @@ class Lexer {
                 interpolates);
   }
 
+  /// In Shift JIS, the second byte of a character can be that of a backslash.
+  bool begins_escape() const {
+    return code_[at_] == '\\' && !code_.substr(0, at_).ends_with(kUndecodable);
+  }
+
   /// Up to its end, or its next hole.
   void read_string(Token::Kind kind, bool interpolates) {
     const bool is_verbatim = kind == Token::Kind::verbatim_string;
@@ -116,7 +124,7 @@ class Lexer {
       const char c = code_[at_];
       const bool is_mark = c == '"' || (interpolates && c == '{');
       if (is_verbatim ? is_mark && next() == c
-                      : c == '\\' || (is_mark && c == '{' && next() == c)) {
+                      : begins_escape() || (is_mark && c == '{' && next() == c)) {
         at_ += at_ + 1 < code_.size() ? 1 : 0;
       } else if (is_mark || (c == '\n' && !is_verbatim)) {
         break;

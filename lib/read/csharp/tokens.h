@@ -16,6 +16,9 @@ inline constexpr char kComparison = 'c';
 inline constexpr char kCoalesce = 'q';
 inline constexpr char kAppend = 'p';
 
+/// What a script in an older encoding, such as Shift JIS, has for its other characters.
+inline constexpr std::string_view kUndecodable = "\xef\xbf\xbd";
+
 struct Token {
   enum class Kind : std::uint8_t { word, symbol, string, verbatim_string, other };
 
@@ -32,7 +35,8 @@ struct Token {
   bool is_string() const { return kind == Kind::string || kind == Kind::verbatim_string; }
 };
 
-/// Without comments and directives, and with all branches of an `#if`. `$"a{b}"` comes as
+/// Without comments and directives, and with all branches of an `#if` but `#if false`. `$"a{b}"`
+/// comes as
 /// `("a" + (b) + "")`. It takes any text.
 std::vector<Token> tokens_of(std::string_view code);
 

@@ -13,8 +13,16 @@
 namespace animbus::unity {
 namespace {
 
+bool has_script_that(bool GameFile::*does, const Survey& survey, const GameFile& file) {
+  return std::ranges::any_of(file.contents.references, [&](Digest guid) {
+    const auto found = survey.by_guid.find(guid);
+    return found != survey.by_guid.end() && survey.files[found->second].*does;
+  });
+}
+
 void add_lost_controllers(const Game& game, std::vector<PlacedFault>& faults) {
   const Survey& survey = game.survey();
+  const bool is_scripted = std::ranges::any_of(survey.files, &GameFile::drives_animators);
   for (std::size_t number = 0; number < survey.files.size(); ++number) {
     const std::vector<WrittenValue>& animators = survey.files[number].contents.animators;
     std::map<std::string_view, std::vector<const WrittenValue*>> by_guid;
@@ -29,6 +37,11 @@ void add_lost_controllers(const Game& game, std::vector<PlacedFault>& faults) {
               "restore the controller with its `.meta` file, choose another, or remove the "
               "Animator",
           .notes = {{fmt::format("no file of the project has the GUID {}", guid)}}};
+      // Bought models come with Animators that the game never moves.
+      const GameFile& file = survey.files[number];
+      finding.is_minor =
+          has_script_that(&GameFile::swaps_controllers, survey, file) ||
+          (is_scripted && !has_script_that(&GameFile::drives_animators, survey, file));
       if (all.size() > 1)
         finding.notes.push_back({counted(all.size(), "Animator") + " in this file have it"});
       faults.push_back({{std::move(finding)}, number, all.front()});

@@ -136,10 +136,20 @@ std::string Game::near_miss(std::string_view name, bool is_state) const {
 
 std::string Game::why_unnamed(std::string_view name, bool is_state) const {
   if (std::string miss = near_miss(name, is_state); !miss.empty()) return miss;
+  if (const std::string call = is_state ? untraced_call("Play") : ""; !call.empty())
+    return fmt::format("no script or asset names it, but {} plays a name that was not traced",
+                       call);
   return fmt::format("no script or asset of the {} {} it{}",
                      survey_->root.kind == Root::Kind::project ? "project" : "package",
                      is_state ? "plays" : "names",
                      unread_.empty() ? "" : ", of those that could be read");
+}
+
+std::string Game::untraced_call(std::string_view method) const {
+  for (auto [it, end] = survey_->untraced.equal_range(method); it != end; ++it) {
+    if (survey_->files[it->second.first].is_in_use) return it->second.second;
+  }
+  return {};
 }
 
 bool Game::is_in_use(const std::string& path) const {

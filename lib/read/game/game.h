@@ -38,6 +38,10 @@ class Game {
   /// found.
   std::string why_unnamed(std::string_view name, bool is_state) const;
 
+  /// "Assets/Hero.cs:12": where the game calls that method with a name that was not traced, if
+  /// anywhere.
+  std::string untraced_call(std::string_view method) const;
+
   /// All that could set a parameter is here, and has been read.
   bool knows_all_setters() const { return knows_all_setters_; }
   bool is_for_vrchat() const { return is_for_vrchat_; }

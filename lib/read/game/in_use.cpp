@@ -24,8 +24,13 @@ bool is_named_as_a_demo(const GameFile& scene) {
   });
 }
 
-/// Those of the build settings, and those in the making, which lie in the same top folders.
-std::vector<Vertex> scenes_of_the_game(const Survey& survey) {
+struct ScenesOfTheGame {
+  std::vector<Vertex> built;
+  /// They lie in the same top folders.
+  std::vector<Vertex> drafts;
+};
+
+ScenesOfTheGame scenes_of_the_game(const Survey& survey) {
   const std::string settings = bytes_or_nothing(
       survey.root.folder + "/ProjectSettings/EditorBuildSettings.asset", kMaxFileBytes);
   std::vector<Vertex> built;
@@ -41,11 +46,11 @@ std::vector<Vertex> scenes_of_the_game(const Survey& survey) {
       others.push_back(number);
     }
   }
+  if (built.empty()) return {others};
   std::erase_if(others, [&](Vertex number) {
-    return !built.empty() && !folders.contains(top_folder_of(survey.files[number].name));
+    return !folders.contains(top_folder_of(survey.files[number].name));
   });
-  append(built, others);
-  return built;
+  return {built, others};
 }
 
 Digraph graph_of_files(const Survey& survey) {
@@ -64,14 +69,20 @@ Digraph graph_of_files(const Survey& survey) {
 }  // namespace
 
 void mark_unused_files(Survey& survey) {
-  if (survey.root.kind != Root::Kind::project || !survey.links.empty()) return;
-  std::vector<Vertex> starts = scenes_of_the_game(survey);
-  if (starts.empty()) return;
+  if (survey.root.kind != Root::Kind::project) return;
+  // Unity does not import such a folder.
+  for (GameFile& file : survey.files) file.is_in_use = file.name.find("~/") == std::string::npos;
+  const ScenesOfTheGame scenes = scenes_of_the_game(survey);
+  if (scenes.built.empty() || !survey.links.empty()) return;
+  std::vector<Vertex> starts = scenes.built;
+  append(starts, scenes.drafts);
   for (Vertex number = 0; number < std::ssize(survey.files); ++number) {
     const GameFile& file = survey.files[number];
-    if (file.is_loadable || file.guid == 0) starts.push_back(number);
+    if (file.is_in_use && (file.is_loadable || file.guid == 0)) starts.push_back(number);
   }
-  const std::vector<bool> reached = graph_of_files(survey).reachable_from(starts);
+  std::vector<bool> reached = graph_of_files(survey).reachable_from(starts);
+  // What a draft uses is soon to be played, but the draft itself may never be.
+  for (const Vertex draft : scenes.drafts) reached[draft] = false;
   bool has_animator = false;
   for (std::size_t number = 0; number < reached.size(); ++number) {
     if (reached[number] && survey.files[number].hides_names()) return;
@@ -80,7 +91,7 @@ void mark_unused_files(Survey& survey) {
   // Otherwise it is no game yet, and its own work would be passed over.
   if (!has_animator) return;
   for (std::size_t number = 0; number < reached.size(); ++number)
-    survey.files[number].is_in_use = reached[number];
+    survey.files[number].is_in_use &= reached[number];
 }
 
 }  // namespace animbus::unity

@@ -39,6 +39,11 @@ bool is_a_slip(std::string_view written, std::string_view meant) {
   return std::max(std::ssize(a), std::ssize(b)) - same_start - same_end <= kLongestSlip;
 }
 
+/// It stands for no name, or is that of a transition.
+bool names_nothing_of_a_controller(std::string_view name) {
+  return trim(name).empty() || same_letters(name, "none") || name.find(" -> ") != name.npos;
+}
+
 /// Tools and tests make controllers of their own.
 bool is_outside_the_game(const GameFile& file) {
   return std::ranges::any_of(split(file.name, '/'), [](std::string_view folder) {
@@ -82,9 +87,9 @@ class NameChecker {
 
  private:
   void check(const NameUse& use) {
-    const std::tuple place(use.file, use.offset(), std::string_view(use.name));
-    if (!use.is_sure || trim(use.name).empty() || is_outside_the_game(survey_.files[use.file]) ||
-        reported_.contains(place))
+    const std::pair place(use.file, use.offset());
+    if (!use.is_sure || names_nothing_of_a_controller(use.name) ||
+        is_outside_the_game(survey_.files[use.file]) || reported_.contains(place))
       return;
     const std::size_t before = faults_.size();
     if (use.method->kind) {
@@ -240,7 +245,7 @@ class NameChecker {
   bool has_unread_controller_ = false;
   /// One may be in an absent folder, or an Animator has one that may be in an absent package.
   bool lacks_a_controller_ = !survey_.packages.absent_folders.empty();
-  std::set<std::tuple<std::size_t, std::uint64_t, std::string_view>> reported_;
+  std::set<std::pair<std::size_t, std::uint64_t>> reported_;
   std::vector<PlacedFault> faults_;
 };
 

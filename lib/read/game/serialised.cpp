@@ -121,6 +121,7 @@ class SerialisedScanner {
     const std::string_view key = has_key ? line.substr(begin, colon - begin) : "";
     const std::string_view value = line.substr(has_key ? std::min(colon + 2, line.size()) : begin);
     if (has_key && value.empty()) open_key_ = key;
+    is_nested_ = begin > (has_key ? 2 : 4);
     (this->*read_)(has_key || !is_item ? key : open_key_, value);
   }
 
@@ -196,6 +197,8 @@ class SerialisedScanner {
   }
 
   void read_string(std::string_view key, std::string_view value) {
+    // A property with `[field: SerializeField]` is saved as `<Name>k__BackingField`.
+    if (key.starts_with('<')) key = key.substr(1, key.find('>') - 1);
     if (key == "m_TargetAssemblyTypeName")
       is_event_of_animator_ = value.starts_with("UnityEngine.Animator,");
     if (key == "m_MethodName") method_ = value;
@@ -210,7 +213,7 @@ class SerialisedScanner {
     if ((is_argument || wanted_.contains(key)) && !text.empty() && !may_go_on) {
       const std::string field(is_argument ? method_ : key);
       if (kept_.insert(script_ ^ digest_of(field + ": " + text)).second)
-        found_.values.push_back({written(value, text), field, is_argument, script_});
+        found_.values.push_back({written(value, text), field, is_argument, script_, is_nested_});
     }
   }
 
@@ -225,6 +228,7 @@ class SerialisedScanner {
   void (SerialisedScanner::*read_)(std::string_view key, std::string_view value) = nullptr;
   Digest script_ = 0;
   bool is_in_list_ = false;
+  bool is_nested_ = false;
   bool is_event_of_animator_ = false;
   /// The key of a list whose items follow.
   std::string open_key_;

@@ -32,6 +32,8 @@ struct FieldValue : WrittenValue {
   bool is_argument = false;
   /// The GUID of its script; 0 where a prefab's value is overridden.
   Digest script = 0;
+  /// It is in an object that a field holds.
+  bool is_nested = false;
 };
 
 /// Of all the controllers in a file, with those objects that no layer leads to.

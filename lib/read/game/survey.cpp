@@ -101,6 +101,8 @@ class Surveyor {
                     glances_[number] = glance_at(script);
                     return glances_[number].may_call;
                   });
+    for (const std::size_t number : code().scripts_with("runtimeAnimatorController"))
+      survey_.files[number].swaps_controllers = true;
     csharp::StringFinder strings(code());
     for (std::size_t number = 0; number < glances_.size(); ++number) {
       survey_.files[number].named_scripts = code().scripts_named_in(number);
@@ -108,11 +110,15 @@ class Surveyor {
         append(calls_, animator_calls_in(code().script(number), code(), strings));
     }
     for (const AnimatorCall& call : calls_) {
+      survey_.files[code().number_of(*call.script)].drives_animators = true;
       const Role role = call.method->role;
       const bool plays = role == Role::plays;
       survey_.sets_own_names |= call.names.may_be_a_name && role == Role::sets;
       survey_.plays_own_names |= call.names.may_be_a_name && plays;
       survey_.plays_from_data |= !call.names.fields.empty() && plays;
+      if (call.names.is_untraced() && !call.names.may_be_a_name)
+        survey_.untraced.emplace(call.method->name,
+                                 std::pair(code().number_of(*call.script), place_of(call)));
       for (const csharp::SerialisedField& each : call.names.fields)
         fields_[std::string(each.field->name)][each.field.owner()->name].push_back({&call, each});
     }
@@ -170,7 +176,8 @@ class Surveyor {
     if (code().scripts_declaring(value.field) == 1 && code().members_named(value.field).size() == 1)
       return by_type.begin()->second;
     std::vector<FollowedField> found;
-    if (value.script == 0) return found;
+    // The type of a nested value is not written.
+    if (value.script == 0 || value.is_nested) return found;
     for (const std::string_view type : code().types_in(script->second)) {
       for (const std::string_view owner : code().lineage(type)) {
         if (by_type.contains(owner)) append(found, by_type.at(owner));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <unordered_map>
@@ -31,6 +32,9 @@ struct GameFile {
   bool is_in_use = true;
   /// Of a script, only `is_unreadable` and `is_pointer`.
   Serialised contents;
+  /// Of a script: it hands names to an Animator, and it may give one another controller.
+  bool drives_animators = false;
+  bool swaps_controllers = false;
   /// Of a script: the other scripts whose types it names.
   std::vector<std::size_t> named_scripts;
 
@@ -71,6 +75,8 @@ struct Survey {
   /// Whether those can get to a method that sets a parameter, and to one that plays a state.
   bool sets_own_names = false;
   bool plays_own_names = false;
+  /// For each method: the script and the place of the calls whose names were not traced.
+  std::multimap<std::string_view, std::pair<std::size_t, std::string>> untraced;
   /// A state's name is read from data.
   bool plays_from_data = false;
   /// Keeps alive what `uses` point into.

@@ -16,6 +16,7 @@ constexpr std::string_view kOrderedInterruption =
     "Ordered Interruption on this transition also bars the lists after its own";
 constexpr std::string_view kComesRound =
     "a lost exit time comes round again, even in a clip that does not loop";
+constexpr std::string_view kZeroExitTime = "an exit time of 0 comes at the end of a loop";
 constexpr std::string_view kModelRate = "Unity counts a model's frames at the rate in its file";
 constexpr std::string_view kFixedRoute =
     "the whole route through Entry and Exit is chosen as a transition begins";
@@ -99,6 +100,8 @@ class CaveatFinder {
     const Transition* barring = ways.barring != nullptr ? ways.barring : barring_sources_;
     for (const Transition& transition : state.transitions) {
       if (!transition.exit_time) continue;
+      if (transition.zero_exit_time)
+        add(transition.span, kZeroExitTime, *transition.zero_exit_time);
       if (barring != nullptr) add(transition.span, kOrderedInterruption, barring->span);
       if (may_come_round && !recurs(transition)) add(transition.span, kComesRound, state.span);
       if (ways.fade && is_by_frames) add(transition.span, kModelRate, state.span);

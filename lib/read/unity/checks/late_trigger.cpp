@@ -89,6 +89,20 @@ class LateTrigger {
   std::size_t trigger_;
 };
 
+/// A layer's author has one habit, so the first speaks for the others.
+void join_those_shown(std::vector<Diagnostic>& findings) {
+  Diagnostic* first = nullptr;
+  for (Diagnostic& each : findings) {
+    if (each.is_minor) continue;
+    if (first == nullptr) {
+      first = &each;
+    } else {
+      first->notes.push_back({"so does the trigger of another transition", each.span});
+      each.is_minor = true;
+    }
+  }
+}
+
 /// For each parameter, how many layers test it.
 std::vector<int> testing_layers(const Controller& controller) {
   std::vector<int> counts(controller.parameters.size());
@@ -108,6 +122,7 @@ void check_late_triggers(Controller& controller, const Game* game) {
   const std::vector<int> layers = testing_layers(controller);
   std::set<std::size_t> seen;
   for (Layer& layer : controller.layers) {
+    std::vector<Diagnostic> findings;
     for_each_timed_list(layer, [&](const std::vector<Transition>& list, const State* source) {
       for (const Transition& transition : list) {
         if (transition.broken || transition.to.kind != Destination::Kind::state ||
@@ -121,9 +136,11 @@ void check_late_triggers(Controller& controller, const Game* game) {
         if (may_be_cleared || !seen.insert(index).second) continue;
         const LateTrigger late(layer, transition, source);
         const Transition* way_back = late.is_used_up_in_target() ? nullptr : late.way_back();
-        if (way_back != nullptr) layer.diagnostics.push_back(late.finding(trigger, *way_back));
+        if (way_back != nullptr) findings.push_back(late.finding(trigger, *way_back));
       }
     });
+    join_those_shown(findings);
+    append(layer.diagnostics, findings);
   }
 }
 

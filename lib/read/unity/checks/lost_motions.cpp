@@ -12,17 +12,18 @@ namespace animbus::unity {
 void check_lost_motions(Controller& controller, const Game& game) {
   struct Loss {
     const UnfoundMotion* motion = nullptr;
-    const Layer* layer = nullptr;
+    Layer* layer = nullptr;
+    const State* first = nullptr;
     std::vector<std::string> states;
   };
   std::vector<Loss> losses;
   std::map<std::string_view, std::size_t> by_guid;
-  for (const Layer& layer : controller.layers) {
+  for (Layer& layer : controller.layers) {
     for (const State& state : layer.states) {
       for (const UnfoundMotion& motion : state.unfound_motions) {
         if (!game.has_lost(motion.guid)) continue;
         const auto [entry, is_new] = by_guid.try_emplace(motion.guid, losses.size());
-        if (is_new) losses.push_back({&motion, &layer});
+        if (is_new) losses.push_back({&motion, &layer, &state});
         add_once(losses[entry->second].states, state.name);
       }
     }
@@ -46,7 +47,8 @@ void check_lost_motions(Controller& controller, const Game& game) {
             : fmt::format("a motion of {} in layer `{}` was deleted", states, loss.layer->name),
         "restore the file with its `.meta` file, or choose another motion in Unity");
     finding.notes = {{"no file of the project has the GUID " + loss.motion->guid}};
-    controller.diagnostics.push_back(std::move(finding));
+    if (loss.states.size() == 1) finding.yields_to = loss.first->span;
+    loss.layer->diagnostics.push_back(std::move(finding));
   }
 }
 

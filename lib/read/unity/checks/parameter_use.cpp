@@ -70,6 +70,10 @@ void check_setters(Controller& controller, const Game& game) {
                             parameter.kind == Parameter::Kind::trigger ? "" : ", ..."));
     if (std::string miss = game.near_miss(parameter.written, false); !miss.empty())
       finding.notes.push_back({std::move(miss)});
+    if (const std::string call = game.untraced_call(setter_of(parameter.kind)); !call.empty()) {
+      finding.notes.push_back({call + " sets a name that was not traced, and may be this one"});
+      finding.is_minor = true;
+    }
     if (waiting.count > 1)
       finding.notes.push_back({fmt::format("{} transitions wait for it", waiting.count)});
     controller.diagnostics.push_back(std::move(finding));

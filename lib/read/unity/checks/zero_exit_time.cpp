@@ -8,12 +8,14 @@ namespace {
 /// Nobody notices a wait of this length.
 constexpr Fixed kBriefLoop = kOne / 7;
 
-/// Otherwise it only ends an action, which is as well played to its end.
+/// Otherwise it only ends an action or a pause, which is as well played to its end.
 bool begins_an_action(const Layer& layer, const State* source, const Transition& transition) {
-  const auto is_a_call = [](const Condition& it) { return it.op != Op::less && !it.holds(0); };
   if (source == &layer.states[layer.machines.front().default_state])
-    return !transition.conditions.empty();
-  return std::ranges::any_of(transition.conditions, is_a_call);
+    return !transition.conditions.empty() || source->motion->is_absent();
+  const bool is_resting = source == nullptr || source->motion->loops;
+  return std::ranges::any_of(transition.conditions, [&](const Condition& it) {
+    return it.on_trigger || (is_resting && it.op != Op::less && !it.holds(0));
+  });
 }
 
 }  // namespace
@@ -34,9 +36,8 @@ void check_zero_exit_times(Layer& layer) {
                 "play the motion once, write 1"
               : "untick Has Exit Time, and it is taken as soon as its conditions hold");
       const bool is_felt = source == nullptr || loop > kBriefLoop;
-      const bool waits_for_nothing = source != nullptr && source->motion->is_absent();
-      finding.is_minor =
-          !is_felt || !(waits_for_nothing || begins_an_action(layer, source, transition));
+      finding.is_minor = !is_felt || !begins_an_action(layer, source, transition);
+      finding.yields_to = transition.span;
       layer.diagnostics.push_back(std::move(finding));
     }
   });
