@@ -154,6 +154,9 @@ class ZeroExitTime(HabitTest):
 
     def test_letting_an_action_end_or_a_brief_loop_is_minor(self):
         self.assertEqual(self.level(self.jumper(back=0)), "minor")
+        c = self.jumper()
+        c.transition(c.base, c.objects[3], "Jumping", exit_time=0)
+        self.assertEqual(self.level(c), "minor")
         self.clip("Long", 0.1)
         self.assertEqual(self.level(self.jumper(there=0)), "minor")
 

@@ -324,11 +324,22 @@ class Demos(ProjectTest):
         self.asset("Assets/Levels/Draft.unity", serialised(animator("Kit")))
         self.assertEqual(self.rules(), ["unused-var"])
 
+    def test_nor_does_an_error_in_a_demo_fail_the_game(self):
+        broken = Controller()
+        broken.transition(broken.state("Idle"), broken.state("Stuck"))
+        self.asset("Assets/Kit/Kit.controller", broken.text())
+        self.asset("Assets/Park.unity", serialised(animator("Test"), behaviour("Hero")))
+        for scene, status in [("Demo", 0), ("Tests/Rig", 0), ("Contest", 1)]:
+            self.asset(f"Assets/Kit/{scene}.unity", serialised(animator("Kit")))
+            self.animbus("lint", ".", status=status)
+
     def test_a_draft_that_cannot_be_read_and_a_spare_override_hide_nothing(self):
         self.script('anim.Play("Bow");')
         self.asset("Assets/Levels/Park.unity", serialised(animator("Test"), behaviour("Hero")))
         self.asset("Assets/Levels/Draft.unity", POINTER)
         self.asset("Assets/Spare.overrideController", override("Spare", "Test", {}))
-        self.write("ProjectSettings/EditorBuildSettings.asset", "path: Assets/Levels/Park.unity\n")
+        self.write("ProjectSettings/EditorBuildSettings.asset",
+                   "  - enabled: 0\n    path: Assets/Levels/Draft.unity\n"
+                   "  - enabled: 1\n    path: Assets/Levels/Park.unity\n")
         self.assertEqual(self.rules(), ["never-set"])
         self.assertNotIn("not shown", self.notes)

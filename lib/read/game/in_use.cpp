@@ -16,12 +16,18 @@ std::string_view top_folder_of(std::string_view name) {
   return name.substr(0, name.find('/', name.find('/') + 1) + 1);
 }
 
+bool is_in_the_build(const GameFile& scene, std::string_view settings) {
+  const std::size_t entry = settings.find("path: " + scene.name);
+  return entry != std::string_view::npos &&
+         !trim(settings.substr(0, entry)).ends_with("enabled: 0");
+}
+
 bool is_named_as_a_demo(const GameFile& scene) {
   // A new project's scene has this name.
   const std::string name = replace_all(ascii_lower(scene.name), "assets/scenes/samplescene", "");
-  return std::ranges::any_of(std::array{"demo", "example", "sample"}, [&](const char* word) {
-    return name.find(word) != std::string::npos;
-  });
+  return std::ranges::any_of(
+      std::array{"demo", "example", "sample", "/test"},
+      [&](const char* word) { return name.find(word) != std::string::npos; });
 }
 
 struct ScenesOfTheGame {
@@ -39,7 +45,7 @@ ScenesOfTheGame scenes_of_the_game(const Survey& survey) {
   for (Vertex number = 0; number < std::ssize(survey.files); ++number) {
     const GameFile& file = survey.files[number];
     if (file.kind != GameFile::Kind::scene) continue;
-    if (settings.find("path: " + file.name) != std::string::npos) {
+    if (is_in_the_build(file, settings)) {
       built.push_back(number);
       folders.insert(top_folder_of(file.name));
     } else if (!is_named_as_a_demo(file)) {

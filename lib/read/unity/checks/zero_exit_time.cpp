@@ -9,12 +9,11 @@ namespace {
 constexpr Fixed kBriefLoop = kOne / 7;
 
 /// Otherwise it only ends an action or a pause, which is as well played to its end.
-bool begins_an_action(const Layer& layer, const State* source, const Transition& transition) {
-  if (source == &layer.states[layer.machines.front().default_state])
-    return !transition.conditions.empty() || source->motion->is_absent();
-  const bool is_resting = source == nullptr || source->motion->loops;
+bool begins_an_action(const Layer& layer, const State& source, const Transition& transition) {
+  if (&source == &layer.states[layer.machines.front().default_state])
+    return !transition.conditions.empty() || source.motion->is_absent();
   return std::ranges::any_of(transition.conditions, [&](const Condition& it) {
-    return it.on_trigger || (is_resting && it.op != Op::less && !it.holds(0));
+    return it.on_trigger || (source.motion->loops && it.op != Op::less && !it.holds(0));
   });
 }
 
@@ -35,8 +34,8 @@ void check_zero_exit_times(Layer& layer) {
               ? "to leave at once, untick Has Exit Time and add a condition that always holds; to "
                 "play the motion once, write 1"
               : "untick Has Exit Time, and it is taken as soon as its conditions hold");
-      const bool is_felt = source == nullptr || loop > kBriefLoop;
-      finding.is_minor = !is_felt || !begins_an_action(layer, source, transition);
+      finding.is_minor =
+          source == nullptr || loop <= kBriefLoop || !begins_an_action(layer, *source, transition);
       finding.yields_to = transition.span;
       layer.diagnostics.push_back(std::move(finding));
     }
