@@ -148,8 +148,8 @@ struct Phase {
   bool is_made_up = false;
   /// Its reader knows that entering it again shows nothing.
   bool shows_no_restart = false;
-  /// Code outside runs as it is entered, and may well end or want a restart.
-  bool has_behaviours = false;
+  /// Code outside may well end a restart in time, or want it.
+  bool may_bear_restarts = false;
   Span span;
   ScopeId scope = kSceneScope;
 

@@ -126,7 +126,8 @@ def main() -> None:
         rounds = [(measure(ANIMBUS, "lint", folder, "--format", "json", statuses=(0, 1)),
                    measure("grep", "-r", "SetTrigger", folder, statuses=(0, 1)))
                   for _ in range(ROUNDS)]
-        lint, grep = (min(calls, key=lambda it: it.wall_seconds) for calls in zip(*rounds))
+        lint, grep = (min((each[side] for each in rounds), key=lambda it: it.wall_seconds)
+                      for side in (0, 1))
         size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
         ratio = lint.wall_seconds / grep.wall_seconds
         print(f"{size / 1e6:.0f} MB; best of {ROUNDS}, by the clock and in CPU time")

@@ -204,6 +204,17 @@ class Parameters(ProjectTest):
         self.script('anim.Play("Bow"); anim.ResetTrigger("Greet"); Input.GetButton("Greet");')
         self.assertIn("waits for `Greet`", self.only("never-set")["message"])
 
+    def test_a_bool_that_a_script_clears_may_be_a_pulse(self):
+        self.clip("Roll", 1)
+        c = Controller(Rolling="bool")
+        c.state("Idle")
+        c.transition(c.base, c.state("Roll", m_Motion=external("Roll")), "Rolling", seconds=0.25,
+                     m_CanTransitionToSelf=1)
+        self.asset(FILE, c.text())
+        for value, rules in [("isRolling", ["self-retrigger"]), ("false", [])]:
+            self.script(f'anim.SetBool("Rolling", true); anim.SetBool("Rolling", {value});')
+            self.assertEqual(self.rules(), rules)
+
     def test_it_is_minor_if_a_name_cannot_be_traced(self):
         self.script('anim.Play("Bow"); anim.SetTrigger(table.text.Split()[1]);')
         self.assertEqual(self.rules(), [])

@@ -111,7 +111,7 @@ void report_retrigger(const Scene& scene, const Retrigger& retrigger, Findings& 
                                values.empty() ? "" : " while " + values,
                                road.fades() ? "plays on past its fade" : "finishes a loop"),
                    std::string(scene.origin->to_stop_restarts));
-  finding.is_minor = road.to_phase != kNone && scene.phases[road.to_phase].has_behaviours;
+  finding.is_minor = road.to_phase != kNone && scene.phases[road.to_phase].may_bear_restarts;
   for (const RoadId other : retrigger.roads) {
     if (scene.roads[other].span == road.span) continue;
     finding.notes.push_back(

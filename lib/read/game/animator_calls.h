@@ -32,6 +32,9 @@ struct AnimatorCall {
   /// It is made on an Animator, and with no test that the name exists.
   bool is_sure = false;
   csharp::Strings names;
+
+  /// As `SetBool(name, false)` does.
+  bool clears() const { return script->word((*script)[at + 1].partner - 1) == "false"; }
 };
 
 /// A quick look.

@@ -92,6 +92,10 @@ bool Game::resets(std::string_view trigger) const {
   return has_use(trigger, [](const NameUse& it) { return it.method->role == Role::resets; });
 }
 
+bool Game::clears(std::string_view flag) const {
+  return has_use(flag, [](const NameUse& it) { return it.clears; });
+}
+
 bool Game::may_play(std::string_view state) const {
   return is_loose(state, survey_->plays_own_names) ||
          (survey_->plays_from_data && !unread_.empty()) ||

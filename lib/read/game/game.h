@@ -24,9 +24,10 @@ class Game {
 
   const Survey& survey() const { return *survey_; }
 
-  /// Each takes a name as Unity has it. These two hold if the text shows it.
+  /// Each takes a name as Unity has it. These three hold if the text shows it.
   bool plays(std::string_view state) const;
   bool resets(std::string_view trigger) const;
+  bool clears(std::string_view flag) const;
   /// These hold unless the text rules it out.
   bool may_play(std::string_view state) const;
   bool may_set(std::string_view parameter) const;

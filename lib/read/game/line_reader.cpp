@@ -15,7 +15,9 @@ std::string& block_of_thread() {
 }  // namespace
 
 LineReader::LineReader(const std::string& path)
-    : file_(path, std::ios::binary), block_(block_of_thread()), rest_(block_.data(), 0) {
+    : file_(path, std::ios::binary),
+      block_(block_of_thread()),
+      rest_(std::string_view(block_).substr(0, 0)) {
   count_as_input(path);
 }
 

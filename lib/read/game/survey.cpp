@@ -216,7 +216,7 @@ class Surveyor {
       add_once(survey_.sources, value.script->source());
       survey_.uses.push_back({value.text, call.method,
                               is_sure && !given_in_data_.contains(value.default_of), file, span,
-                              nullptr, is_direct ? "" : place_of(call)});
+                              nullptr, is_direct ? "" : place_of(call), call.clears()});
       // What is only read through a constant may well be set by a way that is not followed.
       const Role role = call.method->role;
       const bool is_settled =

@@ -55,6 +55,8 @@ struct NameUse {
   const WrittenValue* value = nullptr;
   /// "Assets/Hero.cs:12", unless that is the same line.
   std::string call;
+  /// The value that it is given is `false`, as written.
+  bool clears = false;
 
   std::uint64_t offset() const { return value != nullptr ? value->offset : span.begin; }
 };

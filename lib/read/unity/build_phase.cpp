@@ -26,7 +26,7 @@ Phase build_phase(const State& state, SceneDraft& draft) {
   Phase phase{.play = {.is_assumed = motion.guesses != 0, .span = state.span},
               .hooks = {.on_first_frame = build_drives(state.drives, draft.scene)},
               .shows_no_restart = state.shows_no_restart,
-              .has_behaviours = state.has_behaviours,
+              .may_bear_restarts = state.has_behaviours || state.is_pulsed,
               .span = state.span};
   draft.budget.spend(state.drives.size() + (motion.varies ? motion.terms : 0));
   if (motion.varies) {

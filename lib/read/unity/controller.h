@@ -148,6 +148,8 @@ struct State {
   bool has_behaviours = false;
   /// Its pose does not move, and entering it again does nothing new.
   bool shows_no_restart = false;
+  /// A script may clear the Bool that leads here before the fade is over.
+  bool is_pulsed = false;
   bool writes_defaults = true;
   std::vector<UnfoundMotion> unfound_motions;
   ByName by_name = ByName::never;

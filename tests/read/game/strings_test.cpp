@@ -140,10 +140,10 @@ TEST(CsharpStrings, ValuesThatLeadToEachOtherEnd) {
 }
 
 TEST(CsharpStrings, ANameThatAllScriptsShareIsLookedUpOnce) {
-  std::vector<std::string> texts;
-  for (int i = 0; i < 1000; ++i) {
-    texts.push_back("class A" + std::to_string(i) + R"( { string s = "a"; void Show(string t) {
-                       Use(t); } void F() { Show(s); any.Show("no"); any.s = "no"; } })");
+  std::vector<std::string> texts(1000);
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    texts[i] = "class A" + std::to_string(i) + R"( { string s = "a"; void Show(string t) {
+                       Use(t); } void F() { Show(s); any.Show("no"); any.s = "no"; } })";
   }
   EXPECT_EQ(used_in(texts), std::vector<std::string>(texts.size(), "a"));
 }

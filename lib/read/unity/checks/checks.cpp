@@ -23,6 +23,19 @@ void mark_played_states(Layer& layer, const Game& game) {
   }
 }
 
+/// A Bool for a clip that loops is held, and one that is never cleared is too.
+void mark_pulsed_states(Layer& layer, const std::vector<Parameter>& parameters, const Game& game) {
+  const auto is_cleared = [&](const Condition& it) {
+    return !it.holds(0) && game.clears(parameters[it.parameter].written);
+  };
+  for (const Transition& transition : layer.any_state) {
+    if (transition.to.kind != Destination::Kind::state || !transition.has_duration()) continue;
+    State& target = layer.states[transition.to.index];
+    const bool may_loop = target.motion->loops && target.motion->guesses == 0;
+    target.is_pulsed |= !may_loop && std::ranges::any_of(transition.conditions, is_cleared);
+  }
+}
+
 }  // namespace
 
 bool is_for_vrchat(const Controller& controller, const Game* game) {
@@ -35,7 +48,10 @@ void check_for_lint(Controller& controller, const Game* game, SizeLimit& budget)
   check_late_triggers(controller, game);
   check_write_defaults(controller, game);
   if (game == nullptr) return;
-  for (Layer& layer : controller.layers) mark_played_states(layer, *game);
+  for (Layer& layer : controller.layers) {
+    mark_played_states(layer, *game);
+    mark_pulsed_states(layer, controller.parameters, *game);
+  }
   check_setters(controller, *game);
   check_lost_motions(controller, *game);
 }
