@@ -83,6 +83,10 @@ const Script& Codebase::script(std::size_t number) {
   return *scripts_[number];
 }
 
+std::vector<std::shared_ptr<const Source>> Codebase::sources() const {
+  return transformed(numbers_, [](const auto& it) { return it.first->source(); });
+}
+
 std::vector<std::size_t> Codebase::scripts_with(std::string_view word) const {
   const Hash hash = hash_of(word);
   std::vector<std::size_t> found;

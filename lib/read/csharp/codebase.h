@@ -48,6 +48,8 @@ class Codebase {
 
   const Script& script(std::size_t number);
   std::size_t number_of(const Script& script) const { return numbers_.at(&script); }
+  /// Of the scripts that questions have led to.
+  std::vector<std::shared_ptr<const Source>> sources() const;
   /// The scripts that hold the word.
   std::vector<std::size_t> scripts_with(std::string_view word) const;
   /// The scripts that declare a type whose name stands in this one.

@@ -85,6 +85,10 @@ const AnimatorMethod* animator_method(std::string_view name) {
   return found != kAnimatorMethods.end() ? found : nullptr;
 }
 
+std::string file_and_line(const Span& span) {
+  return std::string(span.file()) + ":" + std::to_string(span.start().line);
+}
+
 bool may_call_an_animator(const Script& script) {
   for (Index at = 0; at < script.size(); ++at) {
     if (method_called_at(script, at) != nullptr && script.symbol(at + 2) != ')') return true;

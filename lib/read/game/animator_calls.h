@@ -33,9 +33,17 @@ struct AnimatorCall {
   bool is_sure = false;
   csharp::Strings names;
 
+  Span span() const { return script->span_of({at, at + 1}); }
+  /// The value is written as its argument.
+  bool holds(const csharp::StringValue& value) const {
+    return value.script == script && value.place.begin == at + 2;
+  }
   /// As `SetBool(name, false)` does.
   bool clears() const { return script->word((*script)[at + 1].partner - 1) == "false"; }
 };
+
+/// "Assets/Hero.cs:12".
+std::string file_and_line(const Span& span);
 
 /// A quick look.
 bool may_call_an_animator(const csharp::Script& script);

@@ -44,7 +44,7 @@ void add_lost_controllers(const Game& game, std::vector<PlacedFault>& faults) {
           (is_scripted && !has_script_that(&GameFile::drives_animators, survey, file));
       if (all.size() > 1)
         finding.notes.push_back({counted(all.size(), "Animator") + " in this file have it"});
-      faults.push_back({{std::move(finding)}, number, all.front()});
+      faults.push_back({{std::move(finding)}, {number, all.front()->offset}});
     }
   }
 }
@@ -53,7 +53,7 @@ void add_lost_controllers(const Game& game, std::vector<PlacedFault>& faults) {
 std::shared_ptr<const Source> place_in_data(const std::string& path, const std::string& name,
                                             const std::vector<PlacedFault*>& faults) {
   const std::vector<LineOfFile> lines =
-      lines_at(path, transformed(faults, [](const PlacedFault* it) { return it->value->offset; }));
+      lines_at(path, transformed(faults, [](const PlacedFault* it) { return it->place.offset; }));
   std::string text;
   std::uint32_t number = 0;
   for (std::size_t i = 0; i < lines.size(); ++i) {
@@ -69,9 +69,7 @@ std::shared_ptr<const Source> place_in_data(const std::string& path, const std::
 
 FileFaults in_one_file(const std::string& path, const std::string& name,
                        std::vector<PlacedFault*>& faults) {
-  std::ranges::stable_sort(faults, {}, [](const PlacedFault* it) -> std::uint64_t {
-    return it->value != nullptr ? it->value->offset : it->diagnostic.span.begin;
-  });
+  std::ranges::stable_sort(faults, {}, [](const PlacedFault* it) { return it->place; });
   const Source* script = faults.front()->diagnostic.span.source;
   FileFaults file{script != nullptr ? std::make_shared<const Source>(script->renamed(name))
                                     : place_in_data(path, name, faults)};
@@ -92,14 +90,14 @@ std::vector<FileFaults> faults_outside_controllers(const Game& game, const std::
   add_lost_controllers(game, faults);
   std::map<std::string, std::vector<PlacedFault*>> by_path;
   for (PlacedFault& fault : faults) {
-    const GameFile& file = survey.files[fault.file];
+    const GameFile& file = survey.files[fault.place.file];
     if (!file.name.starts_with("Library/")) by_path[file.path].push_back(&fault);
   }
   std::vector<FileFaults> files;
   files.reserve(by_path.size());
   for (auto& [path, own] : by_path) {
     files.push_back(in_one_file(path, path_like(path, model), own));
-    files.back().is_in_use = survey.files[own.front()->file].is_in_use;
+    files.back().is_in_use = survey.files[own.front()->place.file].is_in_use;
   }
   return files;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "base/text.h"
 #include "read/game/survey.h"
@@ -44,8 +45,10 @@ Game::Game(const Root& root, unsigned jobs)
       unread_(survey_->links),
       is_for_vrchat_(survey_->packages.has_vrchat) {
   append(unread_, survey_->packages.absent_folders);
+  std::set<std::tuple<std::string_view, const AnimatorMethod*, bool, bool>> seen;
   for (std::size_t i = 0; i < survey_->uses.size(); ++i) {
     const NameUse& use = survey_->uses[i];
+    if (!seen.emplace(use.name, use.method, use.is_sure, use.clears).second) continue;
     const std::string_view name = short_name_of(use);
     if (!contains(name, csharp::kUnknownPart)) {
       exact_.emplace(ascii_lower(name), i);
@@ -132,8 +135,9 @@ std::string Game::near_miss(std::string_view name, bool is_state) const {
   for (auto [it, end] = exact_.equal_range(ascii_lower(name)); it != end; ++it) {
     const NameUse& use = survey_->uses[it->second];
     if (use.method->role != (is_state ? Role::plays : Role::sets) || is_named(use, name)) continue;
-    return fmt::format("{} {} {}, and letter case counts", survey_->files[use.file].name,
-                       is_state ? "plays" : "sets", ticked(use.name));
+    return fmt::format("{} {} {}, and letter case counts",
+                       survey_->files[use.places.front().file].name, is_state ? "plays" : "sets",
+                       ticked(use.name));
   }
   return {};
 }
@@ -151,7 +155,7 @@ std::string Game::why_unnamed(std::string_view name, bool is_state) const {
 
 std::string Game::untraced_call(std::string_view method) const {
   for (auto [it, end] = survey_->untraced.equal_range(method); it != end; ++it) {
-    if (survey_->files[it->second.first].is_in_use) return it->second.second;
+    if (survey_->files[it->second.first].is_in_use) return file_and_line(it->second.second);
   }
   return {};
 }

@@ -60,7 +60,8 @@ class Game {
   std::size_t number_of(const std::string& path) const;
 
   std::unique_ptr<const Survey> survey_;
-  /// Indices of the survey's uses: by their name in lower case, and those with unknown parts.
+  /// Indices of the survey's uses, one of each sort: by their name in lower case, and those with
+  /// unknown parts.
   std::multimap<std::string, std::size_t> exact_;
   std::vector<std::size_t> patterns_;
   std::map<std::string_view, std::size_t> by_path_;

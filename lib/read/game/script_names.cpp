@@ -87,11 +87,22 @@ class NameChecker {
 
  private:
   void check(const NameUse& use) {
-    const std::pair place(use.file, use.offset());
-    if (!use.is_sure || names_nothing_of_a_controller(use.name) ||
-        is_outside_the_game(survey_.files[use.file]) || reported_.contains(place))
-      return;
-    const std::size_t before = faults_.size();
+    if (!use.is_sure || names_nothing_of_a_controller(use.name) || is_plainly_right(use)) return;
+    for (const NamePlace& place : use.places) {
+      if (is_outside_the_game(survey_.files[place.file]) || reported_.contains(place)) continue;
+      place_ = place;
+      check_in_place(use);
+    }
+  }
+
+  /// A name in data can have many places, and most are right in all.
+  bool is_plainly_right(const NameUse& use) {
+    const auto& kind = use.method->kind;
+    return (kind ? by_kind_[*kind] : states_).contains(use.name) &&
+           spellings_of(use.name, kind ? parameters_ : states_).size() == 1;
+  }
+
+  void check_in_place(const NameUse& use) {
     if (use.method->kind) {
       check_parameter(use, *use.method->kind);
     } else if (use.method->role == Role::hashes) {
@@ -99,7 +110,6 @@ class NameChecker {
     } else {
       check_state(use);
     }
-    if (faults_.size() > before) reported_.insert(place);
   }
 
   Diagnostic& report(const NameUse& use, std::string message, std::string help,
@@ -109,10 +119,12 @@ class NameChecker {
                        .span = use.span,
                        .message = std::move(message),
                        .help = std::move(help)};
-    if (!use.call.empty())
-      finding.notes.push_back({fmt::format("it goes to `{}` at {}", use.method->name, use.call)});
+    if (use.call.source != nullptr)
+      finding.notes.push_back(
+          {fmt::format("it goes to `{}` at {}", use.method->name, file_and_line(use.call))});
     const auto paths = transformed(controllers, [](const GameFile* it) { return it->path; });
-    faults_.push_back({{std::move(finding), paths}, use.file, use.value});
+    faults_.push_back({{std::move(finding), paths}, place_});
+    reported_.insert(place_);
     return faults_.back().diagnostic;
   }
 
@@ -205,7 +217,7 @@ class NameChecker {
     for (const std::string_view other : spellings_of(use.name, names)) {
       if (use.method->kind ? game_.may_set(other) : game_.may_play(other)) continue;
       for (const GameFile* controller : names.at(other)) {
-        const GameFile* tie = find_tie(survey_.files[use.file], *controller, exact->second);
+        const GameFile* tie = find_tie(survey_.files[place_.file], *controller, exact->second);
         if (tie == nullptr) continue;
         suggest(use, fmt::format("{} has no {} {}", files_of({controller}), what, shown(use.name)),
                 other, {controller});
@@ -245,7 +257,8 @@ class NameChecker {
   bool has_unread_controller_ = false;
   /// One may be in an absent folder, or an Animator has one that may be in an absent package.
   bool lacks_a_controller_ = !survey_.packages.absent_folders.empty();
-  std::set<std::pair<std::size_t, std::uint64_t>> reported_;
+  NamePlace place_;
+  std::set<NamePlace> reported_;
   std::vector<PlacedFault> faults_;
 };
 

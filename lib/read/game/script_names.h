@@ -3,15 +3,13 @@
 #include <vector>
 
 #include "read/game/faults.h"
-#include "read/game/serialised.h"
+#include "read/game/name_uses.h"
 
 namespace animbus::unity {
 
 struct PlacedFault : FileFaults::Fault {
-  /// Among the survey's.
-  std::size_t file = 0;
-  /// Null in a script, where the diagnostic has a span.
-  const WrittenValue* value = nullptr;
+  /// Only in a script does the diagnostic have a span yet.
+  NamePlace place;
 };
 
 /// The rule `script-name`: one finding for each place where a wrong name is written.

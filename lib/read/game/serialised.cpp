@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/sort/spreadsort/integer_sort.hpp>
 #include <charconv>
-#include <unordered_set>
 #include <utility>
 
 #include "base/text.h"
@@ -52,8 +52,8 @@ bool is_no_name(std::string_view key) {
 
 class SerialisedScanner {
  public:
-  SerialisedScanner(const std::string& path, const FieldNames& wanted)
-      : lines_(path), wanted_(wanted) {}
+  SerialisedScanner(const std::string& path, const FieldNames& wanted, FieldValues& values)
+      : lines_(path), wanted_(wanted), values_(values) {}
 
   Serialised run() {
     std::optional<std::string_view> line = lines_.next();
@@ -67,10 +67,13 @@ class SerialisedScanner {
       if (read_ == nullptr) lines_.skip_to_line_with('!');
     }
     found_.is_unreadable = lines_.has_failed();
-    for (auto* list : {&found_.strings, &found_.object_names, &found_.references}) {
-      sort_unique(*list);
-      list->shrink_to_fit();
-    }
+    for (auto* list : {&found_.strings, &found_.object_names, &found_.references})
+      sort_digests(*list);
+    std::ranges::sort(found_.values);
+    const auto repeats =
+        std::ranges::unique(found_.values, {}, [](const auto& it) { return it.first; });
+    found_.values.erase(repeats.begin(), repeats.end());
+    found_.values.shrink_to_fit();
     return std::move(found_);
   }
 
@@ -211,17 +214,19 @@ class SerialisedScanner {
     add_name(text, key == "m_Name" ? found_.object_names : found_.strings);
     const bool may_go_on = line_size_ >= kFoldingColumn;
     if ((is_argument || wanted_.contains(key)) && !text.empty() && !may_go_on) {
-      const std::string field(is_argument ? method_ : key);
-      if (kept_.insert(script_ ^ digest_of(field + ": " + text)).second)
-        found_.values.push_back({written(value, text), field, is_argument, script_, is_nested_});
+      const std::string_view field = is_argument ? method_ : key;
+      const Digest id =
+          (script_ * 31 + digest_of(field)) * 31 + digest_of(text) + (is_nested_ ? 1 : 0);
+      if (!values_.contains(id))
+        values_[id] = {text, std::string(field), is_argument, is_nested_, script_};
+      found_.values.emplace_back(id, lines_.offset_of(value));
     }
   }
 
   LineReader lines_;
   const FieldNames& wanted_;
+  FieldValues& values_;
   Serialised found_;
-  /// The first of each script, field and text speaks for the others.
-  std::unordered_set<Digest> kept_;
   std::size_t line_size_ = 0;
   /// These are about the object at hand.
   ClassId type_ = ClassId::clip;
@@ -238,6 +243,12 @@ class SerialisedScanner {
 
 }  // namespace
 
+void sort_digests(std::vector<Digest>& digests) {
+  boost::sort::spreadsort::integer_sort(digests.begin(), digests.end());
+  digests.erase(std::ranges::unique(digests).begin(), digests.end());
+  digests.shrink_to_fit();
+}
+
 void add_name(std::string_view text, std::vector<Digest>& names) {
   if (text.empty() || text.size() > kLongestName) return;
   names.push_back(digest_of(text));
@@ -245,8 +256,8 @@ void add_name(std::string_view text, std::vector<Digest>& names) {
     names.push_back(digest_of(text.substr(dot + 1)));
 }
 
-Serialised scan_serialised(const std::string& path, const FieldNames& wanted) {
-  return SerialisedScanner(path, wanted).run();
+Serialised scan_serialised(const std::string& path, const FieldNames& wanted, FieldValues& values) {
+  return SerialisedScanner(path, wanted, values).run();
 }
 
 Serialised scan_quoted(const std::string& path) {
@@ -255,8 +266,7 @@ Serialised scan_quoted(const std::string& path) {
   while (const std::optional<std::string_view> line = lines.next()) {
     for (const char quote : {'"', '\''}) add_quoted(*line, quote, found.strings);
   }
-  sort_unique(found.strings);
-  found.strings.shrink_to_fit();
+  sort_digests(found.strings);
   return found;
 }
 

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <set>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "read/unity/controller.h"
@@ -19,6 +19,9 @@ namespace animbus::unity {
 using Digest = std::uint64_t;
 inline Digest digest_of(std::string_view text) { return std::hash<std::string_view>()(text); }
 
+/// Drops repeats, too.
+void sort_digests(std::vector<Digest>& digests);
+
 /// A value that a finding may point at.
 struct WrittenValue {
   std::string text;
@@ -26,15 +29,20 @@ struct WrittenValue {
   std::uint64_t offset = 0;
 };
 
-struct FieldValue : WrittenValue {
+/// What a serialised field holds, or an event hands to an Animator.
+struct FieldValue {
+  std::string text;
   /// For the argument of an event: the Animator's method.
   std::string field;
   bool is_argument = false;
-  /// The GUID of its script; 0 where a prefab's value is overridden.
-  Digest script = 0;
   /// It is in an object that a field holds.
   bool is_nested = false;
+  /// The GUID of its script; 0 where a prefab's value is overridden.
+  Digest script = 0;
 };
+
+/// Each once, however many files have it.
+using FieldValues = std::unordered_map<Digest, FieldValue>;
 
 /// Of all the controllers in a file, with those objects that no layer leads to.
 struct ControllerNames {
@@ -57,7 +65,8 @@ struct Serialised {
   std::vector<Digest> strings;
   std::vector<Digest> object_names;
   std::vector<Digest> references;
-  std::vector<FieldValue> values;
+  /// The key of each among the `FieldValues`, and the offset at which it first stands.
+  std::vector<std::pair<Digest, std::uint64_t>> values;
   /// The GUIDs of its Animators' controllers.
   std::vector<WrittenValue> animators;
   ControllerNames names;
@@ -65,8 +74,8 @@ struct Serialised {
 
 using FieldNames = std::set<std::string, std::less<>>;
 
-/// Keeps the `values` of the fields that are `wanted`.
-Serialised scan_serialised(const std::string& path, const FieldNames& wanted);
+/// Adds to `values` those of the fields that are `wanted`.
+Serialised scan_serialised(const std::string& path, const FieldNames& wanted, FieldValues& values);
 
 /// For JSON and scripting languages: whatever stands in quotes.
 Serialised scan_quoted(const std::string& path);

@@ -1,7 +1,5 @@
 #include "read/game/survey.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <map>
@@ -37,12 +35,6 @@ std::optional<FileKind> kind_of_file(std::string_view name) {
   return found != kByExtension.end() ? std::optional(found->second) : std::nullopt;
 }
 
-/// A field whose value a call hands to an Animator.
-struct FollowedField {
-  const AnimatorCall* call = nullptr;
-  csharp::SerialisedField source;
-};
-
 class Surveyor {
  public:
   Surveyor(const Root& root, unsigned jobs) : jobs_(jobs) { survey_.root = root; }
@@ -51,9 +43,11 @@ class Surveyor {
     survey_.packages = packages_of(survey_.root);
     list_files();
     read_scripts();
-    read_data();
-    for (std::size_t i = 0; i < survey_.files.size(); ++i) add_uses_in_data(i);
-    for (const AnimatorCall& call : calls_) add_uses_in_scripts(call);
+    UseFinder uses(code(), calls_);
+    add_values(read_data(uses.fields()), uses);
+    survey_.uses = uses.take();
+    survey_.sources = code().sources();
+    for (const AnimatorCall& call : calls_) note_call(call);
     gather_names();
     mark_unused_files(survey_);
     return std::move(survey_);
@@ -65,6 +59,8 @@ class Surveyor {
     std::vector<Digest> strings;
     std::vector<Digest> own_names;
     bool may_call = false;
+    /// The strings whose way is known, by token.
+    std::set<csharp::Index> followed;
   };
 
   std::string name_of(const std::string& path) const {
@@ -109,19 +105,6 @@ class Surveyor {
       if (glances_[number].may_call)
         append(calls_, animator_calls_in(code().script(number), code(), strings));
     }
-    for (const AnimatorCall& call : calls_) {
-      survey_.files[code().number_of(*call.script)].drives_animators = true;
-      const Role role = call.method->role;
-      const bool plays = role == Role::plays;
-      survey_.sets_own_names |= call.names.may_be_a_name && role == Role::sets;
-      survey_.plays_own_names |= call.names.may_be_a_name && plays;
-      survey_.plays_from_data |= !call.names.fields.empty() && plays;
-      if (call.names.is_untraced() && !call.names.may_be_a_name)
-        survey_.untraced.emplace(call.method->name,
-                                 std::pair(code().number_of(*call.script), place_of(call)));
-      for (const csharp::SerialisedField& each : call.names.fields)
-        fields_[std::string(each.field->name)][each.field.owner()->name].push_back({&call, each});
-    }
   }
 
   csharp::Codebase& code() { return code_.value(); }
@@ -143,88 +126,69 @@ class Surveyor {
     return glance;
   }
 
-  void read_data() {
-    FieldNames wanted;
-    for (const auto& entry : fields_) wanted.insert(entry.first);
-    parallel_for(survey_.files.size(), jobs_, [&](std::uint64_t number, unsigned) {
+  FieldValues read_data(const FieldNames& wanted) {
+    std::vector<FieldValues> values(jobs_);
+    parallel_for(survey_.files.size(), jobs_, [&](std::uint64_t number, unsigned worker) {
       GameFile& file = survey_.files[number];
       const Meta meta = read_meta(file.path + ".meta");
       file.guid = meta.guid.empty() ? 0 : digest_of(meta.guid);
       file.is_loadable = meta.is_in_a_bundle || file.name.find("Resources/") != std::string::npos ||
                          file.name.find("AddressableAssetsData/") != std::string::npos;
       if (file.kind == FileKind::script) return;
-      file.contents = file.kind == FileKind::quoted ? scan_quoted(file.path)
-                                                    : scan_serialised(file.path, wanted);
+      file.contents = file.kind == FileKind::quoted
+                          ? scan_quoted(file.path)
+                          : scan_serialised(file.path, wanted, values[worker]);
     });
     for (std::size_t number = 0; number < survey_.files.size(); ++number) {
       if (survey_.files[number].guid != 0)
         survey_.by_guid.emplace(survey_.files[number].guid, number);
     }
+    FieldValues all;
+    for (FieldValues& part : values) all.merge(part);
+    return all;
   }
 
-  static std::string place_of(const AnimatorCall& call) {
-    const Span span = call.script->span_of({call.at, call.at + 1});
-    return fmt::format("{}:{}", span.file(), span.start().line);
-  }
-
-  /// Those that the value belongs to, and not others of the same name.
-  std::vector<FollowedField> fields_of(const FieldValue& value) {
-    const auto script = survey_.by_guid.find(value.script);
-    if (value.script != 0 && (script == survey_.by_guid.end() || script->second >= glances_.size()))
-      return {};
-    const auto& by_type = fields_.at(value.field);
-    if (code().scripts_declaring(value.field) == 1 && code().members_named(value.field).size() == 1)
-      return by_type.begin()->second;
-    std::vector<FollowedField> found;
-    // The type of a nested value is not written.
-    if (value.script == 0 || value.is_nested) return found;
-    for (const std::string_view type : code().types_in(script->second)) {
-      for (const std::string_view owner : code().lineage(type)) {
-        if (by_type.contains(owner)) append(found, by_type.at(owner));
+  void add_values(const FieldValues& values, UseFinder& uses) {
+    // In the order in which they are first met, whichever thread met them.
+    std::vector<Digest> order;
+    std::unordered_map<Digest, std::vector<NamePlace>> places;
+    for (std::size_t file = 0; file < survey_.files.size(); ++file) {
+      for (const auto& [id, offset] : std::exchange(survey_.files[file].contents.values, {})) {
+        std::vector<NamePlace>& own = places[id];
+        if (own.empty()) order.push_back(id);
+        own.push_back({file, offset});
       }
     }
-    return found;
-  }
-
-  void add_uses_in_data(std::size_t file) {
-    for (const FieldValue& value : survey_.files[file].contents.values) {
-      if (value.is_argument) {
-        if (const AnimatorMethod* method = animator_method(value.field))
-          survey_.uses.push_back({value.text, method, true, file, {}, &value});
-        continue;
+    for (const Digest id : order) {
+      const FieldValue& value = values.at(id);
+      const auto script = survey_.by_guid.find(value.script);
+      if (value.script == 0 || value.is_argument) {
+        uses.add_value(value, UseFinder::kNoScript, std::exchange(places[id], {}));
+      } else if (script != survey_.by_guid.end() && script->second < glances_.size()) {
+        uses.add_value(value, script->second, std::exchange(places[id], {}));
       }
-      // Many calls may take one field, and one of each method speaks for the rest.
-      std::map<const AnimatorMethod*, NameUse> by_method;
-      for (const auto& [call, source] : fields_of(value)) {
-        if (value.script != 0) given_in_data_.insert(source.field.declaration);
-        NameUse& use = by_method[call->method];
-        const bool is_sure = call->is_sure && source.is_sure;
-        if (use.method == nullptr || (is_sure && !use.is_sure))
-          use = {value.text, call->method, is_sure, file, {}, &value, place_of(*call)};
-      }
-      for (auto& entry : by_method) survey_.uses.push_back(std::move(entry.second));
     }
   }
 
-  void add_uses_in_scripts(const AnimatorCall& call) {
+  void note_call(const AnimatorCall& call) {
+    const std::size_t caller = code().number_of(*call.script);
+    survey_.files[caller].drives_animators = true;
+    const Role role = call.method->role;
+    survey_.sets_own_names |= call.names.may_be_a_name && role == Role::sets;
+    survey_.plays_own_names |= call.names.may_be_a_name && role == Role::plays;
+    survey_.plays_from_data |= !call.names.fields.empty() && role == Role::plays;
+    if (call.names.is_untraced() && !call.names.may_be_a_name)
+      survey_.untraced.emplace(call.method->name, std::pair(caller, call.span()));
     for (const csharp::StringValue& value : call.names.values) {
-      if (value.script == nullptr) continue;
-      const std::size_t file = code().number_of(*value.script);
-      const Span span = value.script->span_of(value.place);
-      const bool is_direct = value.script == call.script && value.place.begin == call.at + 2;
-      const bool is_sure = call.is_sure && value.is_sure;
-      add_once(survey_.sources, value.script->source());
-      survey_.uses.push_back({value.text, call.method,
-                              is_sure && !given_in_data_.contains(value.default_of), file, span,
-                              nullptr, is_direct ? "" : place_of(call), call.clears()});
       // What is only read through a constant may well be set by a way that is not followed.
-      const Role role = call.method->role;
       const bool is_settled =
-          role == Role::sets || role == Role::plays || (is_direct && role != Role::hashes);
-      const bool is_literal =
-          value.place.size() == 1 && (*value.script)[value.place.begin].is_string();
-      if (is_sure && is_settled && is_literal && followed_.emplace(file, value.place.begin).second)
-        forget_string(value.text, glances_[file].strings);
+          role == Role::sets || role == Role::plays || (call.holds(value) && role != Role::hashes);
+      if (!call.is_sure || !value.is_sure || !is_settled || value.place.size() != 1 ||
+          !(*value.script)[value.place.begin].is_string())
+        continue;
+      Glance& glance = glances_[code().number_of(*value.script)];
+      if (glance.followed.insert(value.place.begin).second)
+        forget_string(value.text, glance.strings);
     }
   }
 
@@ -243,8 +207,9 @@ class Surveyor {
       append(survey_.own_names, std::exchange(file.contents.object_names, {}));
       sort_unique(file.contents.names.read);
     }
-    sort_unique(survey_.loose_strings);
-    sort_unique(survey_.own_names);
+    if (!survey_.sets_own_names && !survey_.plays_own_names) survey_.own_names = {};
+    sort_digests(survey_.loose_strings);
+    sort_digests(survey_.own_names);
   }
 
   unsigned jobs_;
@@ -252,12 +217,6 @@ class Surveyor {
   std::vector<Glance> glances_;
   std::optional<csharp::Codebase> code_;
   std::vector<AnimatorCall> calls_;
-  /// By their names, and those of their types.
-  std::map<std::string, std::map<std::string_view, std::vector<FollowedField>>> fields_;
-  /// Their first values in the scripts are no longer used.
-  std::set<const Declaration*> given_in_data_;
-  /// The strings whose way is known, by script and token.
-  std::set<std::pair<std::size_t, csharp::Index>> followed_;
 };
 
 }  // namespace

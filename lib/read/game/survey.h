@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/source.h"
-#include "read/game/animator_calls.h"
+#include "read/game/name_uses.h"
 #include "read/game/packages.h"
 #include "read/game/serialised.h"
 #include "read/unity/root.h"
@@ -42,25 +42,6 @@ struct GameFile {
   bool hides_names() const;
 };
 
-/// A name on its way to an Animator.
-struct NameUse {
-  /// It may have unknown parts.
-  std::string name;
-  const AnimatorMethod* method = nullptr;
-  /// It does get there, as far as the text shows.
-  bool is_sure = false;
-  /// Where it is written: at `span` in a script, or else as `value`.
-  std::size_t file = 0;
-  Span span;
-  const WrittenValue* value = nullptr;
-  /// "Assets/Hero.cs:12", unless that is the same line.
-  std::string call;
-  /// The value that it is given is `false`, as written.
-  bool clears = false;
-
-  std::uint64_t offset() const { return value != nullptr ? value->offset : span.begin; }
-};
-
 struct Survey {
   Root root;
   Packages packages;
@@ -78,7 +59,7 @@ struct Survey {
   bool sets_own_names = false;
   bool plays_own_names = false;
   /// For each method: the script and the place of the calls whose names were not traced.
-  std::multimap<std::string_view, std::pair<std::size_t, std::string>> untraced;
+  std::multimap<std::string_view, std::pair<std::size_t, Span>> untraced;
   /// A state's name is read from data.
   bool plays_from_data = false;
   /// Keeps alive what `uses` point into.
