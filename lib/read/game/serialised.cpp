@@ -69,11 +69,11 @@ class SerialisedScanner {
     found_.is_unreadable = lines_.has_failed();
     for (auto* list : {&found_.strings, &found_.object_names, &found_.references})
       sort_digests(*list);
-    std::ranges::sort(found_.values);
-    const auto repeats =
-        std::ranges::unique(found_.values, {}, [](const auto& it) { return it.first; });
-    found_.values.erase(repeats.begin(), repeats.end());
-    found_.values.shrink_to_fit();
+    auto& values = found_.values;
+    std::ranges::sort(values);
+    const auto are_same = [](const auto& a, const auto& b) { return a.first == b.first; };
+    values.erase(std::unique(values.begin(), values.end(), are_same), values.end());
+    values.shrink_to_fit();
     return std::move(found_);
   }
 
@@ -245,7 +245,7 @@ class SerialisedScanner {
 
 void sort_digests(std::vector<Digest>& digests) {
   boost::sort::spreadsort::integer_sort(digests.begin(), digests.end());
-  digests.erase(std::ranges::unique(digests).begin(), digests.end());
+  digests.erase(std::unique(digests.begin(), digests.end()), digests.end());
   digests.shrink_to_fit();
 }
 
