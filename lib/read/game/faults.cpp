@@ -69,7 +69,7 @@ std::shared_ptr<const Source> place_in_data(const std::string& path, const std::
 
 FileFaults in_one_file(const std::string& path, const std::string& name,
                        std::vector<PlacedFault*>& faults) {
-  std::ranges::stable_sort(faults, {}, [](const PlacedFault* it) { return it->place; });
+  std::ranges::stable_sort(faults, {}, [](const PlacedFault* it) { return it->place.offset; });
   const Source* script = faults.front()->diagnostic.span.source;
   FileFaults file{script != nullptr ? std::make_shared<const Source>(script->renamed(name))
                                     : place_in_data(path, name, faults)};

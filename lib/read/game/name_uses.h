@@ -17,7 +17,9 @@ struct NamePlace {
   std::size_t file = 0;
   std::uint64_t offset = 0;
 
-  auto operator<=>(const NamePlace&) const = default;
+  bool operator<(const NamePlace& other) const {
+    return file != other.file ? file < other.file : offset < other.offset;
+  }
 };
 
 /// A name on its way to an Animator.
