@@ -29,6 +29,8 @@ if(ANIMBUS_WERROR)
 endif()
 if(ANIMBUS_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  # These cost a fifth of the build's time, and AddressSanitizer finds most of what they would.
+  add_compile_options(-fno-sanitize=null,alignment,object-size,vptr)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

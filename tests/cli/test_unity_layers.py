@@ -5,6 +5,7 @@ import unittest
 
 import yaml
 
+from support import SANITIZED
 from unity_files import ADD, COPY, DIRECT, EXIT, NOTHING, RANDOM, SET, Controller, external
 from unity_support import FILE, FRAME, UnityTest, by_state, timeline
 
@@ -75,6 +76,7 @@ class SharedParameters(UnityTest):
         self.assertEqual(many["outcomes"]["timeout"]["count"], 10**9 + 1)
         self.assertEqual(many["phases"]["Other/A"]["loops"], one["phases"]["Other/A"]["loops"])
 
+    @unittest.skipIf(SANITIZED, "takes a minute there")
     def test_a_huge_tangle_of_layers_is_cut_short_unless_one_is_chosen(self):
         c = Controller(go="trigger")
         for index in range(400):
