@@ -1,3 +1,4 @@
-add_executable(bench_by_hand speed/by_hand.cpp)
+file(GLOB twins CONFIGURE_DEPENDS speed/*.cpp)
+add_executable(bench_by_hand ${twins})
 target_link_libraries(bench_by_hand PRIVATE animbus_run)
 set_target_properties(bench_by_hand PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,79 +1,116 @@
-"""`sim` beside C++ written for each scene and a LuaJIT interpreter; then threads, memory, size."""
+"""`sim` beside C++ written for each scene and a LuaJIT interpreter; then threads, memory, size.
+
+`sim.py SCENE...` only sets the named scenes against their twins.
+"""
 
 import json
 import math
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from measuring import ANIMBUS, Measured, measure
 
-SCENES = Path(__file__).parent / "speed"
+
+class Scene(NamedTuple):
+    runs: int  # For 0.3 to 0.7 s of its twin.
+    is_finite: bool
+
+
+FOLDER = Path(__file__).parent / "speed"
 BY_HAND = ANIMBUS.parent / "bench_by_hand"
-RUNS = {"dance": 5_000_000, "market": 2_000_000, "grapple": 1_000_000, "door": 1_000_000}
+SCENES = {"dance": Scene(5_000_000, is_finite=True),
+          "market": Scene(2_000_000, is_finite=True),
+          "song": Scene(1_700_000, is_finite=True),
+          "grapple": Scene(1_000_000, is_finite=False),
+          "door": Scene(1_000_000, is_finite=False),
+          "boss": Scene(300_000, is_finite=False),
+          "wrestle": Scene(800_000, is_finite=False),
+          "fishing": Scene(700_000, is_finite=False),
+          "tram": Scene(1_300_000, is_finite=False),
+          "watched": Scene(3_000_000, is_finite=False)}
+OUTCOMES = ("arrived", "crashed", "interrupted", "stranded", "timeout", "fault")
 ROUNDS = 5
 
 
 def simulate(scene: Path, runs: int, jobs: int = 1) -> Measured:
-    return measure(ANIMBUS, "sim", scene, "--runs", runs, "--jobs", jobs, "--format", "json")
+    """A broken promise gives status 1."""
+    return measure(ANIMBUS, "sim", scene, "--runs", runs, "--jobs", jobs, "--format", "json",
+                   statuses=(0, 1) if scene.stem == "watched" else (0,))
 
 
-def check_same_counts(name: str, runs: int, ours: str, theirs: str) -> None:
+def as_twin_counts(result: dict[str, Any]) -> dict[str, list[float]]:
+    """Sums over the runs, with times and values in millionths."""
+    runs = result["runs"]
+
+    def sums(table: str, figure: str, unit: float = 1) -> list[float]:
+        return [row[figure] * unit * runs for row in result[table].values()]
+
+    def spread(figures: dict[str, float], count: float) -> list[float]:
+        return [figures["mean"] * 1e6 * count, figures["min"] * 1e6, figures["max"] * 1e6]
+
+    bars = dict(result["loops"]["histogram"])
+    counts = {"outcomes": [result["outcomes"][outcome]["rate"] * runs for outcome in OUTCOMES],
+              "loops": sums("phases", "loops"),
+              "seconds": sums("phases", "seconds", 1e6),
+              "entries": sums("phases", "entries"),
+              "reached": sums("phases", "reached"),
+              "roads": sums("roads", "taken"),
+              "vars": sums("vars", "mean", 1e6),
+              "histogram": [bars.get(loops, 0) for loops in range(10_001)],
+              "time": spread(result["time"], runs)}
+    if "promises" in result:
+        counts["promises"] = sums("promises", "broken")
+    for name, figures in result.get("measures", {}).items():
+        if "reached" in figures:
+            counts[f"{name}.reached"] = [figures["reached"] * runs]
+            counts[f"{name}.seconds"] = [figures["seconds"] * 1e6 * runs]
+            counts[f"{name}.first"] = spread(figures["first"], figures["reached"] * runs)
+        else:
+            counts |= {f"{name}.{figure}": spread(figures[figure], runs) for figure in figures}
+    return counts
+
+
+def check_same_counts(name: str, ours: str, theirs: str) -> None:
     result, = json.loads(ours)
-    hand = json.loads(theirs)
-    phases = result["phases"].values()
-    means = {"loops": [phase["loops"] for phase in phases],
-             "entries": [phase["entries"] for phase in phases],
-             "reached": [phase["reached"] for phase in phases],
-             "seconds": [phase["seconds"] * 1e6 for phase in phases],
-             "roads": [road["taken"] for road in result["roads"].values()],
-             "vars": [variable["mean"] * 1e6 for variable in result["vars"].values()],
-             "time": [result["time"]["mean"] * 1e6],
-             "outcomes": [result["outcomes"][outcome]["rate"]
-                          for outcome in ("arrived", "crashed", "timeout")]}
-    same = all(math.isclose(mean * runs, total, rel_tol=1e-12)
-               for key in means for mean, total in zip(means[key], hand[key]))
-    histogram = [[loops, count] for loops, count in enumerate(hand["histogram"]) if count]
-    if not same or histogram != result["loops"]["histogram"]:
-        sys.exit(f"{name}: the hand-written counts are not sim's")
+    counts, hand = as_twin_counts(result), json.loads(theirs)
+    for key in counts | hand:
+        left, right = counts.get(key, []), hand.get(key, [])
+        if len(left) != len(right) or not all(math.isclose(a, b, rel_tol=1e-12)
+                                              for a, b in zip(left, right)):
+            sys.exit(f"{name}: the hand-written counts are not sim's, in `{key}`")
 
 
-def against_hand_written() -> None:
-    for name, runs in RUNS.items():
-        pairs = [(simulate(SCENES / f"{name}.yaml", runs), measure(BY_HAND, name, runs))
-                 for _ in range(ROUNDS)]
-        ours, theirs = min(pair[0] for pair in pairs), min(pair[1] for pair in pairs)
-        check_same_counts(name, runs, ours.output, theirs.output)
-        print(f"{name}: sim {ours.cpu_seconds / runs * 1e9:,.0f} ns a run, by hand "
-              f"{theirs.cpu_seconds / runs * 1e9:,.0f} ns, "
-              f"ratio {ours.cpu_seconds / theirs.cpu_seconds:.2f}", flush=True)
-        if name == "dance":
-            lua = measure("luajit", SCENES / "dance.lua", runs // 10)
-            print(f"dance: LuaJIT {lua.cpu_seconds * 10 / runs * 1e9:,.0f} ns a run, "
-                  f"{lua.cpu_seconds * 10 / ours.cpu_seconds:.0f} times sim's", flush=True)
+def against_twin(name: str) -> float:
+    """Returns sim's seconds a run."""
+    runs, is_finite = SCENES[name]
+    pairs = [(simulate(FOLDER / f"{name}.yaml", runs), measure(BY_HAND, name, runs))
+             for _ in range(ROUNDS)]
+    ours, theirs = min(pair[0] for pair in pairs), min(pair[1] for pair in pairs)
+    check_same_counts(name, ours.output, theirs.output)
+    print(f"{name} ({'finite' if is_finite else 'continuous'}): "
+          f"sim {ours.cpu_seconds / runs * 1e9:,.0f} ns a run, by hand "
+          f"{theirs.cpu_seconds / runs * 1e9:,.0f} ns, "
+          f"ratio {ours.cpu_seconds / theirs.cpu_seconds:.2f}", flush=True)
+    return ours.cpu_seconds / runs
 
 
-def on_the_stepper() -> None:
-    """A continuous variable that meets an actor keeps a scene out of the table."""
-    runs = RUNS["grapple"] // 4
-    with tempfile.TemporaryDirectory() as folder:
-        scene = Path(folder) / "stepped.yaml"
-        scene.write_text((SCENES / "grapple.yaml").read_text().replace(
-            "when: struggle >= 40,", "when: all(struggle >= 40),"))
-        ours = min(simulate(scene, runs) for _ in range(ROUNDS))
-    theirs = min(measure(BY_HAND, "grapple", runs) for _ in range(ROUNDS))
-    check_same_counts("grapple on the stepper", runs, ours.output, theirs.output)
-    print(f"grapple on the stepper: ratio {ours.cpu_seconds / theirs.cpu_seconds:.2f}", flush=True)
+def against_luajit(sim_seconds: float) -> None:
+    runs = SCENES["dance"].runs // 10
+    seconds = measure("luajit", FOLDER / "dance.lua", runs).cpu_seconds / runs
+    print(f"dance: LuaJIT {seconds * 1e9:,.0f} ns a run, {seconds / sim_seconds:.0f} times sim's",
+          flush=True)
 
 
 def threads_and_memory() -> None:
-    dance = SCENES / "dance.yaml"
+    dance = FOLDER / "dance.yaml"
     one, two = (min(simulate(dance, 20_000_000, jobs).wall_seconds for _ in range(3))
                 for jobs in (1, 2))
     print(f"two threads: {one / two:.2f} times as fast as one")
     print(f"100 million runs: {simulate(dance, 100_000_000, 2).mebibytes:.1f} MiB")
-    for name in RUNS:
-        call = min(simulate(SCENES / f"{name}.yaml", 10_000) for _ in range(ROUNDS))
+    for name in SCENES:
+        call = min(simulate(FOLDER / f"{name}.yaml", 10_000) for _ in range(ROUNDS))
         print(f"{name}, the default 10,000 runs: {call.cpu_seconds * 1e3:.1f} ms", flush=True)
 
 
@@ -85,16 +122,24 @@ def unvisited_parts() -> None:
     annexe = f"stages:\n  annexe:\n    phases:\n{phases}      p20000:\n"
     with tempfile.TemporaryDirectory() as folder:
         large = Path(folder) / "large.yaml"
-        large.write_text((SCENES / "market.yaml").read_text().replace("stages:\n", annexe))
-        for scene in (SCENES / "market.yaml", large):
+        large.write_text((FOLDER / "market.yaml").read_text().replace("stages:\n", annexe))
+        for scene in (FOLDER / "market.yaml", large):
             few, many = (min(simulate(scene, count) for _ in range(3)).cpu_seconds
                          for count in (runs // 3, runs + runs // 3))
             costs.append(many - few)
     print(f"market with 20,000 phases that no run visits: {costs[1] / costs[0]:.2f} times the cost")
 
 
+def main(names: list[str]) -> None:
+    for name in names:
+        if name not in SCENES:
+            sys.exit(f"There is no scene '{name}'. The scenes are: {' '.join(SCENES)}")
+    seconds = {name: against_twin(name) for name in names or SCENES}
+    if not names:
+        against_luajit(seconds["dance"])
+        threads_and_memory()
+        unvisited_parts()
+
+
 if __name__ == "__main__":
-    against_hand_written()
-    on_the_stepper()
-    threads_and_memory()
-    unvisited_parts()
+    main(sys.argv[1:])
