@@ -3,6 +3,7 @@ project(animbus VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Lint, simulate and solve animation scene graphs")
 
 option(ANIMBUS_TESTS "Build the tests" ON)
+option(ANIMBUS_NATIVE "Simulate in native code, on x86-64 and if Xbyak is found" ON)
 option(ANIMBUS_WERROR "Treat warnings as errors" OFF)
 option(ANIMBUS_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 

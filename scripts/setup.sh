@@ -8,6 +8,7 @@ cores=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 # Debian's and Ubuntu's packages. PACKAGE:PROGRAM is not needed if the program is on PATH.
 build_packages=(g++:c++ cmake:cmake ninja-build:ninja libboost-dev libcli11-dev libfmt-dev
   libpcg-cpp-dev libutf8proc-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev graphviz:dot)
+if [[ $(uname -m) == x86_64 ]]; then build_packages+=(libxbyak-dev); fi
 test_packages=(libgtest-dev libgmock-dev python3 python3-jsonschema python3-junitparser python3-yaml
   git:git jq:jq parallel:parallel mandoc:mandoc zsh:zsh fish:fish)
 

@@ -106,17 +106,12 @@ class Chooser : public Interpreter<Chance, World, Observer> {
   /// For a look at which no road's exit part is due.
   static constexpr Fixed kNoMoment = -1;
 
-  /// A road of the source is left with no exit time, which would go by the target's clock.
   bool is_due_in_fade(Candidate& candidate, FadeList::Whose whose, Moment moment) const {
     const Scene& scene = *program.scene;
     const Road& road = scene.roads[candidate.road];
     const Fade& fade = state.fade;
-    if (!may_cut(scene, candidate.road, fade.road)) return false;
-    if (road.immediate) return true;
-    if (whose == FadeList::Whose::target)
-      return candidate.exit_part != 0 || moment == Moment::loop_end;
-    candidate.exit_part = 0;
-    if (road.exit_time > kOne) candidate.when = program.tests[candidate.when].yes;
+    const DueInFade due = due_in_fade(program, candidate, whose, moment, fade.road);
+    if (due != DueInFade::by_source) return due == DueInFade::as_ever;
     if (scene.source_clock_is_unknown) {
       candidate.chance = {kNone, kOne / 2};
       return true;

@@ -55,10 +55,7 @@ Seconds time_to_stop(const Program& program, const MachineState& at) {
   soonest.fading = fade.held > 0 ? fade.held : fade.left;
   if (fade.source_played == kNone) return soonest;
   for (const FadeList& list : lists_in_fade(program, fade.road, fade.source)) {
-    const bool goes_by_source =
-        list.whose == FadeList::Whose::source ||
-        (list.whose == FadeList::Whose::stage && program.cells[at.cell].cuts_fades);
-    if (!goes_by_source) continue;
+    if (!goes_by_source(program, list.whose, at.cell)) continue;
     for (const Candidate& one : program.candidates_in(list.groups)) {
       const Road& road = program.scene->roads[one.road];
       if (road.immediate || !may_cut(*program.scene, one.road, fade.road)) continue;

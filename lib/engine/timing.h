@@ -25,6 +25,11 @@ inline Fixed share_of(Fixed share, Fixed length) {
 /// phase has played, in loops of `length`, which is above 0. `kNever` if it has passed.
 Fixed next_due(const Road& road, Fixed length, Fixed played);
 
+/// Whether a fade from that phase has to know that it is.
+inline bool is_kept_as_source(const Program& program, PhaseId phase) {
+  return program.keeps_sources && (!program.phases[phase].roads.empty() ||
+                                   program.cells[program.scene->phases[phase].stage].cuts_fades);
+}
 /// Whether the clock of that phase has to run on during a fade from it.
 bool has_source_clock(const Program& program, PhaseId phase);
 /// Of the roads that may go by that clock; at least 1.
@@ -70,6 +75,30 @@ std::array<FadeList, 4> lists_in_fade(const Program& program, RoadId id, PhaseId
 inline bool may_cut(const Scene& scene, RoadId road, RoadId fading) {
   const Road& it = scene.roads[road];
   return it.from_any ? it.immediate || it.cuts_fades : road != fading;
+}
+
+/// Whether roads of such a list can be due by the source's clock, in a fade in that stage.
+inline bool goes_by_source(const Program& program, FadeList::Whose whose, CellId stage) {
+  return whose == FadeList::Whose::source ||
+         (whose == FadeList::Whose::stage && program.cells[stage].cuts_fades);
+}
+
+enum class DueInFade : std::uint8_t { never, as_ever, by_source };
+
+/// When a road of such a list is due. One that goes by the source's clock is left with no exit
+/// time, which would go by the target's.
+inline DueInFade due_in_fade(const Program& program, Candidate& candidate, FadeList::Whose whose,
+                             Moment moment, RoadId fading) {
+  const Road& road = program.scene->roads[candidate.road];
+  if (!may_cut(*program.scene, candidate.road, fading)) return DueInFade::never;
+  if (road.immediate) return DueInFade::as_ever;
+  if (whose == FadeList::Whose::target) {
+    return candidate.exit_part != 0 || moment == Moment::loop_end ? DueInFade::as_ever
+                                                                  : DueInFade::never;
+  }
+  candidate.exit_part = 0;
+  if (road.exit_time > kOne) candidate.when = program.tests[candidate.when].yes;
+  return DueInFade::by_source;
 }
 
 }  // namespace animbus

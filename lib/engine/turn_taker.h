@@ -245,7 +245,7 @@ class TurnTaker : public Chooser<Chance, World, Observer> {
     if (!program.keeps_source_lengths) return fade;
     const Pace now = present_pace();
     fade.source_length = now.length;
-    if (!program.keeps_sources || (phase().roads.empty() && !Base::cell().cuts_fades)) return fade;
+    if (!is_kept_as_source(program, state.phase)) return fade;
     fade.source = state.phase;
     if (now.stands || now.length == 0 || !has_source_clock(program, state.phase)) return fade;
     const Fixed in_loop = state.rest != Rest::loop ? share_of(state.offset, now.length)

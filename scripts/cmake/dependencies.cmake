@@ -29,3 +29,8 @@ target_link_libraries(utf8proc::utf8proc INTERFACE ${UTF8PROC_LIBRARY})
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 add_library(xxhash::xxhash INTERFACE IMPORTED)
 target_include_directories(xxhash::xxhash INTERFACE ${XXHASH_INCLUDE_DIR})
+
+if(ANIMBUS_NATIVE AND UNIX AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|amd64"
+    AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+  find_package(xbyak)
+endif()

@@ -24,7 +24,7 @@ struct Reading {
   bool has_extremes() const { return lowest <= highest; }
 };
 
-/// Follows the measures through a run. It need be told only of the tests at which a value changes.
+/// Follows the measures through a run.
 class Readings {
  public:
   explicit Readings(const Program& program) : all_(program.measures.size()) {}
@@ -41,15 +41,11 @@ class Readings {
     if (*value != 0) reading.first = std::min(reading.first, time);
   }
 
-  /// For a run whose last test may have gone untold.
-  void end_at(Fixed time) {
-    for (std::size_t id = 0; id < all_.size(); ++id) note(id, time, all_[id].last);
-  }
-
   void clear() { std::ranges::fill(all_, Reading()); }
   bool empty() const { return all_.empty(); }
   /// Beside `Scene::measures`.
   const std::vector<Reading>& all() const { return all_; }
+  Reading& operator[](std::size_t measure) { return all_[measure]; }
 
  private:
   std::vector<Reading> all_;

@@ -17,9 +17,6 @@ struct Tallying : Unobserved {
         last_visitor(program.phases.size(), Tally::kNoRun),
         listed(program.ranges.size()) {}
 
-  void reach(PhaseId phase) {
-    tally.phases[phase].reached += std::exchange(last_visitor[phase], run) != run ? 1 : 0;
-  }
   void list(VarId variable) {
     if (listed[variable] == 0) [[unlikely]]
       add_to_list(variable);
@@ -31,7 +28,8 @@ struct Tallying : Unobserved {
 
   void entered_phase(const State& state) {
     ++tally.phases[state.phase].entries;
-    reach(state.phase);
+    tally.phases[state.phase].reached +=
+        std::exchange(last_visitor[state.phase], run) != run ? 1 : 0;
   }
   void finished_loop(const State& state) { ++tally.phases[state.phase].loops; }
   void time_passed(const State& state, Fixed seconds) {
@@ -90,16 +88,6 @@ class Runner::Bus {
     stepper.chance = SeededChance(seed_, number);
   }
 
-  void jump_to(const State& state, const SeededChance& chance) {
-    stepper.state = state;
-    stepper.chance = chance;
-    for (VarId variable = 0; variable < std::ssize(state.slots); ++variable) {
-      const bool is_listable = variable >= kBuiltinCount || is_reported(scene(), variable);
-      if (is_listable && state.slots[variable] != start_.slots[variable])
-        stepper.observer.list(variable);
-    }
-  }
-
   const State& finish(std::uint64_t number) {
     stepper.observer.run = number;
     stepper.finish();
@@ -113,12 +101,13 @@ class Runner::Bus {
       tally.variables[variable] += end.slots[variable] - start_.slots[variable];
     }
     if (!tally.promises.empty()) count_broken_promises(number, end);
-    if (stepper.observer.has_measures)
-      tally.add_readings(scene(), stepper.observer.readings, end.slots[kTime]);
+    if (stepper.observer.has_measures) tally.add_readings(scene(), stepper.observer.readings);
     return end;
   }
 
-  Tally completed(Tally whole) const {
+  Tally tally() const {
+    // Until now, its variables are sums of what each final value differs from the start by.
+    Tally whole = stepper.observer.tally;
     times_.add_rest_to(whole.time);
     const Int128 runs = whole.runs();
     for (VarId variable = 0; variable < std::ssize(whole.variables); ++variable) {
@@ -155,25 +144,10 @@ Runner::Runner(const Program& program, std::uint64_t seed)
 Runner::~Runner() = default;
 bool Runner::has_drawn(std::uint64_t number) const { return bus_->has_drawn(number); }
 const Readings& Runner::readings() const { return bus_->stepper.observer.readings; }
-Tally Runner::tally() const { return completed(sums()); }
-Tally Runner::completed(Tally whole) const { return bus_->completed(std::move(whole)); }
-const Tally& Runner::sums() const { return bus_->stepper.observer.tally; }
-Tally& Runner::sums() { return bus_->stepper.observer.tally; }
+Tally Runner::tally() const { return bus_->tally(); }
 
 const State& Runner::run(std::uint64_t number) {
   bus_->rewind(number);
-  return bus_->finish(number);
-}
-
-void Runner::reach(std::uint64_t number, PhaseId phase) {
-  bus_->stepper.observer.run = number;
-  bus_->stepper.observer.reach(phase);
-}
-
-const State& Runner::resume(std::uint64_t number, const State& state, const SeededChance& chance,
-                            const Readings& readings) {
-  bus_->jump_to(state, chance);
-  bus_->stepper.observer.readings = readings;
   return bus_->finish(number);
 }
 

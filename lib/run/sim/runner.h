@@ -9,8 +9,6 @@
 
 namespace animbus {
 
-class SeededChance;
-
 /// Runs a program on the stepper, one run after another, and sums them up.
 class Runner {
  public:
@@ -25,19 +23,6 @@ class Runner {
   const Readings& readings() const;
   /// Of all runs so far.
   Tally tally() const;
-
-  // For runs that are made elsewhere, wholly or up to some rest.
-
-  /// Its `variables` are sums of what each final value differs from the start by.
-  Tally& sums();
-  const Tally& sums() const;
-  /// Turns such sums into a true tally.
-  Tally completed(Tally whole) const;
-  /// Counts that a run has reached a phase, unless that is counted already.
-  void reach(std::uint64_t number, PhaseId phase);
-  /// Plays a run on from `state`, and counts its end. Throws `TooMuchWork`.
-  const State& resume(std::uint64_t number, const State& state, const SeededChance& chance,
-                      const Readings& readings);
 
  private:
   class Bus;

@@ -4,18 +4,16 @@
 #include <atomic>
 
 #include "base/parallel.h"
-#include "run/sim/runner.h"
-#include "run/sim/table/table_runner.h"
+#include "run/sim/fast_runner.h"
 
 namespace animbus {
 namespace {
 
-/// Shares a batch out among threads, each with a worker of its own.
-template <class Worker>
+/// Shares a batch out among threads, each with a runner of its own.
 class Crew {
  public:
   Crew(const Program& program, const Batch& batch, std::uint64_t largest_chunk)
-      : program_(program), batch_(batch), workers_(batch.jobs) {
+      : batch_(batch), gearbox_(program, runs()), runners_(batch.jobs) {
     // Enough chunks to even out the load and to move the progress line.
     constexpr std::uint64_t kChunksPerJob = 32;
     chunk_ = std::clamp<std::uint64_t>(runs() / (kChunksPerJob * batch.jobs), 1, largest_chunk);
@@ -23,23 +21,23 @@ class Crew {
 
   std::uint64_t chunks() const { return runs() / chunk_ + (runs() % chunk_ != 0 ? 1 : 0); }
 
-  /// Calls `work(worker, i, first run, end run)` for the chunks `from + i`.
+  /// Calls `work(runner, i, first run, end run)` for the chunks `from + i`.
   template <class Work>
   void work_on(std::uint64_t from, std::uint64_t count, Work work) {
     parallel_for(count, batch_.jobs, [&](std::uint64_t i, unsigned thread) {
-      std::unique_ptr<Worker>& worker = workers_[thread];
-      if (!worker) worker = std::make_unique<Worker>(program_, batch_.seed);
+      std::unique_ptr<FastRunner>& runner = runners_[thread];
+      if (!runner) runner = std::make_unique<FastRunner>(gearbox_, batch_.seed);
       const std::uint64_t first = batch_.first + (from + i) * chunk_;
-      work(*worker, i, first, first + std::min(chunk_, batch_.end - first));
+      work(*runner, i, first, first + std::min(chunk_, batch_.end - first));
       if (batch_.progress)
         batch_.progress(static_cast<double>(++done_) / static_cast<double>(chunks()));
     });
   }
 
   Tally total() const {
-    Tally sum(*program_.scene);
-    for (const auto& worker : workers_) {
-      if (worker) sum.add(worker->tally());
+    Tally sum(*gearbox_.program.scene);
+    for (const auto& runner : runners_) {
+      if (runner) sum.add(runner->tally());
     }
     return sum;
   }
@@ -47,21 +45,12 @@ class Crew {
  private:
   std::uint64_t runs() const { return batch_.end - batch_.first; }
 
-  const Program& program_;
   const Batch& batch_;
-  std::vector<std::unique_ptr<Worker>> workers_;
+  Gearbox gearbox_;
+  std::vector<std::unique_ptr<FastRunner>> runners_;
   std::uint64_t chunk_ = 1;
   std::atomic<std::uint64_t> done_ = 0;
 };
-
-Tally simulate_on_tables(const Program& program, const Batch& batch) {
-  Crew<TableRunner> crew(program, batch, 1 << 16);
-  crew.work_on(0, crew.chunks(),
-               [](TableRunner& runner, std::uint64_t, std::uint64_t first, std::uint64_t end) {
-                 runner.run(first, end);
-               });
-  return crew.total();
-}
 
 /// `one`, added up `count` times. `count` is above 0.
 Tally repeated_tally(const Tally& one, std::uint64_t count) {
@@ -76,14 +65,19 @@ Tally repeated_tally(const Tally& one, std::uint64_t count) {
 }  // namespace
 
 Tally simulate(const Program& program, const Batch& batch) {
-  if (program.is_plain || batch.first == batch.end) return simulate_on_tables(program, batch);
-  // Clocks that never fall into step outgrow any table. But without a draw, all runs are alike.
+  if (batch.first == batch.end) return Tally(*program.scene);
+  // Without a draw, all runs are alike.
   Runner first(program, batch.seed);
   first.run(batch.first);
   if (!first.has_drawn(batch.first)) return repeated_tally(first.tally(), batch.end - batch.first);
   Batch others = batch;
   ++others.first;
-  Tally sum = simulate_on_tables(program, others);
+  Crew crew(program, others, 1 << 16);
+  crew.work_on(0, crew.chunks(),
+               [](FastRunner& runner, std::uint64_t, std::uint64_t from, std::uint64_t end) {
+                 runner.run(from, end);
+               });
+  Tally sum = crew.total();
   sum.add(first.tally());
   return sum;
 }
@@ -91,16 +85,18 @@ Tally simulate(const Program& program, const Batch& batch) {
 Tally simulate_each(const Program& program, const Batch& batch, const RunFormatter& format,
                     const Sink& sink) {
   constexpr std::uint64_t kValuesPerChunk = 1 << 15;
-  Crew<Runner> crew(program, batch, 1 + kValuesPerChunk / program.ranges.size());
+  Crew crew(program, batch, 1 + kValuesPerChunk / program.ranges.size());
   std::vector<std::string> texts(std::size_t{4} * batch.jobs);
   for (std::uint64_t from = 0; from < crew.chunks(); from += texts.size()) {
     const std::uint64_t count = std::min<std::uint64_t>(texts.size(), crew.chunks() - from);
     crew.work_on(from, count,
-                 [&](Runner& runner, std::uint64_t i, std::uint64_t first, std::uint64_t end) {
+                 [&](FastRunner& runner, std::uint64_t i, std::uint64_t first, std::uint64_t end) {
                    std::string text = std::move(texts[i]);
                    text.clear();
-                   for (std::uint64_t run = first; run < end; ++run)
-                     format(run, runner.run(run), runner.readings(), text);
+                   for (std::uint64_t run = first; run < end; ++run) {
+                     const State& last = runner.run(run);
+                     format(run, last, runner.readings(), text);
+                   }
                    texts[i] = std::move(text);
                  });
     for (std::uint64_t i = 0; i < count; ++i) sink(texts[i]);

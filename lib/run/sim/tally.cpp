@@ -37,8 +37,7 @@ Tally::Tally(const Scene& scene)
       promises(scene.promises.size()),
       measures(scene.measures.size()) {}
 
-void Tally::add_readings(const Scene& scene, Readings& readings, Fixed end_time) {
-  readings.end_at(end_time);
+void Tally::add_readings(const Scene& scene, const Readings& readings) {
   for (std::size_t id = 0; id < readings.all().size(); ++id) {
     const Reading& reading = readings.all()[id];
     MeasureSum& sum = measures[id];

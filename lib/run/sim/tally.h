@@ -92,18 +92,18 @@ struct Tally {
   /// time.
   bool is_detailed = true;
 
-  /// Counts how a run ended at the place with that number, or several alike. Its time, and what it
-  /// did on the way, are counted elsewhere.
+  /// Counts how a run ended at the place with that number. Its time, and what it did on the way,
+  /// are counted elsewhere.
   [[gnu::always_inline]] void add_end(std::uint64_t run, Ending ending, std::int32_t place,
-                                      std::uint64_t run_loops, std::uint64_t times = 1) {
+                                      std::uint64_t run_loops) {
     const std::size_t outcome = index_of(outcome_of(ending));
-    outcomes[outcome].add({times, run});
-    ends[place][outcome] += times;
-    loops.add(run_loops, times);
+    outcomes[outcome].add({1, run});
+    ++ends[place][outcome];
+    loops.add(run_loops);
   }
 
-  /// Counts those of a run that has ended at `end_time`.
-  void add_readings(const Scene& scene, Readings& readings, Fixed end_time);
+  /// Counts those of a run that has ended.
+  void add_readings(const Scene& scene, const Readings& readings);
 
   std::uint64_t runs() const;
   void add(const Tally& other);

@@ -1,7 +1,9 @@
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include "run/figures/result.h"
 #include "run/sim/ending.h"
-#include "run/sim/table/table_runner.h"
+#include "run/sim/fast_runner.h"
 #include "run/sim/tally_json.h"
 #include "support/random_scene.h"
 #include "support/scenes.h"
@@ -9,37 +11,41 @@
 namespace animbus {
 namespace {
 
-constexpr std::int64_t kEndlessAdvance = 1'000'000'000;
-
-Tally stepper_tally(const Program& program, std::uint64_t runs) {
-  Runner runner(program, 3);
-  for (std::uint64_t run = 0; run < runs; ++run) runner.run(run);
-  return runner.tally();
+std::string account_of(const Scene& scene, const State& end, const Readings& readings) {
+  std::string text =
+      fmt::format("{} in {} at {} after {}:", describe(end.ending), key_of(scene, end.place()),
+                  end.slots[kTime], end.slots[kTotalLoops]);
+  for (const VarId id : reported_variables(scene)) text += fmt::format(" {}", end.slots[id]);
+  for (std::size_t id = 0; id < readings.all().size(); ++id)
+    text += Json(reading_json(scene.measures[id], readings.all()[id])).dump();
+  return text;
 }
 
-/// Returns how many runs stayed in the roomy table.
+/// Returns how many runs the tape made by itself.
 std::uint64_t expect_every_path_agrees(const Program& program, std::uint64_t runs) {
-  const Tally wanted = stepper_tally(program, runs);
-  std::uint64_t in_table = 0;
-  for (const TableOptions options : {TableOptions{1 << 14, Looseness::continuous, kEndlessAdvance},
-                                     TableOptions{1 << 14, Looseness::everything, kEndlessAdvance},
-                                     TableOptions{1 << 14, Looseness::nothing, kEndlessAdvance},
-                                     TableOptions{400, Looseness::continuous, kEndlessAdvance, 5},
-                                     TableOptions{90, Looseness::continuous, kEndlessAdvance},
-                                     TableOptions{12, Looseness::everything, kEndlessAdvance},
-                                     TableOptions{1 << 14, Looseness::continuous, 900}}) {
-    TableRunner runner(program, 3, options);
-    runner.run(0, runs / 3);
-    runner.run(runs / 3, runs);
-    EXPECT_TRUE(runner.tally() == wanted)
-        << to_json(runner.tally(), *program.scene).dump() << "\nis not\n"
-        << to_json(wanted, *program.scene).dump() << "\nfor "
-        << "capacity " << options.capacity << ", looseness " << static_cast<int>(options.looseness)
-        << ", advance " << options.advance;
-    if (testing::Test::HasFailure()) break;
-    in_table = std::max(in_table, runner.runs_in_table());
+  const Scene& scene = *program.scene;
+  Runner stepper(program, 3);
+  std::vector<std::string> accounts;
+  for (std::uint64_t run = 0; run < runs; ++run) {
+    const State& end = stepper.run(run);
+    accounts.push_back(account_of(scene, end, stepper.readings()));
   }
-  return in_table;
+  const Tally wanted = stepper.tally();
+  std::uint64_t taped = 0;
+  for (const Gear gear : {Gear::tape, Gear::native}) {
+    SCOPED_TRACE(gear == Gear::tape ? "the tape" : "native code");
+    Gearbox gearbox(program, runs, gear);
+    FastRunner runner(gearbox, 3);
+    for (std::uint64_t run = 0; run < runs && !testing::Test::HasFailure(); ++run) {
+      const State& end = runner.run(run);
+      EXPECT_EQ(account_of(scene, end, runner.readings()), accounts[run]) << "run " << run;
+    }
+    if (testing::Test::HasFailure()) break;
+    EXPECT_TRUE(runner.tally() == wanted) << to_json(runner.tally(), scene).dump() << "\nis not\n"
+                                          << to_json(wanted, scene).dump();
+    taped = runner.taped_runs();
+  }
+  return taped;
 }
 
 std::uint64_t expect_every_path_agrees(std::string_view yaml, std::uint64_t runs = 300) {
@@ -48,9 +54,9 @@ std::uint64_t expect_every_path_agrees(std::string_view yaml, std::uint64_t runs
   return expect_every_path_agrees(compile(scene, scene.scenarios.front()), runs);
 }
 
-TEST(Table, GeneratedScenesGiveTheSteppersTally) {
+TEST(Gears, GeneratedScenesGiveTheSteppersTally) {
   const std::uint64_t seeds = test::seed_count(60);
-  std::uint64_t in_table = 0;
+  std::uint64_t taped = 0;
   for (std::uint64_t seed = 0; seed < seeds && !HasFailure(); ++seed) {
     const std::string text = test::random_scene(seed, {.finite = seed % 2 == 0});
     SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + text);
@@ -58,28 +64,28 @@ TEST(Table, GeneratedScenesGiveTheSteppersTally) {
     for (const Scenario& scenario : scene.scenarios) {
       Program program = compile(scene, scenario);
       if (seed % 3 == 0) program.limits.max_loops = 70 * kOne;
-      in_table += expect_every_path_agrees(program, 60);
+      taped += expect_every_path_agrees(program, 60);
     }
   }
-  EXPECT_GT(in_table, seeds * 60);
+  EXPECT_GT(taped, seeds * 60);
 }
 
-TEST(Table, GeneratedScenesBreakTheSteppersPromises) {
+TEST(Gears, GeneratedScenesBreakTheSteppersPromises) {
   const std::uint64_t seeds = test::seed_count(40);
-  std::uint64_t in_table = 0;
+  std::uint64_t taped = 0;
   for (std::uint64_t seed = 0; seed < seeds && !HasFailure(); ++seed) {
     const std::string text = test::random_scene(seed, {.finite = seed % 3 == 0, .promises = true});
     SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + text);
     const Scene scene = test::scene_from(text);
     for (const Scenario& scenario : scene.scenarios)
-      in_table += expect_every_path_agrees(compile(scene, scenario), 60);
+      taped += expect_every_path_agrees(compile(scene, scenario), 60);
   }
-  EXPECT_GT(in_table, seeds * 60);
+  EXPECT_GT(taped, seeds * 60);
 }
 
-TEST(Table, GeneratedLayersAndFadesGiveTheSteppersTally) {
+TEST(Gears, GeneratedLayersAndFadesGiveTheSteppersTally) {
   const std::uint64_t seeds = test::seed_count(40);
-  std::uint64_t in_table = 0;
+  std::uint64_t taped = 0;
   for (std::uint64_t seed = 0; seed < seeds && !HasFailure(); ++seed) {
     const std::string text = test::random_scene(seed, {.finite = seed % 5 != 0,
                                                        .promises = seed % 4 == 0,
@@ -91,15 +97,15 @@ TEST(Table, GeneratedLayersAndFadesGiveTheSteppersTally) {
       Program program = compile(scene, scenario);
       program.limits.max_roads = 200;
       if (seed % 7 == 0) program.limits.max_loops = 70 * kOne;
-      in_table += expect_every_path_agrees(program, 40);
+      taped += expect_every_path_agrees(program, 40);
     }
   }
-  EXPECT_GT(in_table, seeds * 20);
+  EXPECT_GT(taped, seeds * 20);
 }
 
 /// Returns how many runs stayed in the table.
 std::uint64_t expect_watched_scenes_agree(std::uint64_t seeds, bool always_reacts) {
-  std::uint64_t in_table = 0;
+  std::uint64_t taped = 0;
   for (std::uint64_t seed = 0; seed < seeds && !testing::Test::HasFailure(); ++seed) {
     const std::string text = test::random_scene(seed, {.finite = seed % 3 == 0,
                                                        .promises = seed % 4 == 1,
@@ -114,23 +120,23 @@ std::uint64_t expect_watched_scenes_agree(std::uint64_t seeds, bool always_react
       program.limits.max_roads = 200;
       program.limits.max_instant_steps = 50;
       if (seed % 11 == 0) program.limits.max_loops = 70 * kOne;
-      in_table += expect_every_path_agrees(program, 40);
+      taped += expect_every_path_agrees(program, 40);
     }
   }
-  return in_table;
+  return taped;
 }
 
-TEST(Table, APlayerWhoReactsGivesTheSteppersTally) {
+TEST(Gears, APlayerWhoReactsGivesTheSteppersTally) {
   const std::uint64_t seeds = test::seed_count(50);
   EXPECT_GT(expect_watched_scenes_agree(seeds, true), seeds * 30);
 }
 
-TEST(Table, GeneratedMeasuresGiveTheSteppersTally) {
+TEST(Gears, GeneratedMeasuresGiveTheSteppersTally) {
   const std::uint64_t seeds = test::seed_count(50);
   EXPECT_GT(expect_watched_scenes_agree(seeds, false), seeds * 30);
 }
 
-TEST(Table, TestsPromisesOnLooseValues) {
+TEST(Gears, TestsPromisesOnLooseValues) {
   for (const char* scenario :
        {"{each_loop: 'integrity -= uniform(0, 3)', timeline: [{wait: 'uniform(0, 5)'}, {do: fire "
         "go}]}",
@@ -152,14 +158,14 @@ TEST(Table, TestsPromisesOnLooseValues) {
   }
 }
 
-TEST(Table, KeepsAVariableThatIsComparedButNeverWritten) {
+TEST(Gears, KeepsAVariableThatIsComparedButNeverWritten) {
   expect_every_path_agrees(
       "vars: {mood: 1}\ntickets: {t: {roads: s}}\ndepots: {d: }\n"
       "stages: {s: {phases: {p: }, roads: [{to: d, when: mood < 0}, {to: d, chance: 0.1}]}}\n"
       "scenarios: {a: {max_time: 5}}");
 }
 
-TEST(Table, PlaysTimelinesUpToTheLimitOnTime) {
+TEST(Gears, PlaysTimelinesUpToTheLimitOnTime) {
   for (const char* timeline :
        {"{repeat: forever, action: [{wait: 'uniform(0.05, 3)'}, {do: fire go}]}",
         "{repeat: forever, action: [{wait: 'randint(0, 2)'}, {do: fire go}]}",
@@ -177,7 +183,7 @@ TEST(Table, PlaysTimelinesUpToTheLimitOnTime) {
   }
 }
 
-TEST(Table, CountsPhasesBeyondItsBits) {
+TEST(Gears, CountsPhasesBeyondItsBits) {
   std::string yaml =
       "tickets: {t: {roads: s}}\ndepots: {d: }\nstages:\n  s:\n    roads: {to: d, chance: 0.1}\n   "
       " phases:\n";
@@ -188,7 +194,7 @@ TEST(Table, CountsPhasesBeyondItsBits) {
   expect_every_path_agrees(yaml, 2000);
 }
 
-TEST(Table, LooseExpressionsCanEndARunInEveryWay) {
+TEST(Gears, LooseExpressionsCanEndARunInEveryWay) {
   for (const char* effect :
        {"x = 1 / floor(x)", "x *= 1000", "integrity -= x", "interrupted = x > 1.5",
         "{chance: x / 2, do: integrity -= 3}", "{when: 1 / floor(x) > 0, do: x = 0}",
@@ -201,7 +207,7 @@ TEST(Table, LooseExpressionsCanEndARunInEveryWay) {
   }
 }
 
-TEST(Table, PicksByLooseWeights) {
+TEST(Gears, PicksByLooseWeights) {
   for (const char* weight : {"x", "'max(x, 0)'", "abs(x) * 2e11", "floor(x) * floor(x)", "1 / x"}) {
     expect_every_path_agrees(
         std::string("vars: {x: 1}\ntickets: {t: {roads: s}}\ndepots: {d: }\n") +
@@ -212,7 +218,7 @@ TEST(Table, PicksByLooseWeights) {
   }
 }
 
-TEST(Table, FailsForWorkJustAsTheStepperDoes) {
+TEST(Gears, FailsForWorkJustAsTheStepperDoes) {
   const Scene scene = test::scene_from(
       "tickets: {t: {roads: s}}\ndepots: {d: }\nstages: {s: {phases: {p: }, roads: {to: d, chance: "
       "0.1}}}\n"
@@ -227,9 +233,13 @@ TEST(Table, FailsForWorkJustAsTheStepperDoes) {
     }
     return "";
   };
-  const std::string wanted = message_of([&] { stepper_tally(program, 1000); });
+  const auto message_in = [&](Gear gear) {
+    Gearbox gearbox(program, 1000, gear);
+    return message_of([&] { FastRunner(gearbox, 3).run(0, 1000); });
+  };
+  const std::string wanted = message_in(Gear::stepper);
   EXPECT_NE(wanted, "");
-  EXPECT_EQ(message_of([&] { TableRunner(program, 3).run(0, 1000); }), wanted);
+  EXPECT_EQ(message_in(Gear::native), wanted);
 }
 
 }  // namespace

@@ -1,0 +1,152 @@
+#include "run/tape/lower/choices.h"
+
+#include "analysis/intervals.h"
+
+namespace animbus::tape {
+
+void ChoiceWriter::choose_among(const FlowOp& op) {
+  choose_from({op.range, op.id != kNone && here.moment != Moment::entry});
+}
+
+void ChoiceWriter::choose_in_fade(const Body& after_those_of_the_scene) {
+  for_its_fade([&](const FadeCase& fade) {
+    for (const auto& [whose, groups] : fade.lists) {
+      if (whose == FadeList::Whose::source && fade.any_source && !groups.empty()) {
+        const Here in_stage = {here.machine, here.cell, Here::kUnknown, here.moment};
+        call({kSourceLists, here.cell, static_cast<std::int32_t>(here.moment)}, in_stage, [this] {
+          for_its_source([this](Range roads) {
+            write_list({roads, true, FadeList::Whose::source});
+          });
+        });
+      } else {
+        choose_from({groups, true, whose, whose >= FadeList::Whose::source ? fade.road : kNone});
+      }
+      if (whose == FadeList::Whose::scene) after_those_of_the_scene();
+    }
+  });
+}
+
+/// A long list that many phases look at is written once, and knows none of them.
+void ChoiceWriter::choose_from(const List& list) {
+  constexpr std::size_t kFewRoads = 12;
+  const std::span<const Candidate> all = program.candidates_in(list.groups);
+  if (all.empty()) return;
+  const Road& first = scene.roads[all.front().road];
+  const bool is_own = !list.whose && first.from_phase == here.phase;
+  if (is_own || all.size() <= kFewRoads) return write_list(list);
+  const CellId known = first.from_cell == kNone ? Here::kUnknown : here.cell;
+  call({kList, list.groups.begin, list.groups.end, static_cast<std::int32_t>(here.moment),
+        list.whose ? static_cast<std::int32_t>(*list.whose) : kNone, list.fading},
+       {here.machine, known, Here::kUnknown, here.moment}, [this, list] { write_list(list); });
+}
+
+void ChoiceWriter::write_list(const List& list) {
+  for (std::int32_t id = list.groups.begin; id < list.groups.end && out.is_reached(); ++id) {
+    std::vector<Option> options;
+    for (const Candidate& candidate : program.candidates_in({id, id + 1})) {
+      options.push_back({taking(candidate.road),
+                         [&](Label closed) { return weight_if_open(list, candidate, closed); }});
+    }
+    pick(options);
+  }
+}
+
+Value ChoiceWriter::weight_if_open(const List& list, Candidate candidate, Label closed) {
+  const Condition is_on_time = program.is_plain ? same(0, 0) : own().began_at < time;
+  const DueInFade due = list.whose
+                            ? due_in_fade(program, candidate, *list.whose, here.moment, list.fading)
+                            : DueInFade::as_ever;
+  if (due == DueInFade::never) out.jump(closed);
+  if (due == DueInFade::by_source) {
+    out.jump_if(same(own().source_origin, kFar), closed);
+    out.jump_if(!is_on_time, closed);
+    out.jump_if(!same(due_by_source(scene.roads[candidate.road], time), time), closed);
+  }
+  if (candidate.exit_part != 0) {
+    if (!list.is_timed) out.jump(closed);
+    if (here.moment == Moment::stop) {
+      out.jump_if(!same(due_time(candidate.exit_part), time), closed);
+      out.jump_if(!is_on_time, closed);
+    } else if (out.is_reached()) {
+      // Only a loop that has no inside has its exit times at its end.
+      out.jump_if(loop_length() > 1, closed);
+    }
+  }
+  if (candidate.closed_in_cell != kNone)
+    out.jump_if(same(cell(), candidate.closed_in_cell), closed);
+  if (candidate.closed_in_phase != kNone)
+    out.jump_if(same(phase(), candidate.closed_in_phase), closed);
+  if (candidate.must_fit != kNone) require_fit(candidate.must_fit, closed);
+  require(candidate.when, closed);
+  const Value weight = weight_of(candidate.weight, closed);
+  roll(value(candidate.chance), closed);
+  return weight;
+}
+
+Value ChoiceWriter::weight_of(const Operand& operand, Label closed) {
+  const Value weight = value(operand);
+  give_up_if(weight < 0);
+  out.jump_if(same(weight, 0), closed);
+  return weight;
+}
+
+void ChoiceWriter::pick_ignition() {
+  std::vector<Option> options;
+  const Range all = program.cells[here.cell].ignitions;
+  for (const Ignition& one : std::span(program.ignitions).subspan(all.begin, all.size()))
+    options.push_back(
+        {entering(one.phase), [&](Label closed) { return weight_of(one.weight, closed); }});
+  pick(options);
+  out.jump(give_up_);
+}
+
+void ChoiceWriter::pick(const std::vector<Option>& options) {
+  // For each that may be open, the running sum of the weights of those that are.
+  std::vector<std::pair<Value, Label>> sums;
+  Value sum = 0;
+  Value count = 0;
+  for (const Option& option : options) {
+    const Label closed = out.label();
+    const Value weight = option.weigh(closed);
+    if (out.is_reached() && sums.empty() && &option == &options.back()) out.jump(option.label);
+    if (!out.is_reached()) {
+      out.bind(closed);
+      continue;
+    }
+    const Value sum_before = std::exchange(sum, operate(Op::add, sum, weight));
+    const Value count_before = std::exchange(count, operate(Op::add, count, 1));
+    if (out.is_led_to(closed)) {
+      const Value sum_if_open = std::exchange(sum, out.local(hull(sum.range, sum_before.range)));
+      const Value count_if_open =
+          std::exchange(count, out.local(hull(count.range, count_before.range)));
+      const Label done = out.label();
+      out.set(sum, sum_if_open);
+      out.set(count, count_if_open);
+      out.jump(done);
+      out.bind(closed);
+      out.set(sum, sum_before);
+      out.set(count, count_before);
+      out.bind(done);
+    }
+    sums.emplace_back(sum, option.label);
+  }
+  out.when(count > 1, [&] {
+    const Value drawn = out.draw();
+    const Value scaled = out.scale(drawn, sum);
+    search(sums, [&](Value part) {
+      const bool is_fixed = part.is_constant() && sum.is_constant();
+      return is_fixed ? falls_short(drawn, part.range.low, sum.range.low) : scaled < part;
+    });
+  });
+  out.when(count > 0, [&] { search(sums, [](Value part) { return part > 0; }); });
+}
+
+void ChoiceWriter::search(std::span<const std::pair<Value, Label>> sums,
+                          const std::function<Condition(Value sum)>& is_under) {
+  if (sums.size() == 1) return out.jump(sums.front().second);
+  const std::size_t half = sums.size() / 2;
+  out.when(is_under(sums[half - 1].first), [&] { search(sums.first(half), is_under); });
+  search(sums.subspan(half), is_under);
+}
+
+}  // namespace animbus::tape

@@ -1,0 +1,196 @@
+#include "run/tape/lower/effects.h"
+
+#include "analysis/intervals.h"
+
+namespace animbus::tape {
+namespace {
+
+/// More are written once, as a routine, and not wherever they run.
+constexpr std::int32_t kFewInstructions = 24;
+
+}  // namespace
+
+EffectWriter::EffectWriter(const Program& code, State start)
+    : ExpressionWriter(code, std::move(start)),
+      cast_has_changed_(changes_cast_ ? out.spare_word() : 0) {
+  for (const ExprId measure : program.measures) {
+    const auto kept = [&](Fixed first, Word& word) {
+      const Value value = out.word(first, kAnyWord, WordKind::kept);
+      word = value.word;
+      return value;
+    };
+    TapedRun::Measure& words = taped.measures.emplace_back();
+    measures_.push_back(program.nodes[measure].is_boolean
+                            ? MeasureWords{.since = out.word(kFar),
+                                           .first = kept(kFar, words.first),
+                                           .seconds = kept(0, words.seconds)}
+                            : MeasureWords{.last = kept(kFar, words.last),
+                                           .lowest = kept(kMaxFixed, words.lowest),
+                                           .highest = kept(-kMaxFixed, words.highest)});
+  }
+}
+
+void EffectWriter::run(Block block) {
+  if (block.size() <= kFewInstructions) return execute(block);
+  call({kBlock, block.begin}, {.machine = here.machine}, [this, block] { execute(block); });
+}
+
+void EffectWriter::execute(Block block, bool is_quiet) {
+  using Code = Instruction::Code;
+  std::map<std::int32_t, Label> ahead;
+  const auto label_of = [&](std::int32_t at) {
+    if (!ahead.contains(at)) ahead[at] = out.label();
+    return ahead[at];
+  };
+  for (std::int32_t at = block.begin;;) {
+    if (const auto label = ahead.find(at); label != ahead.end()) out.bind(label->second);
+    if (at == block.end) return;
+    const Instruction& instruction = program.instructions[at++];
+    if (!out.is_reached()) continue;
+    switch (instruction.code) {
+      case Code::write: {
+        const Value operand = value(instruction.value);
+        write(instruction.variable, combined(instruction, slots_[instruction.variable], operand));
+        break;
+      }
+      case Code::write_actor: write_actor(instruction); break;
+      case Code::join: queue_join(instruction); break;
+      case Code::leave: queue_leave(instruction); break;
+      case Code::branch:
+        if (is_quiet) on_fault_ = label_of(instruction.next);
+        require(instruction.when, label_of(instruction.next));
+        on_fault_ = give_up_;
+        roll(value(instruction.value), label_of(instruction.next));
+        break;
+      case Code::jump: out.jump(label_of(instruction.next)); break;
+      case Code::each_actor:
+        for_each_actor([&] { execute({at, instruction.next}); });
+        at = instruction.next;
+    }
+  }
+}
+
+Value EffectWriter::combined(const Instruction& write, Value old, Value operand) {
+  if (write.arithmetic == Instruction::Arithmetic::assign) return operand;
+  return operate(operator_of(write.source->kind), old, operand);
+}
+
+void EffectWriter::write_actor(const Instruction& write) {
+  const Value actor = actor_of(write.target);
+  const Value operand = value(write.value);
+  const auto variable = static_cast<std::int32_t>(program.nodes[write.target].value);
+  const Interval range = program.actor_ranges[variable];
+  const Value result = combined(write, actor_variable(actor, variable), operand);
+  out.store(actors_ + State::kActorVariables + variable, actor,
+            out.min(out.max(result, range.low), range.high));
+}
+
+void EffectWriter::board_cast() {
+  for (std::int32_t i = 0; i < end_of(taped.start.actors); ++i)
+    out.store(actors_, i, taped.start.actors[i]);
+}
+
+void EffectWriter::queue_join(const Instruction& join) {
+  give_up_if(joiners_end_ >= static_cast<Fixed>(kMaxActors) * actor_words_);
+  out.store(actors_ + State::kActorType, joiners_end_, join.value.constant);
+  out.store(actors_ + State::kLeaving, joiners_end_, 0);
+  Word word = actors_ + State::kActorVariables;
+  for (const Variable& variable : scene.actor_variables)
+    out.store(word++, joiners_end_, variable.start);
+  out.add_to(joiners_end_, actor_words_);
+  set_slot(kJoinQueue, out.add(slots_[kJoinQueue], kOne));
+}
+
+void EffectWriter::queue_leave(const Instruction& leave) {
+  const Value actor = actor_numbered(value(leave.value));
+  out.when(same(out.load(actors_ + State::kLeaving, actor), 0), [&] {
+    out.store(actors_ + State::kLeaving, actor, 1);
+    set_slot(kExitQueue, out.add(slots_[kExitQueue], kOne));
+  });
+}
+
+void EffectWriter::change_cast() {
+  out.set(cast_has_changed_, out.add(slots_[kJoinQueue], slots_[kExitQueue]));
+  out.when(!same(cast_has_changed_, 0), [&] { call({kQueues}, {}, [this] { empty_queues(); }); });
+}
+
+void EffectWriter::empty_queues() {
+  out.when(slots_[kExitQueue] > 0, [&] {
+    const Value staying = out.local();
+    out.set(staying, 0);
+    for_each_up_to(joiners_end_, [&](Value actor) {
+      const Value leaves = out.load(actors_ + State::kLeaving, actor);
+      for (Word word = actors_; word < actors_ + actor_words_; ++word)
+        out.store(word, staying, out.load(word, actor));
+      out.add_to(staying, out.select(same(leaves, 0), actor_words_, 0));
+    });
+    out.set(joiners_end_, staying);
+  });
+  out.set(aboard_, joiners_end_);
+  const Value count = slots_[kActorCount];
+  set_slot(kActorCount, out.subtract(out.add(count, slots_[kJoinQueue]), slots_[kExitQueue]));
+  set_slot(kIntegrityMax, operate(Op::multiply, count, scene.integrity_per_actor));
+  const Value gained = operate(Op::multiply, slots_[kJoinQueue], scene.integrity_per_actor);
+  set_slot(kIntegrity, out.min(out.add(slots_[kIntegrity], gained), slots_[kIntegrityMax]));
+  set_slot(kJoinQueue, 0);
+  set_slot(kExitQueue, 0);
+  out.jump_if(same(count, 0), ending(Ending::no_actor_left));
+}
+
+void EffectWriter::watch(Occasion occasion) {
+  const auto make_tests = [this, occasion] {
+    for (const FlowOp& op : program.ops_watching(occasion)) execute(op.range, true);
+    for (std::size_t id = 0; id < measures_.size(); ++id) {
+      const ExprId measure = program.measures[id];
+      program.nodes[measure].is_boolean ? note_condition(measure, measures_[id])
+                                        : note_number(measure, measures_[id]);
+    }
+    on_fault_ = give_up_;
+  };
+  std::int32_t size = 2 * end_of(measures_);
+  for (const FlowOp& op : program.ops_watching(occasion)) size += op.range.size();
+  if (size <= kFewInstructions) return as_bus(make_tests);
+  call({kWatch, static_cast<std::int32_t>(occasion)}, {}, make_tests);
+}
+
+void EffectWriter::note_condition(ExprId condition, const MeasureWords& words) {
+  const Label yes = out.label();
+  const Label done = out.label();
+  on_fault_ = out.label();
+  decide(condition, yes, on_fault_);
+  out.bind(yes);
+  out.set(words.since, out.min(words.since, time));
+  out.jump(done);
+  out.bind(on_fault_);
+  end_holding(words);
+  out.bind(done);
+}
+
+void EffectWriter::end_holding(const MeasureWords& words) {
+  out.when(words.since < kFar, [&] {
+    out.set(words.first, out.min(words.first, words.since));
+    out.add_to(words.seconds, out.subtract(time, words.since));
+    out.set(words.since, kFar);
+  });
+}
+
+void EffectWriter::close_measures() {
+  for (const MeasureWords& words : measures_) {
+    if (!words.since.is_constant()) end_holding(words);
+  }
+}
+
+void EffectWriter::note_number(ExprId number, const MeasureWords& words) {
+  const Label done = out.label();
+  on_fault_ = out.label();
+  const Value now = evaluate(number);
+  out.set(words.last, now);
+  out.set(words.lowest, out.min(words.lowest, now));
+  out.set(words.highest, out.max(words.highest, now));
+  out.jump(done);
+  out.bind(on_fault_);
+  out.set(words.last, kFar);
+  out.bind(done);
+}
+
+}  // namespace animbus::tape

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "run/tape/lower/expressions.h"
+
+namespace animbus::tape {
+
+/// Writes what `Interpreter` does with effects, promises and measures.
+class EffectWriter : public ExpressionWriter {
+ public:
+  EffectWriter(const Program& code, State start);
+
+  void run(Block block);
+
+ protected:
+  void watch(Occasion occasion);
+  void close_measures();
+  void board_cast();
+  /// Empties the queues, and sets `cast_has_changed_`.
+  void change_cast();
+
+  Value cast_has_changed_;
+
+ private:
+  struct MeasureWords {
+    /// Of a condition: since when it holds, or `kFar`.
+    Value since;
+    Value first;
+    Value seconds;
+    Value last;
+    Value lowest;
+    Value highest;
+  };
+
+  /// With `is_quiet`, a fault makes a branch's condition false.
+  void execute(Block block, bool is_quiet = false);
+  Value combined(const Instruction& write, Value old, Value operand);
+  void write_actor(const Instruction& write);
+  void queue_join(const Instruction& join);
+  void queue_leave(const Instruction& leave);
+  void empty_queues();
+  void note_condition(ExprId condition, const MeasureWords& words);
+  void note_number(ExprId number, const MeasureWords& words);
+  void end_holding(const MeasureWords& words);
+
+  std::vector<MeasureWords> measures_;
+};
+
+}  // namespace animbus::tape

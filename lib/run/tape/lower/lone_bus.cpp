@@ -1,0 +1,58 @@
+#include "run/tape/lower/schedule.h"
+
+namespace animbus::tape {
+namespace {
+
+/// Where the bus is, is where the tape is: each loop and transition lets time pass by itself.
+class LoneBusWriter final : public ScheduleWriter {
+ public:
+  using ScheduleWriter::ScheduleWriter;
+
+ private:
+  void rest_in_new_loop() override { rest_in_same_loop(); }
+
+  void rest_in_same_loop() override {
+    out.jump(piece({kLoopRest, here.phase}, {kBus, here.cell, here.phase, Moment::stop},
+                   [this] { wait_in_loop(); }));
+  }
+
+  void wait_in_loop() {
+    const Label look = out.label();
+    const std::int64_t work = work_in(here.phase);
+    let_world_react(work, look);
+    if (scene.phases[here.phase].is_live()) if_pace_is_stale([&] { follow_pace(); });
+    Value wake;
+    const auto end_loop_if_due = [&] {
+      out.jump_if(same(wake.word == own().until.word ? wake : time, own().until), ending_loop());
+    };
+    pass_time([&] { return wake = find_wake(); }, work,
+              [&] {
+                if (may_be_fading()) end_first_frame();
+              },
+              end_loop_if_due);
+    out.jump_if(same(time, own().until), ending_loop());
+    out.bind(look);
+    take_turn(program.phases[here.phase].at_stop);
+  }
+
+  void rest_in_transition(RoadId id) override {
+    out.jump(piece({kTransitionRest, id}, {}, [this, id] {
+      const Label again = out.label();
+      out.bind(again);
+      let_world_react(1, again);
+      pass_time([&] { return own().until; }, 1, [] {}, [&] { arrive(id); });
+      out.jump_if(time < own().until, again);
+      arrive(id);
+    }));
+  }
+
+  void meet_limit() override { out.jump_if(time < own().until, ending(Ending::max_time)); }
+};
+
+}  // namespace
+
+std::optional<TapedRun> lower_lone_bus(const Program& program, State start) {
+  return LoneBusWriter(program, std::move(start)).write();
+}
+
+}  // namespace animbus::tape

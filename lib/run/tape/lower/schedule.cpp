@@ -1,0 +1,145 @@
+#include "run/tape/lower/schedule.h"
+
+#include "engine/interpreter.h"
+#include "engine/scenario_world.h"
+#include "run/sim/seeded_chance.h"
+
+namespace animbus::tape {
+
+ScheduleWriter::ScheduleWriter(const Program& code, State start)
+    : TurnWriter(code, std::move(start)),
+      timeline_(*this),
+      limit_(std::min(code.limits.max_time, TapedRun::kHorizon)),
+      world_due_(code.timeline.strands.empty() ? limit_ : out.spare_word()),
+      is_out_of_time_(out.word(0)) {
+  finish_ = out.later([this] { finish(); });
+}
+
+std::optional<TapedRun> ScheduleWriter::write() {
+  constexpr std::size_t kMostOps = 1 << 20;
+  if (limit_ <= 0 || !has_room_for_moves() || !timeline_.has_room_for_steps()) return std::nullopt;
+  std::optional<Tape> tape = out.finish(out.later([this] { start(); }), kMostOps);
+  if (!tape) return std::nullopt;
+  taped.tape = std::move(*tape);
+  return std::move(taped);
+}
+
+void ScheduleWriter::start() {
+  here = {};
+  board_cast();
+  if (!program.timeline.strands.empty()) let_world_act();
+  std::vector<Label> tickets;
+  for (CellId id = program.tickets.begin; id < program.tickets.end; ++id)
+    tickets.push_back(entering_cell(id));
+  out.jump_by(tickets.size() > 1 ? out.scale(out.draw(), std::ssize(tickets)) : 0, tickets);
+}
+
+void ScheduleWriter::let_world_react(std::int64_t work, Label again) {
+  if (!program.timeline.reacts) return;
+  out.set(timeline_.has_reacted(), 0);
+  timeline_.settle();
+  out.when(timeline_.has_reacted() > 0, [&] {
+    out.set(world_due_, out.min(timeline_.next_end(), limit_));
+    charge(work);
+    out.jump(again);
+  });
+}
+
+void ScheduleWriter::pass_time(const std::function<Value()>& wake, std::int64_t work,
+                               const Body& first_frames, const Body& if_first) {
+  watch(Occasion::rest);
+  if (program.limits.max_time == kNever)
+    out.when(machines_[kBus].standing > 0, [&] { count_road(); });
+  charge(work);
+  check_work();
+  begin_moment();
+  timeline_.begin_moment();
+  const Value own_stop = wake();
+  const auto stop_at = [&](Value moment) {
+    out.set(time, moment);
+    first_frames();
+  };
+  if (timeline_.is_busy()) {
+    stop_at(out.min(own_stop, world_due_));
+    return let_world_act();
+  }
+  out.when(
+      own_stop < world_due_,
+      [&] {
+        stop_at(own_stop);
+        if (if_first) if_first();
+      },
+      [&] {
+        stop_at(world_due_);
+        let_world_act();
+      });
+}
+
+void ScheduleWriter::let_world_act() {
+  call({kWorld}, {}, [this] {
+    // No time has passed since the last stop.
+    out.jump_if(is_out_of_time_ > 0, ending(Ending::max_time));
+    timeline_.move();
+    timeline_.settle();
+    out.set(world_due_, out.min(timeline_.next_end(), limit_));
+    out.when(same(time, limit_), [&] {
+      give_up_if(Value(limit_) < program.limits.max_time);
+      out.set(is_out_of_time_, 1);
+      meet_limit();
+    });
+  });
+}
+
+void ScheduleWriter::end_first_frame() {
+  out.when(same(own().held_until, time), [&] {
+    out.set(own().held_until, kNone);
+    in_its_phase(kFirstFrame, [this] { run(program.phases[here.phase].on_first_frame); });
+  });
+}
+
+void ScheduleWriter::if_pace_is_stale(const Body& body) {
+  const Value is_fresh = own().pace_is_fresh;
+  if (is_fresh.is_constant()) return;
+  out.when(same(listeners_.restless(here.machine).paces ? 0 : is_fresh, 0), [&] {
+    out.set(is_fresh, 1);
+    body();
+  });
+}
+
+void ScheduleWriter::arrive(RoadId id) {
+  out.set(own().is_in_transition, 0);
+  out.jump(arriving(id));
+}
+
+void ScheduleWriter::finish() {
+  for (MachineId id = 0; id < scene.machine_count(); ++id) {
+    here = {.machine = id};
+    out.when(own().phase >= 0,
+             [&] { out.when(same(own().is_in_transition, 0), [&] { count_seconds(); }); });
+  }
+  here = {};
+  clear_used_triggers(true);
+  out.when(
+      same(ending_, static_cast<Fixed>(Ending::depot)), [&] { watch(Occasion::arrival); },
+      [&] { watch(Occasion::end); });
+  close_measures();
+  check_work();
+  out.stop(TapedRun::kEnded);
+}
+
+std::optional<TapedRun> lower(const Program& program) {
+  // The stepper finds those that are due by halving, and a tape would go through them all.
+  constexpr std::int32_t kMostExitParts = 256;
+  const auto is_crowded = [](const Timetable& one) {
+    return one.exit_parts.size() > kMostExitParts;
+  };
+  Interpreter<SeededChance, ScenarioWorld, Unobserved> bus(program, initial_state(program), {0, 0},
+                                                           {}, {});
+  if (std::ranges::any_of(program.timetables, is_crowded) || !ScenarioWorld::apply_settings(bus) ||
+      bus.state.ended())
+    return std::nullopt;
+  return (program.scene->layers.empty() ? lower_lone_bus : lower_machines)(program,
+                                                                           std::move(bus.state));
+}
+
+}  // namespace animbus::tape

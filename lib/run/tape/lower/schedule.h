@@ -1,0 +1,53 @@
+#pragma once
+
+#include "run/tape/lower/timelines.h"
+#include "run/tape/lower/turns.h"
+
+namespace animbus::tape {
+
+/// Writes what `Stepper` does, but for saying whose turn it is: the start, the passing of time and
+/// the end.
+class ScheduleWriter : public TurnWriter {
+ public:
+  ScheduleWriter(const Program& code, State start);
+
+  std::optional<TapedRun> write();
+
+ protected:
+  ~ScheduleWriter() = default;
+
+  /// Jumps to `again` if the timeline reacts.
+  void let_world_react(std::int64_t work, Label again);
+  /// From a rest to the next stop, and through what the world does there. The machines would next
+  /// stop at `wake`; `if_first` is written for where the world has no stop until later.
+  void pass_time(const std::function<Value()>& wake, std::int64_t work, const Body& first_frames,
+                 const Body& if_first = {});
+
+  // For the machine at hand.
+
+  void end_first_frame();
+  /// Writes `body` for where its speed or length may have changed.
+  void if_pace_is_stale(const Body& body);
+  void arrive(RoadId id);
+
+  /// The world has acted at the limit on time. Only a machine whose loop or transition ends there
+  /// makes the run go on, to its next rest.
+  virtual void meet_limit() = 0;
+
+ private:
+  void start();
+  void let_world_act();
+  void finish();
+
+  TimelineWriter timeline_;
+  Fixed limit_;
+  /// The next stop of the timeline, or the limit.
+  Value world_due_;
+  Value is_out_of_time_;
+};
+
+/// For a scene without layers, and for one with them.
+std::optional<TapedRun> lower_lone_bus(const Program& program, State start);
+std::optional<TapedRun> lower_machines(const Program& program, State start);
+
+}  // namespace animbus::tape

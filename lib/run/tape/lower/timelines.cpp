@@ -1,0 +1,237 @@
+#include "run/tape/lower/timelines.h"
+
+#include "analysis/intervals.h"
+
+namespace animbus::tape {
+namespace {
+
+using StepKind = Timeline::Step::Kind;
+
+bool is_gradual(const Timeline::Step& step) {
+  return step.kind == StepKind::to || step.kind == StepKind::by;
+}
+
+bool may_take_time(const Timeline::Step& step) {
+  return is_gradual(step) || step.kind == StepKind::wait || step.kind == StepKind::wait_until ||
+         step.kind == StepKind::group;
+}
+
+}  // namespace
+
+TimelineWriter::TimelineWriter(EffectWriter& bus)
+    : bus_(bus),
+      out_(bus.out),
+      timeline_(bus.program.timeline),
+      has_reacted_(out_.spare_word()),
+      // But for the turns of a repeat that are counted, a moment takes each step twice at most.
+      most_steps_(bus.program.limits.max_instant_steps - 2 * std::ssize(timeline_.steps)),
+      steps_left_(out_.word(most_steps_)) {
+  for (std::int32_t id = 0; id < end_of(timeline_.strands); ++id) {
+    const auto word = [&] { return id == 0 ? out_.word(0) : out_.spare_word(); };
+    strands_.push_back({word(), word(), out_.word(0), out_.spare_word(), polls(id)});
+  }
+  for (std::int32_t i = 0; i < timeline_.memory_size; ++i) words_.push_back(out_.spare_word());
+}
+
+std::span<const Timeline::Step> TimelineWriter::steps_of(std::int32_t strand) const {
+  const auto first = timeline_.steps.begin() + timeline_.strands[strand].first_step;
+  return {first, std::ranges::find(first, timeline_.steps.end(), Kind::end, &Step::kind)};
+}
+
+bool TimelineWriter::polls(std::int32_t strand) const {
+  return std::ranges::any_of(steps_of(strand), [&](const Step& step) {
+    bool does = step.kind == Kind::wait_until;
+    for (std::int32_t id = step.parts.begin; step.kind == Kind::group && id < step.parts.end; ++id)
+      does = does || polls(id);
+    return does;
+  });
+}
+
+/// The steps, with those of their groups.
+std::int64_t TimelineWriter::weight_of(std::span<const Step> steps) const {
+  std::int64_t weight = std::ssize(steps);
+  for (const Step& step : steps) {
+    for (std::int32_t id = step.parts.begin; step.kind == Kind::group && id < step.parts.end; ++id)
+      weight += weight_of(steps_of(id));
+  }
+  return weight;
+}
+
+/// Whether that is sure.
+bool TimelineWriter::takes_time(std::span<const Step> steps) const {
+  for (auto step = steps.begin(); step != steps.end(); ++step) {
+    if (step->kind == Kind::repeat && step->times == 0) return false;
+    if (step->seconds == kNone) continue;
+    const Node& seconds = bus_.program.nodes[step->seconds];
+    if ((seconds.op == Op::constant || seconds.options != 0) && seconds.value > 0) return true;
+  }
+  return false;
+}
+
+void TimelineWriter::settle() {
+  if (strands_.empty()) return;
+  if (!timeline_.reacts) return settle(0);
+  bus_.call({EffectWriter::kSettle}, {}, [this] { settle(0); });
+}
+
+void TimelineWriter::settle(std::int32_t id) {
+  const std::span<const Step> steps = steps_of(id);
+  Coroutine co{strands_[id], {out_.label()}, out_.label()};
+  for (const Step& step : steps) {
+    if (may_take_time(step)) co.resumptions.push_back(out_.label());
+  }
+  const Value due = co.strand.due;
+  out_.jump_if(co.strand.polls ? same(due, kFar) : !same(due, bus_.time), co.yield);
+  out_.jump_by(co.strand.at, co.resumptions);
+  out_.bind(co.resumptions.front());
+  if (id == 0) bus_.charge(weight_of(steps));
+  // Of each repeat that is open: its first step, and what follows it.
+  std::vector<std::pair<Label, Label>> repeats;
+  for (const Step& step : steps) {
+    switch (step.kind) {
+      case Kind::effects: bus_.run(step.parts); break;
+      case Kind::wait_until: write_wait_until(step, co); break;
+      case Kind::group: write_group(step, co); break;
+      case Kind::repeat:
+        repeats.emplace_back(out_.label(), out_.label());
+        if (step.times > 0) out_.set(words_[step.memory], step.times);
+        if (step.times == 0) out_.jump(repeats.back().second);
+        out_.bind(repeats.back().first);
+        break;
+      case Kind::again:
+        write_again(step, repeats.back().first);
+        out_.bind(repeats.back().second);
+        repeats.pop_back();
+        break;
+      default: write_timed(step, co);
+    }
+  }
+  out_.set(due, kFar);
+  out_.bind(co.yield);
+}
+
+void TimelineWriter::write_again(const Step& step, Label head) {
+  const std::span<const Step> turn(&timeline_.steps[step.jump], &step);
+  const std::int64_t weight = weight_of(turn) + 1;
+  const Value turns = step.times == Action::kForever ? 1 : words_[step.memory];
+  if (!turns.is_constant()) out_.take_from(turns, 1);
+  out_.when(turns > 0, [&] {
+    bus_.charge(weight);
+    if (!takes_time(turn)) {
+      out_.take_from(steps_left_, weight);
+      bus_.give_up_if(steps_left_ < 0);
+    }
+    out_.jump(head);
+  });
+}
+
+void TimelineWriter::write_timed(const Step& step, Coroutine& co) {
+  const Strand& strand = co.strand;
+  const Value* words = words_.data() + step.memory;
+  for (std::int32_t i = step.parts.begin; i < step.parts.end; ++i, words += 2) {
+    const Value amount = bus_.evaluate(timeline_.moves[i].amount);
+    out_.set(words[0], step.negated ? out_.subtract(0, amount) : amount);
+    out_.set(words[1], step.kind == Kind::to ? bus_.read(timeline_.moves[i].target) : 0);
+  }
+  const Value seconds = bus_.evaluate(step.seconds);
+  const Label next = out_.label();
+  bus_.give_up_if(seconds < 0);
+  out_.when(same(seconds, 0), [&] {
+    write_moves(step, kOne);
+    out_.jump(next);
+  });
+  if (is_gradual(step)) {
+    out_.set(strand.length, seconds);
+    out_.set(strand.moving, co.next_move++);
+  }
+  out_.set(strand.due, out_.add(bus_.time, seconds));
+  out_.set(strand.at, co.next_rest);
+  out_.jump(co.yield);
+  out_.bind(co.resumptions[co.next_rest++]);
+  if (strand.polls) out_.jump_if(!same(strand.due, bus_.time), co.yield);
+  if (is_gradual(step)) out_.set(strand.moving, 0);
+  out_.bind(next);
+}
+
+void TimelineWriter::write_wait_until(const Step& step, Coroutine& co) {
+  const Label waits = out_.label();
+  const Label next = out_.label();
+  bus_.require(step.until, waits);
+  out_.jump(next);
+  out_.bind(waits);
+  out_.set(co.strand.due, kFar - 1);
+  out_.set(co.strand.at, co.next_rest);
+  out_.jump(co.yield);
+  out_.bind(co.resumptions[co.next_rest++]);
+  bus_.require(step.until, co.yield);
+  out_.set(has_reacted_, 1);
+  out_.bind(next);
+}
+
+void TimelineWriter::write_group(const Step& step, Coroutine& co) {
+  for (std::int32_t id = step.parts.begin; id < step.parts.end; ++id) {
+    out_.set(strands_[id].due, bus_.time);
+    out_.set(strands_[id].at, 0);
+  }
+  out_.set(co.strand.at, co.next_rest);
+  out_.bind(co.resumptions[co.next_rest++]);
+  for (std::int32_t id = step.parts.begin; id < step.parts.end; ++id) settle(id);
+  Value soonest = kFar;
+  for (std::int32_t id = step.parts.begin; id < step.parts.end; ++id)
+    soonest = id == step.parts.begin ? strands_[id].due : out_.min(soonest, strands_[id].due);
+  out_.set(co.strand.due, soonest);
+  out_.jump_if(co.strand.due < kFar, co.yield);
+}
+
+void TimelineWriter::move(std::int32_t id) {
+  if (timeline_.moves.empty()) return;
+  const Strand& strand = strands_[id];
+  std::vector<Label> cases = {out_.label()};
+  for (const Step& step : steps_of(id)) {
+    if (is_gradual(step)) cases.push_back(out_.label());
+  }
+  out_.jump_by(strand.moving, cases);
+  auto next = cases.begin();
+  for (const Step& step : steps_of(id)) {
+    if (!is_gradual(step)) continue;
+    out_.bind(*++next);
+    const Value played = out_.subtract(strand.length, out_.subtract(strand.due, bus_.time));
+    write_moves(step, eased(step.ease, out_.ratio(played, kOne, strand.length)));
+    out_.jump(cases.front());
+  }
+  out_.bind(cases.front());
+  for (const Step& step : steps_of(id)) {
+    for (std::int32_t part = step.parts.begin; step.kind == Kind::group && part < step.parts.end;
+         ++part)
+      move(part);
+  }
+}
+
+Value TimelineWriter::eased(Ease ease, Value part) {
+  const auto squared = [&](Value x) { return out_.ratio(x, x, kOne); };
+  switch (ease) {
+    case Ease::in: return squared(part);
+    case Ease::out: return out_.subtract(kOne, squared(out_.subtract(kOne, part)));
+    case Ease::in_out:
+      return out_.ratio(squared(part), out_.subtract(3 * kOne, out_.times(part, 2)), kOne);
+    default: return part;
+  }
+}
+
+void TimelineWriter::write_moves(const Step& step, Value progress) {
+  const Value* words = words_.data() + step.memory;
+  for (std::int32_t i = step.parts.begin; i < step.parts.end; ++i, words += 2) {
+    const VarId target = timeline_.moves[i].target;
+    if (step.kind == Kind::to) {
+      const Value distance = bus_.checked(out_.subtract(words[0], words[1]));
+      bus_.write(target, out_.add(words[1], out_.ratio(distance, progress, kOne)));
+    } else {
+      const Value given = out_.ratio(words[0], progress, kOne);
+      const Value result = out_.add(bus_.read(target), out_.subtract(given, words[1]));
+      out_.set(words[1], given);
+      bus_.write(target, result);
+    }
+  }
+}
+
+}  // namespace animbus::tape

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "run/tape/lower/effects.h"
+
+namespace animbus::tape {
+
+/// Writes what `TimelinePlayer` does. Each strand becomes a coroutine, which is resumed at the step
+/// that it is in.
+class TimelineWriter {
+ public:
+  explicit TimelineWriter(EffectWriter& bus);
+
+  /// When a `wait`, `to` or `by` next ends, or about `kFar`.
+  Value next_end() const { return strands_.empty() ? kFar : strands_.front().due; }
+  /// Whether it has anything to do at other stops.
+  bool is_busy() const { return timeline_.reacts || !timeline_.moves.empty(); }
+  /// Set when a `wait_until` ends that has had to wait.
+  Value has_reacted() const { return has_reacted_; }
+
+  /// Whether the limit allows even the steps that a tape does not count.
+  bool has_room_for_steps() const { return most_steps_ >= 0; }
+  /// Time has passed.
+  void begin_moment() { out_.set(steps_left_, most_steps_); }
+  void move() { move(0); }
+  /// It also starts the timeline.
+  void settle();
+
+ private:
+  using Step = Timeline::Step;
+  using Kind = Step::Kind;
+
+  struct Strand {
+    /// `kFar` once it has ended, and 1 less in a `wait_until`.
+    Value due;
+    /// Of the steps that take time, counted from 1: the one that it is in; and likewise of those
+    /// that move a variable, or 0.
+    Value at;
+    Value moving;
+    Value length;
+    /// It has a `wait_until`, at any depth.
+    bool polls = false;
+  };
+
+  /// A strand as it is being written.
+  struct Coroutine {
+    const Strand& strand;
+    std::vector<Label> resumptions;
+    Label yield;
+    Fixed next_rest = 1;
+    Fixed next_move = 1;
+  };
+
+  std::span<const Step> steps_of(std::int32_t strand) const;
+  bool polls(std::int32_t strand) const;
+  std::int64_t weight_of(std::span<const Step> steps) const;
+  bool takes_time(std::span<const Step> steps) const;
+
+  void move(std::int32_t strand);
+  void settle(std::int32_t strand);
+  void write_timed(const Step& step, Coroutine& co);
+  void write_wait_until(const Step& step, Coroutine& co);
+  void write_group(const Step& step, Coroutine& co);
+  void write_again(const Step& step, Label head);
+  void write_moves(const Step& step, Value progress);
+  Value eased(Ease ease, Value part);
+
+  EffectWriter& bus_;
+  TapeWriter& out_;
+  const Timeline& timeline_;
+  std::vector<Strand> strands_;
+  /// As the memory of a `Timeline`, for the moves and the turns of a repeat.
+  std::vector<Value> words_;
+  Value has_reacted_;
+  /// Of those that may be taken with no time passed.
+  std::int64_t most_steps_;
+  Value steps_left_;
+};
+
+}  // namespace animbus::tape
