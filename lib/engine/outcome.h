@@ -43,11 +43,11 @@ enum class Ending : std::uint8_t {
 };
 
 constexpr Outcome outcome_of(Ending ending) {
-  if (ending == Ending::depot) return Outcome::arrived;
-  if (ending == Ending::no_integrity) return Outcome::crashed;
-  if (ending <= Ending::no_actor_left) return Outcome::interrupted;
-  if (ending <= Ending::cast_no_longer_fits) return Outcome::stranded;
-  return ending <= Ending::max_roads ? Outcome::timeout : Outcome::fault;
+  // Each is the last of its outcome. A count of them needs no jump that depends on how a run ended.
+  const auto past = [&](Ending last) { return ending > last ? 1 : 0; };
+  return static_cast<Outcome>(past(Ending::depot) + past(Ending::no_integrity) +
+                              past(Ending::no_actor_left) + past(Ending::cast_no_longer_fits) +
+                              past(Ending::max_roads));
 }
 
 /// A clause such as "integrity fell to 0".

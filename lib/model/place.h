@@ -33,7 +33,8 @@ inline std::int32_t place_count(const Scene& scene) {
 
 inline std::int32_t place_number(const Scene& scene, BusPlace place) {
   const auto cells = static_cast<std::int32_t>(scene.cells.size());
-  return 1 + (place.phase != kNone ? cells + place.phase : place.cell);
+  // A product, since runs end here and there at random, and a jump would often be guessed wrong.
+  return 1 + place.cell + (place.phase != kNone ? 1 : 0) * (cells + place.phase - place.cell);
 }
 
 inline BusPlace place_numbered(const Scene& scene, std::int32_t number) {

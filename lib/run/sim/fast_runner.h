@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "run/sim/runner.h"
-#include "run/tape/lower/taped_run.h"
+#include "run/sim/tape_counter.h"
 #include "run/tape/native.h"
 
 namespace animbus {
@@ -40,58 +40,34 @@ class FastRunner {
  public:
   FastRunner(Gearbox& gearbox, std::uint64_t seed);
 
-  /// The runs `first` up to `end`. Throws `TooMuchWork`.
-  void run(std::uint64_t first, std::uint64_t end);
-  /// The same for one. Of its final state, only the ending, the bus's place, `time`, `total_loops`
-  /// and the reported variables are sure to be there, until the next run.
-  const State& run(std::uint64_t number);
-  /// Of that run.
-  const Readings& readings() const { return was_taped_ ? readings_ : stepper_.readings(); }
+  /// The runs `first` up to `end`, which it tells of in order. Throws `TooMuchWork`.
+  void run(std::uint64_t first, std::uint64_t end, const EndListener& listener = {});
   Tally tally() const;
   /// How many runs never needed the stepper.
-  std::uint64_t taped_runs() const { return taped_runs_; }
+  std::uint64_t taped_runs() const { return counter_ ? counter_->runs() : 0; }
 
  private:
-  void make(std::uint64_t number);
-  void step_through(std::uint64_t number);
+  void step_through(std::uint64_t number, const EndListener& listener);
+  double over_all_runs(double spent, std::uint64_t runs) const;
   void shift_to_tape();
-  bool play(std::vector<Fixed>& memory, std::uint64_t number);
-  bool play_and_watch(std::vector<Fixed>& memory);
-  void count_end(std::uint64_t number);
-  void count_watched(std::uint64_t number);
-  void give_up(std::uint64_t number);
-  void add_counts_to(Tally& tally) const;
-  void empty_counts();
+  void shift_to_native();
+  /// Returns how many runs the tape has made before it gave one up.
+  std::uint64_t play(std::vector<Fixed>& memory, std::uint64_t first, std::uint64_t count);
 
   Gearbox& gearbox_;
   std::uint64_t seed_;
   Runner stepper_;
-  const State* stepped_end_ = nullptr;
   std::uint64_t stepped_runs_ = 0;
   double stepped_work_ = 0;
 
   /// Null while the stepper makes every run.
   const tape::TapedRun* taped_ = nullptr;
   bool has_tried_tape_ = false;
-  /// It does not give up on most runs.
-  bool is_tape_of_use_ = true;
-  bool was_taped_ = false;
-  std::uint64_t taped_runs_ = 0;
+  std::uint64_t given_up_ = 0;
+  std::optional<TapeCounter> counter_;
   /// Until native code has been asked for.
   std::optional<tape::Profile> profile_;
   tape::NativeCode native_;
-  std::vector<Fixed> memory_;
-  /// A run that is given up is played again here, so that its counts can be taken off.
-  std::vector<Fixed> spoilt_;
-  Fixed stamp_ = 0;
-
-  /// Of the taped runs, but for the counts that are still in `memory_`.
-  Tally sums_;
-  /// All the time that those counts stand for.
-  Fixed time_counted_ = 0;
-  RecentValues times_;
-  Readings readings_;
-  State end_;
 };
 
 }  // namespace animbus

@@ -96,7 +96,7 @@ class Runner::Bus {
     Tally& tally = stepper.observer.tally;
     tally.add_end(number, end.ending, place_number(scene(), end.place()),
                   end.slots[kTotalLoops] / kOne);
-    times_.add(end.slots[kTime], tally.time);
+    tally.time.add(end.slots[kTime]);
     for (const VarId variable : stepper.observer.changed) {
       tally.variables[variable] += end.slots[variable] - start_.slots[variable];
     }
@@ -108,7 +108,6 @@ class Runner::Bus {
   Tally tally() const {
     // Until now, its variables are sums of what each final value differs from the start by.
     Tally whole = stepper.observer.tally;
-    times_.add_rest_to(whole.time);
     const Int128 runs = whole.runs();
     for (VarId variable = 0; variable < std::ssize(whole.variables); ++variable) {
       Int128& sum = whole.variables[variable];
@@ -133,7 +132,6 @@ class Runner::Bus {
     }
   }
 
-  RecentValues times_;
   std::uint64_t seed_;
   State start_;
   std::size_t always_listed_ = 0;

@@ -93,10 +93,10 @@ Tally simulate_each(const Program& program, const Batch& batch, const RunFormatt
                  [&](FastRunner& runner, std::uint64_t i, std::uint64_t first, std::uint64_t end) {
                    std::string text = std::move(texts[i]);
                    text.clear();
-                   for (std::uint64_t run = first; run < end; ++run) {
-                     const State& last = runner.run(run);
-                     format(run, last, runner.readings(), text);
-                   }
+                   runner.run(first, end,
+                              [&](std::uint64_t run, const State& last, const Readings& readings) {
+                                format(run, last, readings, text);
+                              });
                    texts[i] = std::move(text);
                  });
     for (std::uint64_t i = 0; i < count; ++i) sink(texts[i]);

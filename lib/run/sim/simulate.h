@@ -24,7 +24,8 @@ struct Batch {
 /// Throws `Failure` if a run needs too much work.
 Tally simulate(const Program& program, const Batch& batch);
 
-/// Appends the text for one run, given its final state. Called from any thread.
+/// Appends the text for one run, given as much of its final state as an `EndListener` is. Called
+/// from any thread.
 using RunFormatter = std::function<void(std::uint64_t run, const State& end,
                                         const Readings& readings, std::string& out)>;
 

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
-#include <unordered_map>
 #include <vector>
 
 #include "base/fixed.h"
@@ -25,45 +26,50 @@ class ValueCounts {
   Fixed min = kMaxFixed;
   Fixed max = -kMaxFixed;
 
-  /// `runs` is above 0.
-  void add(Fixed value, std::uint64_t runs = 1);
+  [[gnu::always_inline]] void add(Fixed value) {
+    sum += value;
+    min = std::min(min, value);
+    max = std::max(max, value);
+    add_bar({value, 1});
+  }
   void add(const ValueCounts& other);
   /// Leaves the sum and the extremes alone.
-  void add_bar(Bar bar);
+  [[gnu::always_inline]] void add_bar(Bar bar) {
+    const std::size_t number = bar_number(bar.lowest);
+    if (number / kPage >= pages_.size() || pages_[number / kPage].empty()) [[unlikely]]
+      add_page(number / kPage);
+    Bar& own = pages_[number / kPage][number % kPage];
+    own.lowest = std::min(own.lowest, bar.lowest);
+    own.runs += bar.runs;
+  }
 
   /// Rising.
   std::vector<Bar> bars() const;
   bool operator==(const ValueCounts&) const = default;
 
  private:
-  std::unordered_map<std::int32_t, Bar> bars_;
-};
+  /// Bars are made so many at a time.
+  static constexpr std::size_t kPage = 256;
 
-/// Stands before a `ValueCounts` where few values come again and again, and is quicker for those.
-class RecentValues {
- public:
-  [[gnu::always_inline]] void add(Fixed value, ValueCounts& behind) {
-    constexpr std::uint64_t kMixer = 0x9e37'79b9'7f4a'7c15;
-    Slot& slot = slots_[static_cast<std::uint64_t>(value) * kMixer >> (64 - kBits)];
-    if (slot.value != value) [[unlikely]] {
-      if (slot.runs != 0) behind.add(slot.value, slot.runs);
-      slot = {value, 0};
-    }
-    ++slot.runs;
+  /// The first four digits, how many follow, and the sign. Rounding to three digits changes only
+  /// between bars.
+  static std::size_t bar_number(Fixed value) {
+    const auto size = static_cast<std::uint64_t>(value < 0 ? -value : value);
+    const std::size_t rough = std::bit_width(size) * 1233 >> 12;  // Times log10(2).
+    const std::size_t digits = rough + (size >= kPowers[rough] ? 1 : 0);
+    const std::size_t dropped = std::max<std::size_t>(digits, 4) - 4;
+    return (2 * dropped + (value < 0 ? 1 : 0)) * kPowers[4] + size / kPowers[dropped];
   }
+  static constexpr auto kPowers = [] {
+    std::array<std::uint64_t, 20> powers = {1};
+    for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = powers[i - 1] * 10;
+    return powers;
+  }();
 
-  /// Those that it has not passed on.
-  void add_rest_to(ValueCounts& counts) const;
+  void add_page(std::size_t page);
 
- private:
-  static constexpr int kBits = 12;
-
-  struct Slot {
-    Fixed value = 0;
-    std::uint64_t runs = 0;
-  };
-
-  std::array<Slot, 1 << kBits> slots_{};
+  /// Each is empty, or whole.
+  std::vector<std::vector<Bar>> pages_;
 };
 
 }  // namespace animbus

@@ -60,10 +60,7 @@ std::vector<Word> busiest_words(const Tape& tape, const Profile& profile, std::s
   }
   std::vector<Word> words;
   for (Word word = 0; word < end_of(gains); ++word) {
-    // A kept word is loaded and stored at each play.
-    const bool is_kept = tape.kinds[word] == WordKind::kept;
-    if (is_kept) gains[word] -= 3 * static_cast<std::int64_t>(profile.uses[0]);
-    if (gains[word] > 0 && (is_kept || tape.kinds[word] == WordKind::inner)) words.push_back(word);
+    if (gains[word] > 0 && tape.kinds[word] == WordKind::inner) words.push_back(word);
   }
   std::ranges::stable_sort(words, std::greater(), [&](Word word) { return gains[word]; });
   words.resize(std::min(words.size(), count));

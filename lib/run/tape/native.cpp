@@ -5,6 +5,7 @@
 #include <xbyak/xbyak.h>
 
 #include <array>
+#include <deque>
 #include <optional>
 
 #include "engine/program.h"
@@ -45,10 +46,14 @@ class Assembler {
     for (std::size_t i = 0; i < order.size(); ++i) {
       follower_ = i + 1 < order.size() ? order[i + 1].begin : kNone;
       out_.L(labels_[order[i].begin]);
-      for (at_ = order[i].begin; at_ < order[i].end; ++at_) write_op(tape_.ops[at_]);
+      flags_of_ = kNone;
+      for (at_ = order[i].begin; at_ < order[i].end; ++at_) {
+        const TapeOp& op = tape_.ops[at_];
+        write_op(op);
+        flags_of_ = op.code == Code::subtract ? op.to : kNone;
+      }
       if (!tape_.ops[at_ - 1].is_last()) go_to(at_);
     }
-    write_closing();
     write_routines();
     out_.align(sizeof(void*));
     out_.L(cases_);
@@ -85,6 +90,7 @@ class Assembler {
     return is_constant(word) && narrow == tape_.memory[word] ? std::optional(narrow) : std::nullopt;
   }
 
+  /// It leaves the flags alone.
   void fetch(const Register& to, Word word) {
     if (is_constant(word)) {
       out_.mov(to, tape_.memory[word]);
@@ -125,7 +131,10 @@ class Assembler {
 
   Flag compare(const TapeOp& op) {
     const bool is_turned = op.relation != Relation::below && is_constant(op.a);
-    compare(place(is_turned ? op.b : op.a), is_turned ? op.a : op.b);
+    const Word first = is_turned ? op.b : op.a;
+    const Word second = is_turned ? op.a : op.b;
+    if (op.relation == Relation::below || first != flags_of_ || small(second) != 0)
+      compare(place(first), second);
     if (op.relation == Relation::less) return is_turned ? Flag::greater : Flag::less;
     return op.relation == Relation::equal ? Flag::equal : Flag::below;
   }
@@ -160,7 +169,7 @@ class Assembler {
         out_.lea(rcx, ptr[rip + cases_]);
         return out_.jmp(qword[rcx + in_register(op.a, rax) * 8 + sizeof(void*) * op.c]);
       case Code::go_back: return out_.ret();
-      case Code::stop: out_.mov(eax, op.c); return out_.jmp(closing_);
+      case Code::stop: return write_closing();
     }
   }
 
@@ -180,8 +189,14 @@ class Assembler {
     const auto sum = [&](const auto& x, const auto& y) { adds ? out_.add(x, y) : out_.sub(x, y); };
     if (op.to == op.a) return combine(place(op.to), op.b, sum);
     const Register work = work_for(op.to, op.b);
-    fetch(work, op.a);
-    combine(work, op.b, sum);
+    const std::optional<Register> first = place(op.a).reg;
+    const std::optional<Register> second = place(op.b).reg;
+    if (adds && first && (second || small(op.b))) {
+      out_.lea(work, second ? ptr[*first + *second] : ptr[*first + *small(op.b)]);
+    } else {
+      fetch(work, op.a);
+      combine(work, op.b, sum);
+    }
     put(op.to, work);
   }
 
@@ -192,7 +207,7 @@ class Assembler {
     if (op.code == Code::times) {
       out_.imul(work, place(op.b));
     } else {
-      const Register other = in_register(op.b, rcx);
+      const Place other = place(op.b);
       out_.cmp(work, other);
       op.code == Code::min ? out_.cmovg(work, other) : out_.cmovl(work, other);
     }
@@ -217,49 +232,55 @@ class Assembler {
 
   /// With a divisor above 0 and a product that fits a word; `ratio_of` does the rest.
   void write_ratio(const TapeOp& op) {
-    Xbyak::Label wide;
-    Xbyak::Label done;
+    auto& [same_op, wide, done] = wide_ratios_.emplace_back(WideRatio{op});
+    const bool has_signs = op.relation != Relation::below;
     const bool is_product = small(op.c) == kOne;
-    fetch(rcx, op.c);
-    if (!is_product) {
-      out_.test(rcx, rcx);
+    if (is_product) {
+      out_.mov(rcx, kOne / 2);
+    } else {
+      fetch(rcx, op.c);
+      out_.sar(rcx, 1);
       out_.js(wide);
     }
     fetch(rax, op.a);
-    out_.imul(rax, place(op.b));
-    out_.jo(wide);
+    if (small(op.b) != 1) {
+      out_.imul(rax, place(op.b));
+      out_.jo(wide);
+    }
     out_.cqo();
-    out_.shr(rcx, 1);
-    out_.xor_(rcx, rdx);
-    out_.sub(rcx, rdx);
+    if (has_signs) {
+      out_.xor_(rcx, rdx);
+      out_.sub(rcx, rdx);
+    }
     out_.add(rax, rcx);
     out_.jo(wide);
     if (is_product) {
       // As compilers divide by a million.
-      out_.mov(rcx, rdx);
+      if (has_signs) out_.mov(rcx, rdx);
       out_.mov(rdx, 0x431b'de82'd7b6'34db);
       out_.imul(rdx);
       out_.sar(rdx, 18);
+      if (has_signs) out_.sub(rdx, rcx);
       out_.mov(rax, rdx);
-      out_.sub(rax, rcx);
     } else {
       out_.idiv(place(op.c));
     }
     out_.L(done);
     put(op.to, rax);
-    wide_ratios_.push_back({op, wide, done});
   }
 
   void write_select(const TapeOp& op) {
-    fetch(rax, op.d);
-    const Register yes = in_register(op.c, rdx);
-    switch (compare(op)) {
-      case Flag::equal: out_.cmove(rax, yes); break;
-      case Flag::less: out_.cmovl(rax, yes); break;
-      case Flag::greater: out_.cmovg(rax, yes); break;
-      case Flag::below: out_.cmovb(rax, yes); break;
+    const Flag flag = compare(op);
+    const Register work = work_for(op.to, op.c);
+    const Place yes = place(op.c);
+    fetch(work, op.d);
+    switch (flag) {
+      case Flag::equal: out_.cmove(work, yes); break;
+      case Flag::less: out_.cmovl(work, yes); break;
+      case Flag::greater: out_.cmovg(work, yes); break;
+      case Flag::below: out_.cmovb(work, yes); break;
     }
-    put(op.to, rax);
+    put(op.to, work);
   }
 
   /// It does what `Generator::draw` does, and leaves the output in `work`.
@@ -272,18 +293,19 @@ class Assembler {
     out_.shr(rcx, 58);
     out_.ror(work, cl);
     to == kNone ? out_.push(work) : put(to, work);
-    out_.mov(rax, static_cast<std::uint64_t>(Generator::kMultiplier));
-    out_.mov(rcx, static_cast<std::uint64_t>(Generator::kMultiplier >> 64));
+    out_.mov(rcx, qword[rip + multiplier_ + 8]);
     out_.imul(rcx, low);
-    out_.mov(rdx, high);
-    out_.imul(rdx, rax);
-    out_.add(rcx, rdx);
+    out_.mov(rax, qword[rip + multiplier_]);
+    const Register next_high = high.reg.value_or(rdx);
+    fetch(next_high, Tape::kDrawsHigh);
+    out_.imul(next_high, rax);
+    out_.add(rcx, next_high);
     out_.mul(low);
     out_.add(rax, qword[rip + increment_]);
     out_.adc(rcx, qword[rip + increment_ + 8]);
-    out_.add(rdx, rcx);
     out_.mov(low, rax);
-    out_.mov(high, rdx);
+    out_.lea(next_high, ptr[rcx + rdx]);
+    put(Tape::kDrawsHigh, next_high);
   }
 
   void go_to(Target target) {
@@ -308,16 +330,9 @@ class Assembler {
     for (const Register& reg : kCalleeSaved) out_.push(reg);
     out_.mov(rbp, rsp);
     out_.mov(rbx, rdi);
-    for (const Word word : held_) {
-      if (tape_.kinds[word] == WordKind::kept) out_.mov(place(word), memory_of(word));
-    }
   }
 
   void write_closing() {
-    out_.L(closing_);
-    for (const Word word : held_) {
-      if (tape_.kinds[word] == WordKind::kept) out_.mov(memory_of(word), place(word));
-    }
     out_.mov(rsp, rbp);
     pop_all(kCalleeSaved);
     out_.ret();
@@ -357,9 +372,12 @@ class Assembler {
     out_.ret();
 
     out_.align(sizeof(UInt128));
-    out_.L(increment_);
-    out_.dq(static_cast<std::uint64_t>(Generator::kIncrement));
-    out_.dq(static_cast<std::uint64_t>(Generator::kIncrement >> 64));
+    for (const auto& [label, number] : {std::pair(&multiplier_, Generator::kMultiplier),
+                                        std::pair(&increment_, Generator::kIncrement)}) {
+      out_.L(*label);
+      out_.dq(static_cast<std::uint64_t>(number));
+      out_.dq(static_cast<std::uint64_t>(number >> 64));
+    }
   }
 
   struct WideRatio {
@@ -375,12 +393,14 @@ class Assembler {
   std::vector<Word> held_;
   /// By op.
   std::vector<Xbyak::Label> labels_;
-  Xbyak::Label closing_;
   Xbyak::Label draw_;
+  Xbyak::Label multiplier_;
   Xbyak::Label increment_;
   Xbyak::Label cases_;
-  std::vector<WideRatio> wide_ratios_;
+  std::deque<WideRatio> wide_ratios_;
   Target at_ = 0;
+  /// The word that the flags have just compared with 0.
+  Word flags_of_ = kNone;
   /// The first op of the stretch that will stand next.
   Target follower_ = kNone;
 };
@@ -394,6 +414,13 @@ NativeCode native_code(const Tape& tape, const Profile& profile) {
     const auto code = std::make_shared<Xbyak::CodeGenerator>(Assembler::most_bytes(tape),
                                                              Xbyak::DontSetProtectRWE);
     Assembler(tape, profile, *code).write();
+    if (getenv("DUMP")) {
+      FILE* f = fopen("/tmp/jit.bin", "wb");
+      fwrite(code->getCode(), 1, code->getSize(), f);
+      fclose(f);
+      fprintf(stderr, "jit at %p, %zu ops, %zu bytes\n", (const void*)code->getCode(),
+              tape.ops.size(), code->getSize());
+    }  // DUMP
     code->setProtectModeRE();
     return {code->getCode<decltype(NativeCode::play)>(), code};
   } catch (const Xbyak::Error&) {

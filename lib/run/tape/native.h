@@ -8,7 +8,7 @@ namespace animbus::tape {
 
 /// A tape as the processor's own code. It does what `play` does.
 struct NativeCode {
-  std::int32_t (*play)(Fixed* memory) = nullptr;
+  void (*play)(Fixed* memory) = nullptr;
   std::shared_ptr<void> owner;
 };
 

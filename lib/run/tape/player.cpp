@@ -8,7 +8,7 @@ namespace animbus::tape {
 namespace {
 
 template <bool kCounts>
-std::int32_t play_tape(const Tape& tape, std::span<Fixed> memory, Profile* profile) {
+void play_tape(const Tape& tape, std::span<Fixed> memory, Profile* profile) {
   using Code = TapeOp::Code;
   const TapeOp* const ops = tape.ops.data();
   std::array<const TapeOp*, Tape::kDeepestCall> callers{};
@@ -54,19 +54,17 @@ std::int32_t play_tape(const Tape& tape, std::span<Fixed> memory, Profile* profi
       case Code::jump: next = ops + op.c; break;
       case Code::jump_by: next = ops + tape.cases[op.c + memory[op.a]]; break;
       case Code::go_back: next = callers[--depth]; break;
-      case Code::stop: return op.c;
+      case Code::stop: return;
     }
   }
 }
 
 }  // namespace
 
-std::int32_t play(const Tape& tape, std::span<Fixed> memory) {
-  return play_tape<false>(tape, memory, nullptr);
-}
+void play(const Tape& tape, std::span<Fixed> memory) { play_tape<false>(tape, memory, nullptr); }
 
-std::int32_t play(const Tape& tape, std::span<Fixed> memory, Profile& profile) {
-  return play_tape<true>(tape, memory, &profile);
+void play(const Tape& tape, std::span<Fixed> memory, Profile& profile) {
+  play_tape<true>(tape, memory, &profile);
 }
 
 }  // namespace animbus::tape

@@ -18,8 +18,8 @@ struct Profile {
   std::uint64_t all_uses = 0;
 };
 
-/// Interprets a tape, and returns its answer. `memory` began as a copy of the tape's.
-std::int32_t play(const Tape& tape, std::span<Fixed> memory);
-std::int32_t play(const Tape& tape, std::span<Fixed> memory, Profile& profile);
+/// Interprets a tape. `memory` began as a copy of the tape's.
+void play(const Tape& tape, std::span<Fixed> memory);
+void play(const Tape& tape, std::span<Fixed> memory, Profile& profile);
 
 }  // namespace animbus::tape

@@ -36,7 +36,7 @@ class Polisher {
   void drop_unread() {
     std::vector<bool> is_read(word_count_);
     for (Word word = 0; word < first_local_; ++word)
-      is_read[word] = tape_.kinds[word] != WordKind::inner;
+      is_read[word] = tape_.kinds[word] != WordKind::inner || word <= Tape::kDrawsHigh;
     is_dropped_.assign(ops_.size(), true);
     for (bool grew = true; std::exchange(grew, false);) {
       for (Target at = end_of(ops_) - 1; at >= 0; --at) {

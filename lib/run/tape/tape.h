@@ -29,7 +29,7 @@ struct TapeOp {
     max,
     modulo,
     scale,   ///< The draw `a`, scaled to one of the numbers under `b`.
-    ratio,   ///< `a * b / c`, rounded as in a run. What does not fit is out of bounds.
+    ratio,   ///< See `ratio_of`. With the relation `below`, no operand is negative.
     select,  ///< `c` if the relation holds of `a` and `b`, and else `d`.
     count,   ///< Adds 1 if `a` is below `b`.
     load,    ///< The word `a` places after the word `b`.
@@ -44,7 +44,7 @@ struct TapeOp {
     jump,     ///< To `c`.
     jump_by,  ///< To the `a`th of the tape's `cases` from `c` up to `d`.
     go_back,  ///< From a routine.
-    stop,     ///< With the answer `c`.
+    stop,
   };
 
   Code code = Code::copy;
@@ -70,13 +70,12 @@ void for_each_read(Op& op, Visit visit) {
 
 enum class WordKind : std::uint8_t {
   constant,
-  inner,    ///< It means nothing before a tape is played, or after.
-  kept,     ///< The caller may set it before, and read it after.
-  indexed,  ///< Likewise, and `load` and `store` may reach it.
+  inner,  ///< It means nothing before a tape is played, or after.
+  kept,   ///< The caller may set it before and read it after, and `load` and `store` may reach it.
 };
 
 struct Tape {
-  /// The generator's state, one step ahead of its outputs.
+  /// The generator's state, one step ahead of its outputs. They are inner words.
   static constexpr Word kDrawsLow = 0;
   static constexpr Word kDrawsHigh = 1;
   /// No routine calls itself.
@@ -106,6 +105,7 @@ inline bool holds(Relation relation, Fixed a, Fixed b) {
   return relation == Relation::less ? a < b : a == b;
 }
 
+/// `a * b / c`, rounded as in a run. What does not fit a word is out of bounds.
 inline Fixed ratio_of(Fixed a, Fixed b, Fixed c) {
   return narrowed(c == kOne ? multiply(a, b) : divide_rounded<Int128>(Int128{a} * b, c));
 }

@@ -18,10 +18,9 @@ std::optional<bool> Condition::answer() const {
   return std::nullopt;
 }
 
-TapeWriter::TapeWriter() : next_local_(kFirstLocal) {
-  array(Tape::kDrawsHigh + 1, WordKind::kept);
-  // It is led to the starting values, which are written last.
-  add_op({.code = Code::jump});
+TapeWriter::TapeWriter() : next_local_(kFirstLocal), opening_(label()) {
+  while (end_of(tape_.memory) <= Tape::kDrawsHigh) spare_word();
+  jump(opening_);
 }
 
 Word TapeWriter::add_word(Fixed value, WordKind kind) {
@@ -30,13 +29,13 @@ Word TapeWriter::add_word(Fixed value, WordKind kind) {
   return end_of(tape_.memory) - 1;
 }
 
-Value TapeWriter::word(Fixed start, Interval range, WordKind kind) {
-  return starts_.emplace_back(Value(add_word(start, kind), hull(range, point(start))), start).first;
+Value TapeWriter::word(Fixed start, Interval range) {
+  return starts_.emplace_back(spare_word().within(hull(range, point(start))), start).first;
 }
 
-Word TapeWriter::array(std::size_t size, WordKind kind) {
+Word TapeWriter::array(std::size_t size) {
   const Word first = end_of(tape_.memory);
-  for (std::size_t i = 0; i < size; ++i) add_word(0, kind);
+  for (std::size_t i = 0; i < size; ++i) add_word(0, WordKind::kept);
   return first;
 }
 
@@ -95,8 +94,9 @@ Value TapeWriter::ratio(Value a, Value b, Value c) {
       return times(a, factor);
   }
   const Value result = local();
-  add_op(
-      {.code = Code::ratio, .to = result.word, .a = word_of(a), .b = word_of(b), .c = word_of(c)});
+  const bool has_no_sign = std::min({a.range.low, b.range.low, c.range.low}) >= 0;
+  add_op({Code::ratio, has_no_sign ? Relation::below : Relation::less, result.word, word_of(a),
+          word_of(b), word_of(c)});
   return result;
 }
 
@@ -109,8 +109,8 @@ Value TapeWriter::select(Condition condition, Value yes, Value no) {
   return result;
 }
 
-void TapeWriter::count_if_below(Value to, Value a, Value b) {
-  add_op({.code = Code::count, .to = to.word, .a = word_of(a), .b = word_of(b)});
+void TapeWriter::count_if(Condition condition, Value count) {
+  add_op({Code::count, Relation::below, count.word, word_of(condition.a), word_of(condition.b)});
 }
 
 Value TapeWriter::load(Word array, Value index) {
@@ -173,6 +173,11 @@ void TapeWriter::jump_by(Value index, const std::vector<Label>& cases) {
   constexpr std::size_t kFewCases = 4;
   if (cases.size() <= kFewCases || index.is_constant())
     return jump_among(index, cases, 0, cases.size());
+  jump_by_table(index, cases);
+}
+
+void TapeWriter::jump_by_table(Value index, const std::vector<Label>& cases) {
+  if (!is_reached_) return;
   const std::int32_t begin = end_of(tape_.cases);
   for (const Label one : cases) tape_.cases.push_back(lead_to(one));
   add_op({.code = Code::jump_by, .a = index.word, .c = begin, .d = end_of(tape_.cases)});
@@ -199,9 +204,7 @@ void TapeWriter::when(Condition condition, const Body& body, const Body& otherwi
 }
 
 std::optional<Tape> TapeWriter::finish(Label first, std::size_t most_ops) {
-  const Label opening = label();
   is_reached_ = true;
-  tape_.ops.front().c = lead_to(opening);
   lead_to(first);
   for (is_reached_ = false; !waiting_.empty();) {
     if (tape_.ops.size() + tape_.cases.size() > most_ops) return std::nullopt;
@@ -210,7 +213,7 @@ std::optional<Tape> TapeWriter::finish(Label first, std::size_t most_ops) {
     bind(next);
     std::exchange(places_[index_of(next)].body, {})();
   }
-  bind(opening);
+  bind(opening_);
   for (const auto& [word, start] : starts_) set(word, start);
   jump(first);
   for (TapeOp& op : tape_.ops)

@@ -57,14 +57,14 @@ class TapeWriter {
 
   TapeWriter();
 
-  /// A word that is `start` whenever the tape begins.
-  Value word(Fixed start, Interval range = kAnyWord, WordKind kind = WordKind::inner);
+  /// A word that is `start` whenever the tape begins, or jumps to `opening`.
+  Value word(Fixed start, Interval range = kAnyWord);
   /// One that is set before it is read.
   Value spare_word() { return {add_word(0, WordKind::inner), kAnyWord}; }
   /// The same, for use in one stretch of the tape as it is written. Those share memory.
   Value local(Interval range = kAnyWord) { return {next_local_++, range}; }
   /// Consecutive words that start as 0 and stay from play to play.
-  Word array(std::size_t size, WordKind kind);
+  Word array(std::size_t size);
 
   void set(Value to, Value value);
   void add_to(Value to, Value amount) { set(to, add(to, amount)); }
@@ -77,7 +77,8 @@ class TapeWriter {
   Value modulo(Value a, Value b) { return apply(Code::modulo, a, b); }
   Value ratio(Value a, Value b, Value c);
   Value select(Condition condition, Value yes, Value no);
-  void count_if_below(Value to, Value a, Value b);
+  /// For a relation of `below`.
+  void count_if(Condition condition, Value count);
   Value load(Word array, Value index);
   void store(Word array, Value index, Value value);
 
@@ -85,6 +86,7 @@ class TapeWriter {
   /// One of the numbers under `count`.
   Value scale(Value drawn, Value count) { return apply(Code::scale, drawn, count); }
 
+  Label opening() const { return opening_; }
   Label label();
   /// What is written next stands there.
   void bind(Label label);
@@ -98,11 +100,13 @@ class TapeWriter {
   void jump_if(Condition condition, Label to);
   /// `index` counts from 0.
   void jump_by(Value index, const std::vector<Label>& cases);
+  /// The same with one jump however few the cases are, for an index that cannot be guessed.
+  void jump_by_table(Value index, const std::vector<Label>& cases);
   void when(Condition condition, const Body& body, const Body& otherwise = {});
   void call(Label routine) { add_op({.code = Code::call, .c = lead_to(routine)}); }
   void go_back() { add_op({.code = Code::go_back}); }
   void unwind() { add_op({.code = Code::unwind}); }
-  void stop(std::int32_t answer) { add_op({.code = Code::stop, .c = answer}); }
+  void stop() { add_op({.code = Code::stop}); }
 
   /// Nothing if it grows past `most_ops`.
   std::optional<Tape> finish(Label first, std::size_t most_ops);
@@ -129,6 +133,7 @@ class TapeWriter {
   std::vector<Place> places_;
   /// Those with a body that is still to be written.
   std::vector<Label> waiting_;
+  Label opening_;
   bool is_reached_ = true;
 };
 

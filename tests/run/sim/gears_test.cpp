@@ -36,10 +36,11 @@ std::uint64_t expect_every_path_agrees(const Program& program, std::uint64_t run
     SCOPED_TRACE(gear == Gear::tape ? "the tape" : "native code");
     Gearbox gearbox(program, runs, gear);
     FastRunner runner(gearbox, 3);
-    for (std::uint64_t run = 0; run < runs && !testing::Test::HasFailure(); ++run) {
-      const State& end = runner.run(run);
-      EXPECT_EQ(account_of(scene, end, runner.readings()), accounts[run]) << "run " << run;
-    }
+    std::vector<std::string> told;
+    runner.run(0, runs, [&](std::uint64_t, const State& end, const Readings& readings) {
+      told.push_back(account_of(scene, end, readings));
+    });
+    EXPECT_EQ(told, accounts);
     if (testing::Test::HasFailure()) break;
     EXPECT_TRUE(runner.tally() == wanted) << to_json(runner.tally(), scene).dump() << "\nis not\n"
                                           << to_json(wanted, scene).dump();

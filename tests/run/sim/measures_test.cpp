@@ -102,18 +102,16 @@ TEST(ValueCounts, DoNotGrowWithTheRuns) {
   EXPECT_EQ(counts.bars().size(), 9000);
 }
 
-TEST(ValueCounts, AreTheSameBehindRecentValues) {
-  std::mt19937_64 random(1);
-  ValueCounts direct;
-  ValueCounts behind;
-  const auto recent = std::make_unique<RecentValues>();
-  for (int run = 0; run < 30'000; ++run) {
-    const Fixed value = static_cast<Fixed>(random() % 9000) * 12'345;
-    direct.add(value);
-    recent->add(value, behind);
+TEST(ValueCounts, ShareABarOnlyByTheirFirstFourDigits) {
+  for (Fixed power = 1; power <= kMaxFixed / 10'000; power *= 10) {
+    for (const Fixed sign : {-1, 1}) {
+      ValueCounts counts;
+      for (const Fixed value :
+           {1000 * power, 1001 * power - 1, 1001 * power, 10'000 * power - 1, 10'000 * power})
+        counts.add(sign * value);
+      EXPECT_EQ(counts.bars().size(), 4) << sign * power;
+    }
   }
-  recent->add_rest_to(behind);
-  EXPECT_TRUE(behind == direct);
 }
 
 }  // namespace

@@ -133,10 +133,22 @@ void ChoiceWriter::pick(const std::vector<Option>& options) {
   out.when(count > 1, [&] {
     const Value drawn = out.draw();
     const Value scaled = out.scale(drawn, sum);
-    search(sums, [&](Value part) {
+    const auto is_under = [&](Value part) {
       const bool is_fixed = part.is_constant() && sum.is_constant();
-      return is_fixed ? falls_short(drawn, part.range.low, sum.range.low) : scaled < part;
-    });
+      return is_fixed ? falls_short(drawn, part.range.low, sum.range.low)
+                      : Condition{Relation::below, scaled, part};
+    };
+    constexpr std::size_t kFewOptions = 8;
+    if (sums.size() == 2 || sums.size() > kFewOptions) return search(sums, is_under);
+    // Counted from the last.
+    const Value picked = out.local();
+    out.set(picked, 0);
+    std::vector<Label> cases = {sums.back().second};
+    for (auto one = sums.rbegin() + 1; one != sums.rend(); ++one) {
+      out.count_if(is_under(one->first), picked);
+      cases.push_back(one->second);
+    }
+    out.jump_by_table(picked, cases);
   });
   out.when(count > 0, [&] { search(sums, [](Value part) { return part > 0; }); });
 }

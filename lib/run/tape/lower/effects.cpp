@@ -8,25 +8,22 @@ namespace {
 /// More are written once, as a routine, and not wherever they run.
 constexpr std::int32_t kFewInstructions = 24;
 
+bool is_toss_up(Value chance) {
+  return chance.is_constant() && Interval{kOne / 25, kOne - kOne / 25}.contains(chance.range.low);
+}
+
 }  // namespace
 
 EffectWriter::EffectWriter(const Program& code, State start)
     : ExpressionWriter(code, std::move(start)),
       cast_has_changed_(changes_cast_ ? out.spare_word() : 0) {
   for (const ExprId measure : program.measures) {
-    const auto kept = [&](Fixed first, Word& word) {
-      const Value value = out.word(first, kAnyWord, WordKind::kept);
-      word = value.word;
-      return value;
-    };
-    TapedRun::Measure& words = taped.measures.emplace_back();
-    measures_.push_back(program.nodes[measure].is_boolean
-                            ? MeasureWords{.since = out.word(kFar),
-                                           .first = kept(kFar, words.first),
-                                           .seconds = kept(0, words.seconds)}
-                            : MeasureWords{.last = kept(kFar, words.last),
-                                           .lowest = kept(kMaxFixed, words.lowest),
-                                           .highest = kept(-kMaxFixed, words.highest)});
+    measures_.push_back(
+        program.nodes[measure].is_boolean
+            ? MeasureWords{.since = out.word(kFar), .first = out.word(kFar), .seconds = out.word(0)}
+            : MeasureWords{.last = out.word(kFar),
+                           .lowest = out.word(kMaxFixed),
+                           .highest = out.word(-kMaxFixed)});
   }
 }
 
@@ -60,13 +57,40 @@ void EffectWriter::execute(Block block, bool is_quiet) {
         if (is_quiet) on_fault_ = label_of(instruction.next);
         require(instruction.when, label_of(instruction.next));
         on_fault_ = give_up_;
-        roll(value(instruction.value), label_of(instruction.next));
+        if (const Value chance = value(instruction.value);
+            is_toss_up(chance) && can_blend({at, instruction.next})) {
+          blend(falls_short(out.draw(), chance.range.low, kOne), {at, instruction.next});
+          at = instruction.next;
+        } else {
+          roll(chance, label_of(instruction.next));
+        }
         break;
       case Code::jump: out.jump(label_of(instruction.next)); break;
       case Code::each_actor:
         for_each_actor([&] { execute({at, instruction.next}); });
         at = instruction.next;
     }
+  }
+}
+
+bool EffectWriter::can_blend(Block body) const {
+  constexpr std::int32_t kFewWrites = 3;
+  const std::span all(program.instructions.data() + body.begin, body.size());
+  return body.size() <= kFewWrites && std::ranges::all_of(all, [&](const Instruction& one) {
+           // With layers, even a write that changes nothing renews a trigger.
+           return one.code == Instruction::Code::write &&
+                  !(has_layers() && scene.variables[one.variable].trigger) &&
+                  (one.value.is_constant() || program.nodes[one.value.expr].op == Op::variable);
+         });
+}
+
+void EffectWriter::blend(Condition condition, Block body) {
+  for (const Instruction& one : std::span(program.instructions).subspan(body.begin, body.size())) {
+    const Value old = slots_[one.variable];
+    const Value idle = one.arithmetic == Instruction::Arithmetic::assign     ? old
+                       : one.arithmetic == Instruction::Arithmetic::multiply ? kOne
+                                                                             : 0;
+    write(one.variable, combined(one, old, out.select(condition, value(one.value), idle)));
   }
 }
 
@@ -174,10 +198,16 @@ void EffectWriter::end_holding(const MeasureWords& words) {
   });
 }
 
-void EffectWriter::close_measures() {
+std::vector<Value> EffectWriter::close_measures() {
+  std::vector<Value> columns;
   for (const MeasureWords& words : measures_) {
-    if (!words.since.is_constant()) end_holding(words);
+    const bool is_condition = !words.since.is_constant();
+    if (is_condition) end_holding(words);
+    append(columns, is_condition
+                        ? std::array<Value, TapedRun::kMeasureColumns>{words.first, words.seconds}
+                        : std::array{words.last, words.lowest, words.highest});
   }
+  return columns;
 }
 
 void EffectWriter::note_number(ExprId number, const MeasureWords& words) {

@@ -13,7 +13,8 @@ class EffectWriter : public ExpressionWriter {
 
  protected:
   void watch(Occasion occasion);
-  void close_measures();
+  /// Returns their columns.
+  std::vector<Value> close_measures();
   void board_cast();
   /// Empties the queues, and sets `cast_has_changed_`.
   void change_cast();
@@ -33,6 +34,9 @@ class EffectWriter : public ExpressionWriter {
 
   /// With `is_quiet`, a fault makes a branch's condition false.
   void execute(Block block, bool is_quiet = false);
+  /// Whether a branch can do without a jump, which the processor would often guess wrong.
+  bool can_blend(Block body) const;
+  void blend(Condition condition, Block body);
   Value combined(const Instruction& write, Value old, Value operand);
   void write_actor(const Instruction& write);
   void queue_join(const Instruction& join);

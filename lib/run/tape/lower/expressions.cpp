@@ -25,9 +25,8 @@ Condition falls_short(Value drawn, Fixed part, Fixed whole) {
 ExpressionWriter::ExpressionWriter(const Program& code, State start)
     : VariableWriter(code, std::move(start)),
       on_fault_(give_up_),
-      actors_(out.array(
-          changes_cast_ ? kMaxActors * taped.start.actor_words : taped.start.actors.size(),
-          WordKind::indexed)),
+      actors_(out.array(changes_cast_ ? kMaxActors * taped.start.actor_words
+                                      : taped.start.actors.size())),
       actor_words_(taped.start.actor_words),
       aboard_(std::ssize(taped.start.actors)) {
   if (changes_cast_) {
@@ -63,6 +62,12 @@ Value ExpressionWriter::evaluate(ExprId expr) {
   const Value a = evaluate(node.a);
   const Value b = evaluate(node.b);
   return operate(node.op, a, b, evaluate(node.c));
+}
+
+Interval ExpressionWriter::range_of(ExprId expr) const {
+  const Node& node = program.nodes[expr];
+  if (node.op == Op::constant) return point(node.value);
+  return node.options != 0 ? hull(range_of(node.a), range_of(node.b)) : kAnyNumber;
 }
 
 Value ExpressionWriter::operate(Op op, Value a, Value b, Value c) {

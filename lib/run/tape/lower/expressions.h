@@ -16,6 +16,8 @@ class ExpressionWriter : public VariableWriter {
     return operand.is_constant() ? operand.constant : evaluate(operand.expr);
   }
   Value evaluate(ExprId expr);
+  /// Covers it anywhere.
+  Interval range_of(ExprId expr) const;
   /// One of the plain operators on numbers.
   Value operate(Op op, Value a, Value b = 0, Value c = 0);
   /// It goes on if that holds.

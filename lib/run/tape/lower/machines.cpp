@@ -133,9 +133,8 @@ class MachinesWriter final : public ScheduleWriter {
   }
 
   void rest_in_new_loop() override {
-    if (here.moment == Moment::entry)
-      out.set(seat().place, 1 + here.phase - phases_of_[here.machine].begin);
     out.jump(piece({kMoved, here.phase}, here, [this] {
+      out.set(seat().place, 1 + here.phase - phases_of_[here.machine].begin);
       set_alarm();
       end_move();
     }));

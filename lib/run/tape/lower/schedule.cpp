@@ -13,6 +13,16 @@ ScheduleWriter::ScheduleWriter(const Program& code, State start)
       world_due_(code.timeline.strands.empty() ? limit_ : out.spare_word()),
       is_out_of_time_(out.word(0)) {
   finish_ = out.later([this] { finish(); });
+  for (std::int32_t id = 0; id < end_of(scene.promises); ++id) {
+    if (scene.promises[id].is_judged_by_runs()) taped.promises.push_back(id);
+  }
+  constexpr std::int32_t kWordsOfRows = 2048;
+  taped.row_size = TapedRun::kFirstVariable + end_of(taped.variables) + end_of(taped.promises) +
+                   TapedRun::kMeasureColumns * end_of(program.measures);
+  taped.row_count = std::clamp(kWordsOfRows / taped.row_size, 1, TapedRun::kMostRows);
+  taped.rows = out.array(static_cast<std::size_t>(taped.row_count) * taped.row_size);
+  taped.next_row = out.array(1);
+  taped.end_row = out.array(1);
 }
 
 std::optional<TapedRun> ScheduleWriter::write() {
@@ -26,6 +36,10 @@ std::optional<TapedRun> ScheduleWriter::write() {
 
 void ScheduleWriter::start() {
   here = {};
+  const Value row = out.load(taped.next_row, 0);
+  out.set({Tape::kDrawsLow, kAnyWord}, out.load(taped.rows + TapedRun::kDrawsLow, row));
+  out.set({Tape::kDrawsHigh, kAnyWord}, out.load(taped.rows + TapedRun::kDrawsHigh, row));
+  begin_run();
   board_cast();
   if (!program.timeline.strands.empty()) let_world_act();
   std::vector<Label> tickets;
@@ -35,13 +49,14 @@ void ScheduleWriter::start() {
 }
 
 void ScheduleWriter::let_world_react(std::int64_t work, Label again) {
-  if (!program.timeline.reacts) return;
-  out.set(timeline_.has_reacted(), 0);
-  timeline_.settle();
-  out.when(timeline_.has_reacted() > 0, [&] {
-    out.set(world_due_, out.min(timeline_.next_end(), limit_));
-    charge(work);
-    out.jump(again);
+  out.when(timeline_.waiting() > 0, [&] {
+    out.set(timeline_.has_reacted(), 0);
+    timeline_.settle();
+    out.when(timeline_.has_reacted() > 0, [&] {
+      out.set(world_due_, out.min(timeline_.next_end(), limit_));
+      charge(work);
+      out.jump(again);
+    });
   });
 }
 
@@ -59,20 +74,18 @@ void ScheduleWriter::pass_time(const std::function<Value()>& wake, std::int64_t 
     out.set(time, moment);
     first_frames();
   };
-  if (timeline_.is_busy()) {
-    stop_at(out.min(own_stop, world_due_));
-    return let_world_act();
-  }
-  out.when(
-      own_stop < world_due_,
-      [&] {
-        stop_at(own_stop);
-        if (if_first) if_first();
-      },
-      [&] {
-        stop_at(world_due_);
-        let_world_act();
-      });
+  const Label world_acts = out.label();
+  const Label done = out.label();
+  out.when(own_stop < world_due_, [&] {
+    stop_at(own_stop);
+    out.jump_if(timeline_.busy() > 0, world_acts);
+    if (if_first) if_first();
+    out.jump(done);
+  });
+  stop_at(world_due_);
+  out.bind(world_acts);
+  let_world_act();
+  out.bind(done);
 }
 
 void ScheduleWriter::let_world_act() {
@@ -83,7 +96,6 @@ void ScheduleWriter::let_world_act() {
     timeline_.settle();
     out.set(world_due_, out.min(timeline_.next_end(), limit_));
     out.when(same(time, limit_), [&] {
-      give_up_if(Value(limit_) < program.limits.max_time);
       out.set(is_out_of_time_, 1);
       meet_limit();
     });
@@ -112,19 +124,34 @@ void ScheduleWriter::arrive(RoadId id) {
 }
 
 void ScheduleWriter::finish() {
+  give_up_if(time >= TapedRun::kHorizon);
   for (MachineId id = 0; id < scene.machine_count(); ++id) {
     here = {.machine = id};
-    out.when(own().phase >= 0,
-             [&] { out.when(same(own().is_in_transition, 0), [&] { count_seconds(); }); });
+    const Value in_loop = out.select(same(own().is_in_transition, 0), time, 0);
+    count_seconds(out.max(own().phase, 0), out.select(own().phase < 0, 0, in_loop));
   }
   here = {};
   clear_used_triggers(true);
   out.when(
-      same(ending_, static_cast<Fixed>(Ending::depot)), [&] { watch(Occasion::arrival); },
-      [&] { watch(Occasion::end); });
-  close_measures();
+      same(program.is_watched() ? ending_ : 0, static_cast<Fixed>(Ending::depot)),
+      [&] { watch(Occasion::arrival); }, [&] { watch(Occasion::end); });
   check_work();
-  out.stop(TapedRun::kEnded);
+  fill_row();
+}
+
+void ScheduleWriter::fill_row() {
+  std::vector<Value> results = {ending_, own().cell, own().phase, time, slots_[kTotalLoops]};
+  for (const VarId id : taped.variables) results.push_back(slots_[id]);
+  for (const std::int32_t id : taped.promises) results.push_back(slots_[scene.promises[id].flag]);
+  append(results, close_measures());
+  const Value next_row = out.load(taped.next_row, 0);
+  const Value row = out.local();
+  out.set(row, next_row);
+  Word column = taped.rows + TapedRun::kEnding;
+  for (const Value& result : results) out.store(column++, row, result);
+  out.set(next_row, out.add(row, taped.row_size));
+  out.jump_if(next_row < out.load(taped.end_row, 0), out.opening());
+  out.stop();
 }
 
 std::optional<TapedRun> lower(const Program& program) {

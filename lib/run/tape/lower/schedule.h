@@ -38,6 +38,7 @@ class ScheduleWriter : public TurnWriter {
   void start();
   void let_world_act();
   void finish();
+  void fill_row();
 
   TimelineWriter timeline_;
   Fixed limit_;

@@ -8,47 +8,42 @@
 
 namespace animbus::tape {
 
-/// A run of one program as a tape, and the words in which its results are found.
+/// The runs of one program as a tape. A play makes several, each from a *row* of words, in which it
+/// leaves the results.
 ///
 /// A tape makes only those runs that are sure to meet no fault, and no limit but on loops and time.
 /// It gives up on any other, so the rules for those are the stepper's alone.
 struct TapedRun {
-  enum Answer : std::int32_t { kEnded, kGivenUp };
-
   /// Later than any time, and more than any number.
   static constexpr Fixed kFar = 4 * kMaxFixed;
-  /// It gives up on a run that gets there.
-  static constexpr Fixed kHorizon = kMaxFixed / 4;
+  /// It gives up on a run that gets there, so that a play's seconds fit a word.
+  static constexpr Fixed kHorizon = kMaxFixed / 16;
+  static constexpr std::int32_t kMostRows = 64;
 
-  /// As a `Reading`, with `kFar` for what it lacks. A condition has `first` and `seconds`, and a
-  /// number the others.
-  struct Measure {
-    Word first = kNone;
-    Word seconds = kNone;
-    Word last = kNone;
-    Word lowest = kNone;
-    Word highest = kNone;
-  };
+  /// After these come `variables`, `promises` and the measures.
+  enum Column { kDrawsLow, kDrawsHigh, kEnding, kCell, kPhase, kSeconds, kLoops, kFirstVariable };
+  /// As in a `Reading`, with `kFar` for what it lacks. A condition and a number have as many.
+  enum ConditionColumn { kFirst, kSecondsHeld };
+  enum NumberColumn { kLast, kLowest, kHighest, kMeasureColumns };
 
   Tape tape;
   /// With the scenario's `set`.
   State start;
 
-  /// The caller raises it before each run.
-  Word stamp = kNone;
-
-  Word ending = kNone;
-  Word cell = kNone;
-  Word phase = kNone;
-  Word time = kNone;
-  Word total_loops = kNone;
   /// Those of the reported ones that can change.
-  std::vector<std::pair<VarId, Word>> variables;
-  /// Of each promise that a run can break: whether this one has.
-  std::vector<std::pair<std::int32_t, Word>> broken_flags;
-  std::vector<Measure> measures;
+  std::vector<VarId> variables;
+  /// Those that a run can break. Each has 0 unless it has.
+  std::vector<std::int32_t> promises;
 
-  /// Arrays by phase, and by road, that every play adds to.
+  Word rows = kNone;
+  std::int32_t row_size = 0;
+  std::int32_t row_count = 0;
+  /// Where among the rows a play begins, and where it is to end. It moves the first along, and
+  /// stops early at a run that it gives up.
+  Word next_row = kNone;
+  Word end_row = kNone;
+
+  /// Arrays by phase, and by road, that every run adds to, even one that is given up.
   Word loops = kNone;
   Word entries = kNone;
   Word reached = kNone;

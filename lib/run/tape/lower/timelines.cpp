@@ -22,6 +22,8 @@ TimelineWriter::TimelineWriter(EffectWriter& bus)
     : bus_(bus),
       out_(bus.out),
       timeline_(bus.program.timeline),
+      waiting_(timeline_.reacts ? out_.word(0) : 0),
+      busy_(timeline_.reacts || !timeline_.moves.empty() ? out_.word(0) : 0),
       has_reacted_(out_.spare_word()),
       // But for the turns of a repeat that are counted, a moment takes each step twice at most.
       most_steps_(bus.program.limits.max_instant_steps - 2 * std::ssize(timeline_.steps)),
@@ -31,6 +33,13 @@ TimelineWriter::TimelineWriter(EffectWriter& bus)
     strands_.push_back({word(), word(), out_.word(0), out_.spare_word(), polls(id)});
   }
   for (std::int32_t i = 0; i < timeline_.memory_size; ++i) words_.push_back(out_.spare_word());
+  amounts_.resize(timeline_.moves.size());
+  for (const Step& step : timeline_.steps) {
+    for (std::int32_t i = step.parts.begin; is_gradual(step) && i < step.parts.end; ++i) {
+      const Interval amount = bus.range_of(timeline_.moves[i].amount);
+      amounts_[i] = step.negated ? mirrored(amount) : amount;
+    }
+  }
 }
 
 std::span<const Timeline::Step> TimelineWriter::steps_of(std::int32_t strand) const {
@@ -143,13 +152,17 @@ void TimelineWriter::write_timed(const Step& step, Coroutine& co) {
   if (is_gradual(step)) {
     out_.set(strand.length, seconds);
     out_.set(strand.moving, co.next_move++);
+    out_.add_to(busy_, 1);
   }
   out_.set(strand.due, out_.add(bus_.time, seconds));
   out_.set(strand.at, co.next_rest);
   out_.jump(co.yield);
   out_.bind(co.resumptions[co.next_rest++]);
   if (strand.polls) out_.jump_if(!same(strand.due, bus_.time), co.yield);
-  if (is_gradual(step)) out_.set(strand.moving, 0);
+  if (is_gradual(step)) {
+    out_.set(strand.moving, 0);
+    out_.take_from(busy_, 1);
+  }
   out_.bind(next);
 }
 
@@ -160,11 +173,13 @@ void TimelineWriter::write_wait_until(const Step& step, Coroutine& co) {
   out_.jump(next);
   out_.bind(waits);
   out_.set(co.strand.due, kFar - 1);
+  for (const Value& count : {waiting_, busy_}) out_.add_to(count, 1);
   out_.set(co.strand.at, co.next_rest);
   out_.jump(co.yield);
   out_.bind(co.resumptions[co.next_rest++]);
   bus_.require(step.until, co.yield);
   out_.set(has_reacted_, 1);
+  for (const Value& count : {waiting_, busy_}) out_.take_from(count, 1);
   out_.bind(next);
 }
 
@@ -196,7 +211,9 @@ void TimelineWriter::move(std::int32_t id) {
     if (!is_gradual(step)) continue;
     out_.bind(*++next);
     const Value played = out_.subtract(strand.length, out_.subtract(strand.due, bus_.time));
-    write_moves(step, eased(step.ease, out_.ratio(played, kOne, strand.length)));
+    const Value part =
+        out_.ratio(played.within({0, kMaxFixed}), kOne, strand.length.within({1, kMaxFixed}));
+    write_moves(step, eased(step.ease, part.within({0, kOne})).within({0, kOne}));
     out_.jump(cases.front());
   }
   out_.bind(cases.front());
@@ -222,12 +239,17 @@ void TimelineWriter::write_moves(const Step& step, Value progress) {
   const Value* words = words_.data() + step.memory;
   for (std::int32_t i = step.parts.begin; i < step.parts.end; ++i, words += 2) {
     const VarId target = timeline_.moves[i].target;
+    const Value now = bus_.read(target);
     if (step.kind == Kind::to) {
-      const Value distance = bus_.checked(out_.subtract(words[0], words[1]));
-      bus_.write(target, out_.add(words[1], out_.ratio(distance, progress, kOne)));
+      const Value from = words[1].within(now.range);
+      const Value distance = bus_.operate(Op::subtract, words[0].within(amounts_[i]), from);
+      const Value value = out_.add(from, out_.ratio(distance, progress, kOne));
+      bus_.write(target, value.within(hull(from.range, amounts_[i])));
     } else {
-      const Value given = out_.ratio(words[0], progress, kOne);
-      const Value result = out_.add(bus_.read(target), out_.subtract(given, words[1]));
+      const Interval gifts = hull(amounts_[i], point(0));
+      const Value given = out_.ratio(words[0].within(amounts_[i]), progress, kOne).within(gifts);
+      const Value result =
+          bus_.operate(Op::add, now, bus_.operate(Op::subtract, given, words[1].within(gifts)));
       out_.set(words[1], given);
       bus_.write(target, result);
     }

@@ -12,8 +12,9 @@ class TimelineWriter {
 
   /// When a `wait`, `to` or `by` next ends, or about `kFar`.
   Value next_end() const { return strands_.empty() ? kFar : strands_.front().due; }
-  /// Whether it has anything to do at other stops.
-  bool is_busy() const { return timeline_.reacts || !timeline_.moves.empty(); }
+  /// How many strands are in a `wait_until`; and in that or a gradual move, which need every stop.
+  Value waiting() const { return waiting_; }
+  Value busy() const { return busy_; }
   /// Set when a `wait_until` ends that has had to wait.
   Value has_reacted() const { return has_reacted_; }
 
@@ -70,6 +71,10 @@ class TimelineWriter {
   std::vector<Strand> strands_;
   /// As the memory of a `Timeline`, for the moves and the turns of a repeat.
   std::vector<Value> words_;
+  /// By move.
+  std::vector<Interval> amounts_;
+  Value waiting_;
+  Value busy_;
   Value has_reacted_;
   /// Of those that may be taken with no time passed.
   std::int64_t most_steps_;

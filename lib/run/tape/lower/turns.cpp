@@ -4,19 +4,17 @@ namespace animbus::tape {
 
 TurnWriter::TurnWriter(const Program& code, State start)
     : ChoiceWriter(code, std::move(start)),
-      stamp_(out.array(1, WordKind::kept), kAnyWord),
-      last_visitors_(out.array(scene.phases.size(), WordKind::kept)),
+      stamp_(out.array(1), kAnyWord),
+      last_visitors_(out.array(scene.phases.size())),
       present_length_(out.spare_word().within({0, Interval::kBeyond})),
       // At each moment a machine may take a road at the end of its loop, and begin another loop.
       most_moves_(code.limits.max_instant_moves - 2 * std::int64_t{scene.machine_count()}),
       moves_left_(out.word(most_moves_)),
       roads_left_(out.word(code.limits.max_roads - 1)),
       most_own_roads_(scene.cells.size()) {
-  taped.stamp = stamp_.word;
-  for (Word* counts : {&taped.loops, &taped.entries, &taped.reached})
-    *counts = out.array(scene.phases.size(), WordKind::kept);
-  taped.seconds = out.array(scene.phases.size(), WordKind::indexed);
-  taped.roads = out.array(scene.roads.size(), WordKind::kept);
+  for (Word* counts : {&taped.loops, &taped.entries, &taped.reached, &taped.seconds})
+    *counts = out.array(scene.phases.size());
+  taped.roads = out.array(scene.roads.size());
   for (const Cell& cell : scene.cells) has_exit_hooks_ |= !cell.hooks.on_exit.empty();
   for (const Phase& phase : scene.phases) {
     has_exit_hooks_ |= !phase.hooks.on_exit.empty();
@@ -119,15 +117,15 @@ void TurnWriter::enter_phase(PhaseId id) {
   set_progress(words.offset, time);
   tell(listeners_.of_place(here.machine));
   out.add_to(counter(taped.entries, id), 1);
-  out.count_if_below(counter(taped.reached, id), counter(last_visitors_, id), stamp_);
+  out.count_if({Relation::below, counter(last_visitors_, id), stamp_}, counter(taped.reached, id));
   out.set(counter(last_visitors_, id), stamp_);
   out.take_from(counter(taped.seconds, id), time);
   charge(work_in(id));
 }
 
-void TurnWriter::count_seconds() {
-  if (here.phase == kNone) return;
-  out.store(taped.seconds, phase(), out.add(out.load(taped.seconds, phase()), time));
+void TurnWriter::count_seconds(Value phase, Value now) {
+  if (!phase.is(kNone) && !scene.phases.empty())
+    out.store(taped.seconds, phase, out.add(out.load(taped.seconds, phase), now));
 }
 
 void TurnWriter::count_loop() {
@@ -185,7 +183,8 @@ void TurnWriter::look_in_fade(Label done) {
 void TurnWriter::leave_by(RoadId id) {
   const RoadCode& road = program.roads[id];
   if (here.phase == Here::kUnknown) out.unwind();
-  if (here.moment != Moment::loop_end) {
+  // A ticket is left once, and a loop has to end again first.
+  if (here.moment != Moment::loop_end && here.phase != kNone) {
     if (here.machine == kBus) count_road();
     count_moves(2);
   }
@@ -250,7 +249,7 @@ void TurnWriter::begin_transition(RoadId id) {
     length = out.max(length, share_of(road.transition_share, present_length_));
   }
   give_up_if(length > kMaxFixed / 2);
-  count_seconds();
+  count_seconds(phase(), time);
   out.set(words.standing, 0);
   out.jump_if(same(length, 0), arriving(id));
   if (!out.is_reached()) return;

@@ -21,12 +21,13 @@ class TurnWriter : public ChoiceWriter {
 
   /// Whether the limits allow even the moves that a tape does not count.
   bool has_room_for_moves() const { return most_moves_ >= 0 && program.limits.max_roads > 0; }
+  void begin_run() { out.add_to(stamp_, 1); }
   /// Time has passed.
   void begin_moment() { out.set(moves_left_, most_moves_); }
   /// Towards the limit on roads since the bus finished a loop.
   void count_road();
-  /// Adds the time to the seconds of the phase at hand, which had it taken off at its entry.
-  void count_seconds();
+  /// A phase has the time taken off its seconds when it is entered, and added when it is left.
+  void count_seconds(Value phase, Value now);
   /// No less than the stepper spends on entering a phase, or on a look in it.
   std::int64_t work_in(PhaseId id) const;
 
@@ -52,6 +53,7 @@ class TurnWriter : public ChoiceWriter {
   void begin_transition(RoadId id);
   Value counter(Word array, std::int32_t index) const { return {array + index, kAnyWord}; }
 
+  /// It rises with each run.
   Value stamp_;
   /// By phase: the stamp of the last run that entered it.
   Word last_visitors_;

@@ -9,12 +9,12 @@ VariableWriter::VariableWriter(const Program& code, State start)
     : program(code),
       scene(*code.scene),
       taped{.start = std::move(start)},
-      time(out.word(0, {0, TapedRun::kHorizon}, WordKind::kept)),
+      time(out.word(0, {0, TapedRun::kHorizon})),
       listeners_(code),
       changes_cast_(changes_cast(code)),
       phases_of_(scene.machine_count()),
-      give_up_(out.later([this] { out.stop(TapedRun::kGivenUp); })),
-      ending_(out.array(1, WordKind::kept), kAnyWord),
+      give_up_(out.later([this] { out.stop(); })),
+      ending_(out.spare_word()),
       is_stirred_(out.word(0)),
       work_left_(out.word(std::min(code.limits.max_work, kFar))),
       has_uses_(out.word(0)) {
@@ -25,11 +25,6 @@ VariableWriter::VariableWriter(const Program& code, State start)
   }
   for (MachineId id = 0; id < scene.machine_count(); ++id) add_machine(id);
   if (has_layers()) add_uses();
-  taped.ending = ending_.word;
-  taped.time = time.word;
-  taped.total_loops = slots_[kTotalLoops].word;
-  taped.cell = machines_[kBus].cell.word;
-  taped.phase = machines_[kBus].phase.word;
 }
 
 void VariableWriter::add_slots() {
@@ -38,9 +33,6 @@ void VariableWriter::add_slots() {
   std::vector<bool> changes = written_in_runs(program);
   for (const VarId trigger : program.triggers)
     changes[trigger] = changes[trigger] || starts[trigger] != 0;
-  std::vector<bool> is_result(starts.size());
-  for (const Promise& promise : scene.promises)
-    is_result[promise.flag] = promise.is_judged_by_runs();
   ranges[kIntegrity].high = starts[kIntegrityMax];
   if (changes_cast_) {
     const Interval actors = {0, kMaxActors * kOne};
@@ -50,33 +42,21 @@ void VariableWriter::add_slots() {
     for (const VarId variable : {kIntegrity, kIntegrityMax, kActorCount, kJoinQueue, kExitQueue})
       changes[variable] = true;
   }
+  changes[kTotalLoops] = true;
   for (VarId id = 0; id < std::ssize(starts); ++id) {
-    const bool is_kept = is_result[id] || is_reported(scene, id);
-    if (id == kTotalLoops) {
-      slots_.push_back(out.word(0, ranges[id], WordKind::kept));
-    } else if (scene.variables[id].is_clock) {
-      slots_.push_back(out.word(0));
-    } else if (changes[id]) {
-      slots_.push_back(
-          out.word(starts[id], ranges[id], is_kept ? WordKind::kept : WordKind::inner));
-      if (is_reported(scene, id)) taped.variables.emplace_back(id, slots_.back().word);
-    } else {
-      slots_.emplace_back(id == kTime ? time : starts[id]);
-    }
+    if (scene.variables[id].is_clock) ranges[id] = kAnyWord;
+    slots_.push_back(changes[id] ? out.word(starts[id], ranges[id]) : starts[id]);
+    if (changes[id] && is_reported(scene, id)) taped.variables.push_back(id);
   }
-  for (std::int32_t id = 0; id < end_of(scene.promises); ++id) {
-    if (scene.promises[id].is_judged_by_runs())
-      taped.broken_flags.emplace_back(id, slots_[scene.promises[id].flag].word);
-  }
+  slots_[kTime] = time;
 }
 
 void VariableWriter::add_machine(MachineId id) {
-  const WordKind of_place = id == kBus ? WordKind::kept : WordKind::inner;
   const Interval counts = {0, kMaxFixed};
   const auto count = [&] { return out.spare_word().within(counts); };
   MachineWords& words = machines_.emplace_back(MachineWords{
-      .cell = out.word(kNone, kAnyWord, of_place),
-      .phase = out.word(kNone, kAnyWord, of_place),
+      .cell = out.word(kNone),
+      .phase = out.word(kNone),
       .cell_symbol = out.word(kEmptyText, counts),
       .phase_symbol = out.word(kEmptyText, counts),
       .cell_loops = out.word(0, counts),
@@ -162,7 +142,7 @@ void VariableWriter::set_progress(Value part, Value valid_until) {
 Value VariableWriter::progress() {
   out.when(own().progress_at < time, [&] {
     const Value played = out.subtract(own().length, out.subtract(own().until, time));
-    set_progress(out.ratio(played, kOne, own().length), time);
+    set_progress(out.ratio(played.within(own().length.range), kOne, own().length), time);
   });
   return own().progress;
 }
