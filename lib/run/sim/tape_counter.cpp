@@ -16,6 +16,7 @@ TapeCounter::TapeCounter(const Program& program, const TapedRun& taped)
       scene_(*program.scene),
       taped_(taped),
       sums_(scene_),
+      runs_by_bits_((std::min(end_of(scene_.phases), TapedRun::kPhaseBits) + 7) / 8),
       readings_(program),
       end_(taped.start) {}
 
@@ -36,6 +37,10 @@ void TapeCounter::count_rows(std::uint64_t first, std::size_t count, const EndLi
                   static_cast<std::uint64_t>(row[TapedRun::kLoops]) / kOne);
   }
   for (const Fixed* row = begin; row != end; row += size) sums_.time.add(row[TapedRun::kSeconds]);
+  for (std::size_t part = 0; part < runs_by_bits_.size(); ++part) {
+    for (const Fixed* row = begin; row != end; row += size)
+      ++runs_by_bits_[part][row[TapedRun::kPhasesReached] >> 8 * part & 0xff];
+  }
   for (std::size_t i = 0; i < taped_.variables.size(); ++i) {
     Int128 sum = 0;
     for (const Fixed* row = begin; row != end; row += size)
@@ -107,6 +112,10 @@ void TapeCounter::add_counts_to(Tally& tally) const {
 Tally TapeCounter::tally() const {
   Tally whole = sums_;
   add_counts_to(whole);
+  for (PhaseId id = 0; id < std::min(end_of(scene_.phases), TapedRun::kPhaseBits); ++id) {
+    for (std::size_t bits = 0; bits < 256; ++bits)
+      whole.phases[id].reached += (bits >> id % 8 & 1) * runs_by_bits_[id / 8][bits];
+  }
   std::vector<Fixed> constants = taped_.start.slots;
   for (const VarId variable : taped_.variables) constants[variable] = 0;
   for (VarId variable = 0; variable < std::ssize(constants); ++variable) {

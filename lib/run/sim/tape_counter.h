@@ -37,8 +37,10 @@ class TapeCounter {
   const tape::TapedRun& taped_;
   std::vector<Fixed> unwanted_;
   std::uint64_t runs_ = 0;
-  /// But for the counts that are still in `memory`, and the variables that never change.
+  /// But for the counts in `memory` and below, and the variables that never change.
   Tally sums_;
+  /// For each byte of `kPhasesReached`: how many runs had each value.
+  std::vector<std::array<std::uint64_t, 256>> runs_by_bits_;
   /// All the time that had passed when those counts were last taken out.
   Int128 time_taken_out_ = 0;
   Readings readings_;

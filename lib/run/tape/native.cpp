@@ -143,6 +143,7 @@ class Assembler {
     switch (op.code) {
       case Code::copy: return write_copy(op);
       case Code::add:
+      case Code::join_bits:
       case Code::subtract: return write_sum(op);
       case Code::times:
       case Code::min:
@@ -186,7 +187,9 @@ class Assembler {
   void write_sum(TapeOp op) {
     const bool adds = op.code == Code::add;
     if (adds && (op.to == op.b || is_constant(op.a))) std::swap(op.a, op.b);
-    const auto sum = [&](const auto& x, const auto& y) { adds ? out_.add(x, y) : out_.sub(x, y); };
+    const auto sum = [&](const auto& x, const auto& y) {
+      adds ? out_.add(x, y) : op.code == Code::subtract ? out_.sub(x, y) : out_.or_(x, y);
+    };
     if (op.to == op.a) return combine(place(op.to), op.b, sum);
     const Register work = work_for(op.to, op.b);
     const std::optional<Register> first = place(op.a).reg;

@@ -27,6 +27,7 @@ void play_tape(const Tape& tape, std::span<Fixed> memory, Profile* profile) {
       case Code::add: apply(Code::add); break;
       case Code::subtract: apply(Code::subtract); break;
       case Code::times: apply(Code::times); break;
+      case Code::join_bits: apply(Code::join_bits); break;
       case Code::min: apply(Code::min); break;
       case Code::max: apply(Code::max); break;
       case Code::modulo: apply(Code::modulo); break;

@@ -25,6 +25,7 @@ struct TapeOp {
     add,
     subtract,
     times,
+    join_bits,
     min,
     max,
     modulo,
@@ -118,6 +119,7 @@ inline Fixed ratio_of(Fixed a, Fixed b, Fixed c) {
     case TapeOp::Code::add: return static_cast<Fixed>(x + y);
     case TapeOp::Code::subtract: return static_cast<Fixed>(x - y);
     case TapeOp::Code::times: return static_cast<Fixed>(x * y);
+    case TapeOp::Code::join_bits: return a | b;
     case TapeOp::Code::min: return std::min(a, b);
     case TapeOp::Code::max: return std::max(a, b);
     case TapeOp::Code::modulo: return modulo(a, b);

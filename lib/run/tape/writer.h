@@ -72,6 +72,7 @@ class TapeWriter {
   Value add(Value a, Value b);
   Value subtract(Value a, Value b) { return b.is(0) ? a : apply(Code::subtract, a, b); }
   Value times(Value a, Value b) { return b.is(1) ? a : apply(Code::times, a, b); }
+  Value join_bits(Value a, Value b) { return apply(Code::join_bits, a, b); }
   Value min(Value a, Value b);
   Value max(Value a, Value b);
   Value modulo(Value a, Value b) { return apply(Code::modulo, a, b); }
@@ -92,6 +93,8 @@ class TapeWriter {
   void bind(Label label);
   /// `body` is written there afterwards, if anything leads to it. It does not run past its end.
   Label later(Body body);
+  /// Something that is written later will lead back to it.
+  void expect(Label label) { places_[index_of(label)].is_led_to = true; }
   bool is_led_to(Label label) const { return places_[index_of(label)].is_led_to; }
   bool is_reached() const { return is_reached_; }
 

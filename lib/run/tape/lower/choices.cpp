@@ -47,7 +47,7 @@ void ChoiceWriter::write_list(const List& list) {
       options.push_back({taking(candidate.road),
                          [&](Label closed) { return weight_if_open(list, candidate, closed); }});
     }
-    pick(options);
+    pick(options, {});
   }
 }
 
@@ -96,61 +96,73 @@ void ChoiceWriter::pick_ignition() {
   for (const Ignition& one : std::span(program.ignitions).subspan(all.begin, all.size()))
     options.push_back(
         {entering(one.phase), [&](Label closed) { return weight_of(one.weight, closed); }});
-  pick(options);
+  pick(options, {});
   out.jump(give_up_);
 }
 
-void ChoiceWriter::pick(const std::vector<Option>& options) {
-  // For each that may be open, the running sum of the weights of those that are.
-  std::vector<std::pair<Value, Label>> sums;
-  Value sum = 0;
-  Value count = 0;
-  for (const Option& option : options) {
+void ChoiceWriter::pick(std::span<const Option> options, Ballot ballot) {
+  // While few options are left, what follows each is written for both answers, and stays constant.
+  constexpr std::size_t kFewOptions = 4;
+  const bool forks = ballot.sums.size() + options.size() <= kFewOptions;
+  for (; !options.empty(); options = options.subspan(1)) {
+    const Option& option = options.front();
     const Label closed = out.label();
     const Value weight = option.weigh(closed);
-    if (out.is_reached() && sums.empty() && &option == &options.back()) out.jump(option.label);
+    if (ballot.sums.empty() && options.size() == 1) out.jump(option.label);
     if (!out.is_reached()) {
       out.bind(closed);
       continue;
     }
-    const Value sum_before = std::exchange(sum, operate(Op::add, sum, weight));
-    const Value count_before = std::exchange(count, operate(Op::add, count, 1));
+    Value sum = operate(Op::add, ballot.sum(), weight);
+    Value count = operate(Op::add, ballot.count, 1);
+    if (out.is_led_to(closed) && forks) {
+      Ballot with_it = {ballot.sums, count};
+      with_it.sums.emplace_back(sum, option.label);
+      pick(options.subspan(1), with_it);
+      out.bind(closed);
+      continue;
+    }
     if (out.is_led_to(closed)) {
-      const Value sum_if_open = std::exchange(sum, out.local(hull(sum.range, sum_before.range)));
+      const Value sum_if_open = std::exchange(sum, out.local(hull(sum.range, ballot.sum().range)));
       const Value count_if_open =
-          std::exchange(count, out.local(hull(count.range, count_before.range)));
+          std::exchange(count, out.local(hull(count.range, ballot.count.range)));
       const Label done = out.label();
       out.set(sum, sum_if_open);
       out.set(count, count_if_open);
       out.jump(done);
       out.bind(closed);
-      out.set(sum, sum_before);
-      out.set(count, count_before);
+      out.set(sum, ballot.sum());
+      out.set(count, ballot.count);
       out.bind(done);
     }
-    sums.emplace_back(sum, option.label);
+    ballot.sums.emplace_back(sum, option.label);
+    ballot.count = count;
   }
-  out.when(count > 1, [&] {
-    const Value drawn = out.draw();
-    const Value scaled = out.scale(drawn, sum);
-    const auto is_under = [&](Value part) {
-      const bool is_fixed = part.is_constant() && sum.is_constant();
-      return is_fixed ? falls_short(drawn, part.range.low, sum.range.low)
-                      : Condition{Relation::below, scaled, part};
-    };
-    constexpr std::size_t kFewOptions = 8;
-    if (sums.size() == 2 || sums.size() > kFewOptions) return search(sums, is_under);
-    // Counted from the last.
-    const Value picked = out.local();
-    out.set(picked, 0);
-    std::vector<Label> cases = {sums.back().second};
-    for (auto one = sums.rbegin() + 1; one != sums.rend(); ++one) {
-      out.count_if(is_under(one->first), picked);
-      cases.push_back(one->second);
-    }
-    out.jump_by_table(picked, cases);
-  });
-  out.when(count > 0, [&] { search(sums, [](Value part) { return part > 0; }); });
+  out.when(ballot.count > 1, [&] { draw_among(ballot); });
+  out.when(ballot.count > 0, [&] { search(ballot.sums, [](Value part) { return part > 0; }); });
+}
+
+void ChoiceWriter::draw_among(const Ballot& ballot) {
+  const Value whole = ballot.sum();
+  const Value drawn = out.draw();
+  const Value scaled = out.scale(drawn, whole);
+  const auto is_under = [&](Value part) {
+    return part.is_constant() && whole.is_constant()
+               ? falls_short(drawn, part.range.low, whole.range.low)
+               : Condition{Relation::below, scaled, part};
+  };
+  constexpr std::size_t kMostCounted = 8;
+  if (ballot.sums.size() == 2 || ballot.sums.size() > kMostCounted)
+    return search(ballot.sums, is_under);
+  // One jump that may be guessed wrong, in place of several. The cases are counted from the last.
+  const Value picked = out.local();
+  out.set(picked, 0);
+  std::vector<Label> cases = {ballot.sums.back().second};
+  for (auto one = ballot.sums.rbegin() + 1; one != ballot.sums.rend(); ++one) {
+    out.count_if(is_under(one->first), picked);
+    cases.push_back(one->second);
+  }
+  out.jump_by_table(picked, cases);
 }
 
 void ChoiceWriter::search(std::span<const std::pair<Value, Label>> sums,

@@ -37,11 +37,20 @@ class ChoiceWriter : public TimingWriter {
     std::function<Value(Label closed)> weigh;
   };
 
+  struct Ballot {
+    /// For each option so far that may be open, the running sum of the weights of those that are.
+    std::vector<std::pair<Value, Label>> sums;
+    Value count;
+
+    Value sum() const { return sums.empty() ? 0 : sums.back().first; }
+  };
+
   void choose_from(const List& list);
   void write_list(const List& list);
   Value weight_if_open(const List& list, Candidate candidate, Label closed);
   Value weight_of(const Operand& operand, Label closed);
-  void pick(const std::vector<Option>& options);
+  void pick(std::span<const Option> options, Ballot ballot);
+  void draw_among(const Ballot& ballot);
   void search(std::span<const std::pair<Value, Label>> sums,
               const std::function<Condition(Value sum)>& is_under);
 };

@@ -41,7 +41,8 @@ void ScheduleWriter::start() {
   out.set({Tape::kDrawsHigh, kAnyWord}, out.load(taped.rows + TapedRun::kDrawsHigh, row));
   begin_run();
   board_cast();
-  if (!program.timeline.strands.empty()) let_world_act();
+  timeline_.start();
+  find_world_due();
   std::vector<Label> tickets;
   for (CellId id = program.tickets.begin; id < program.tickets.end; ++id)
     tickets.push_back(entering_cell(id));
@@ -51,9 +52,9 @@ void ScheduleWriter::start() {
 void ScheduleWriter::let_world_react(std::int64_t work, Label again) {
   out.when(timeline_.waiting() > 0, [&] {
     out.set(timeline_.has_reacted(), 0);
-    timeline_.settle();
+    call({kSettle}, {}, [this] { timeline_.settle(); });
     out.when(timeline_.has_reacted() > 0, [&] {
-      out.set(world_due_, out.min(timeline_.next_end(), limit_));
+      find_world_due();
       charge(work);
       out.jump(again);
     });
@@ -90,15 +91,23 @@ void ScheduleWriter::pass_time(const std::function<Value()>& wake, std::int64_t 
 
 void ScheduleWriter::let_world_act() {
   call({kWorld}, {}, [this] {
-    // No time has passed since the last stop.
-    out.jump_if(is_out_of_time_ > 0, ending(Ending::max_time));
+    const Label act = out.label();
+    const Label at_limit = out.label();
+    out.branch(same(time, limit_), at_limit, act);
+    out.bind(act);
     timeline_.move();
     timeline_.settle();
-    out.set(world_due_, out.min(timeline_.next_end(), limit_));
-    out.when(same(time, limit_), [&] {
-      out.set(is_out_of_time_, 1);
-      meet_limit();
-    });
+    find_world_due();
+    out.go_back();
+
+    out.bind(at_limit);
+    // The second time, no time has passed.
+    out.jump_if(is_out_of_time_ > 0, ending(Ending::max_time));
+    out.set(is_out_of_time_, 1);
+    out.when(
+        same(timeline_.next_end(), time), [&] { out.call(act); },
+        [&] { out.when(timeline_.busy() > 0, [&] { out.call(act); }); });
+    meet_limit();
   });
 }
 
@@ -140,7 +149,8 @@ void ScheduleWriter::finish() {
 }
 
 void ScheduleWriter::fill_row() {
-  std::vector<Value> results = {ending_, own().cell, own().phase, time, slots_[kTotalLoops]};
+  std::vector<Value> results = {ending_, own().cell,          own().phase,
+                                time,    slots_[kTotalLoops], phase_bits()};
   for (const VarId id : taped.variables) results.push_back(slots_[id]);
   for (const std::int32_t id : taped.promises) results.push_back(slots_[scene.promises[id].flag]);
   append(results, close_measures());

@@ -37,6 +37,7 @@ class ScheduleWriter : public TurnWriter {
  private:
   void start();
   void let_world_act();
+  void find_world_due() { out.set(world_due_, out.min(timeline_.next_end(), limit_)); }
   void finish();
   void fill_row();
 

@@ -19,9 +19,22 @@ struct TapedRun {
   /// It gives up on a run that gets there, so that a play's seconds fit a word.
   static constexpr Fixed kHorizon = kMaxFixed / 16;
   static constexpr std::int32_t kMostRows = 64;
+  /// The first phases have a bit in `kPhasesReached`, which is cheaper than their count in
+  /// `reached`.
+  static constexpr PhaseId kPhaseBits = 31;
 
   /// After these come `variables`, `promises` and the measures.
-  enum Column { kDrawsLow, kDrawsHigh, kEnding, kCell, kPhase, kSeconds, kLoops, kFirstVariable };
+  enum Column {
+    kDrawsLow,
+    kDrawsHigh,
+    kEnding,
+    kCell,
+    kPhase,
+    kSeconds,
+    kLoops,
+    kPhasesReached,
+    kFirstVariable
+  };
   /// As in a `Reading`, with `kFar` for what it lacks. A condition and a number have as many.
   enum ConditionColumn { kFirst, kSecondsHeld };
   enum NumberColumn { kLast, kLowest, kHighest, kMeasureColumns };

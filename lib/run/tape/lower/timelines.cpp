@@ -29,8 +29,8 @@ TimelineWriter::TimelineWriter(EffectWriter& bus)
       most_steps_(bus.program.limits.max_instant_steps - 2 * std::ssize(timeline_.steps)),
       steps_left_(out_.word(most_steps_)) {
   for (std::int32_t id = 0; id < end_of(timeline_.strands); ++id) {
-    const auto word = [&] { return id == 0 ? out_.word(0) : out_.spare_word(); };
-    strands_.push_back({word(), word(), out_.word(0), out_.spare_word(), polls(id)});
+    strands_.push_back(
+        {out_.spare_word(), out_.spare_word(), out_.word(0), out_.spare_word(), polls(id)});
   }
   for (std::int32_t i = 0; i < timeline_.memory_size; ++i) words_.push_back(out_.spare_word());
   amounts_.resize(timeline_.moves.size());
@@ -77,23 +77,39 @@ bool TimelineWriter::takes_time(std::span<const Step> steps) const {
   return false;
 }
 
-void TimelineWriter::settle() {
+void TimelineWriter::start() {
   if (strands_.empty()) return;
-  if (!timeline_.reacts) return settle(0);
-  bus_.call({EffectWriter::kSettle}, {}, [this] { settle(0); });
+  bus_.charge(weight_of(steps_of(0)));
+  start(0);
 }
 
-void TimelineWriter::settle(std::int32_t id) {
-  const std::span<const Step> steps = steps_of(id);
-  Coroutine co{strands_[id], {out_.label()}, out_.label()};
-  for (const Step& step : steps) {
+TimelineWriter::Coroutine TimelineWriter::coroutine(std::int32_t strand) {
+  Coroutine co{.strand = strands_[strand], .yield = out_.label()};
+  for (const Step& step : steps_of(strand)) {
     if (may_take_time(step)) co.resumptions.push_back(out_.label());
   }
+  return co;
+}
+
+void TimelineWriter::start(std::int32_t strand) {
+  Coroutine co = coroutine(strand);
+  if (out_.is_reached()) write_steps(strand, co);
+}
+
+void TimelineWriter::resume(std::int32_t strand) {
+  if (strands_.empty()) return;
+  Coroutine co = coroutine(strand);
+  co.is_resumed = true;
+  if (co.resumptions.empty() || !out_.is_reached()) return;
   const Value due = co.strand.due;
-  out_.jump_if(co.strand.polls ? same(due, kFar) : !same(due, bus_.time), co.yield);
+  if (strand != 0 || !busy_.is_constant())
+    out_.jump_if(co.strand.polls ? same(due, kFar) : !same(due, bus_.time), co.yield);
   out_.jump_by(co.strand.at, co.resumptions);
-  out_.bind(co.resumptions.front());
-  if (id == 0) bus_.charge(weight_of(steps));
+  write_steps(strand, co);
+}
+
+void TimelineWriter::write_steps(std::int32_t strand, Coroutine& co) {
+  const std::span<const Step> steps = steps_of(strand);
   // Of each repeat that is open: its first step, and what follows it.
   std::vector<std::pair<Label, Label>> repeats;
   for (const Step& step : steps) {
@@ -105,6 +121,10 @@ void TimelineWriter::settle(std::int32_t id) {
         repeats.emplace_back(out_.label(), out_.label());
         if (step.times > 0) out_.set(words_[step.memory], step.times);
         if (step.times == 0) out_.jump(repeats.back().second);
+        // A turn that is resumed halfway leads back here.
+        if (co.is_resumed &&
+            std::ranges::any_of(std::span(&step, &timeline_.steps[step.jump]), may_take_time))
+          out_.expect(repeats.back().first);
         out_.bind(repeats.back().first);
         break;
       case Kind::again:
@@ -115,7 +135,8 @@ void TimelineWriter::settle(std::int32_t id) {
       default: write_timed(step, co);
     }
   }
-  out_.set(due, kFar);
+  strands_[strand].may_end |= out_.is_reached();
+  out_.set(co.strand.due, kFar);
   out_.bind(co.yield);
 }
 
@@ -184,18 +205,22 @@ void TimelineWriter::write_wait_until(const Step& step, Coroutine& co) {
 }
 
 void TimelineWriter::write_group(const Step& step, Coroutine& co) {
-  for (std::int32_t id = step.parts.begin; id < step.parts.end; ++id) {
-    out_.set(strands_[id].due, bus_.time);
-    out_.set(strands_[id].at, 0);
-  }
+  const Range branches = step.parts;
+  const Label join = out_.label();
+  for (std::int32_t id = branches.begin; id < branches.end; ++id) start(id);
   out_.set(co.strand.at, co.next_rest);
+  out_.jump(join);
   out_.bind(co.resumptions[co.next_rest++]);
-  for (std::int32_t id = step.parts.begin; id < step.parts.end; ++id) settle(id);
+  for (std::int32_t id = branches.begin; id < branches.end; ++id) resume(id);
+  out_.bind(join);
   Value soonest = kFar;
-  for (std::int32_t id = step.parts.begin; id < step.parts.end; ++id)
-    soonest = id == step.parts.begin ? strands_[id].due : out_.min(soonest, strands_[id].due);
+  bool may_end = true;
+  for (std::int32_t id = branches.begin; id < branches.end; ++id) {
+    soonest = id == branches.begin ? strands_[id].due : out_.min(soonest, strands_[id].due);
+    may_end &= strands_[id].may_end;
+  }
   out_.set(co.strand.due, soonest);
-  out_.jump_if(co.strand.due < kFar, co.yield);
+  may_end ? out_.jump_if(co.strand.due < kFar, co.yield) : out_.jump(co.yield);
 }
 
 void TimelineWriter::move(std::int32_t id) {

@@ -23,8 +23,10 @@ class TimelineWriter {
   /// Time has passed.
   void begin_moment() { out_.set(steps_left_, most_steps_); }
   void move() { move(0); }
-  /// It also starts the timeline.
-  void settle();
+  void start();
+  /// Goes on with the strands whose time has come, or that are in a `wait_until`. Unless the
+  /// timeline can be `busy`, there is one.
+  void settle() { resume(0); }
 
  private:
   using Step = Timeline::Step;
@@ -33,21 +35,24 @@ class TimelineWriter {
   struct Strand {
     /// `kFar` once it has ended, and 1 less in a `wait_until`.
     Value due;
-    /// Of the steps that take time, counted from 1: the one that it is in; and likewise of those
-    /// that move a variable, or 0.
+    /// Of the steps that take time, the one that it is in. The same of those that move a variable,
+    /// counted from 1.
     Value at;
     Value moving;
     Value length;
     /// It has a `wait_until`, at any depth.
     bool polls = false;
+    bool may_end = false;
   };
 
   /// A strand as it is being written.
   struct Coroutine {
     const Strand& strand;
+    /// Where it goes on after each step that takes time. Nothing leads there at its start.
     std::vector<Label> resumptions;
     Label yield;
-    Fixed next_rest = 1;
+    bool is_resumed = false;
+    Fixed next_rest = 0;
     Fixed next_move = 1;
   };
 
@@ -57,7 +62,10 @@ class TimelineWriter {
   bool takes_time(std::span<const Step> steps) const;
 
   void move(std::int32_t strand);
-  void settle(std::int32_t strand);
+  Coroutine coroutine(std::int32_t strand);
+  void start(std::int32_t strand);
+  void resume(std::int32_t strand);
+  void write_steps(std::int32_t strand, Coroutine& co);
   void write_timed(const Step& step, Coroutine& co);
   void write_wait_until(const Step& step, Coroutine& co);
   void write_group(const Step& step, Coroutine& co);

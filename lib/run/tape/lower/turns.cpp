@@ -4,6 +4,7 @@ namespace animbus::tape {
 
 TurnWriter::TurnWriter(const Program& code, State start)
     : ChoiceWriter(code, std::move(start)),
+      phase_bits_(out.word(0)),
       stamp_(out.array(1), kAnyWord),
       last_visitors_(out.array(scene.phases.size())),
       present_length_(out.spare_word().within({0, Interval::kBeyond})),
@@ -117,8 +118,13 @@ void TurnWriter::enter_phase(PhaseId id) {
   set_progress(words.offset, time);
   tell(listeners_.of_place(here.machine));
   out.add_to(counter(taped.entries, id), 1);
-  out.count_if({Relation::below, counter(last_visitors_, id), stamp_}, counter(taped.reached, id));
-  out.set(counter(last_visitors_, id), stamp_);
+  if (id < TapedRun::kPhaseBits) {
+    out.set(phase_bits_, out.join_bits(phase_bits_, Fixed{1} << id));
+  } else {
+    out.count_if({Relation::below, counter(last_visitors_, id), stamp_},
+                 counter(taped.reached, id));
+    out.set(counter(last_visitors_, id), stamp_);
+  }
   out.take_from(counter(taped.seconds, id), time);
   charge(work_in(id));
 }

@@ -22,6 +22,7 @@ class TurnWriter : public ChoiceWriter {
   /// Whether the limits allow even the moves that a tape does not count.
   bool has_room_for_moves() const { return most_moves_ >= 0 && program.limits.max_roads > 0; }
   void begin_run() { out.add_to(stamp_, 1); }
+  Value phase_bits() const { return phase_bits_; }
   /// Time has passed.
   void begin_moment() { out.set(moves_left_, most_moves_); }
   /// Towards the limit on roads since the bus finished a loop.
@@ -53,6 +54,7 @@ class TurnWriter : public ChoiceWriter {
   void begin_transition(RoadId id);
   Value counter(Word array, std::int32_t index) const { return {array + index, kAnyWord}; }
 
+  Value phase_bits_;
   /// It rises with each run.
   Value stamp_;
   /// By phase: the stamp of the last run that entered it.
