@@ -18,14 +18,13 @@ class LoneBusWriter final : public ScheduleWriter {
 
   void wait_in_loop() {
     const Label look = out.label();
-    const std::int64_t work = work_in(here.phase);
-    let_world_react(work, look);
+    let_world_react(look);
     if (scene.phases[here.phase].is_live()) if_pace_is_stale([&] { follow_pace(); });
     Value wake;
     const auto end_loop_if_due = [&] {
       out.jump_if(same(wake.word == own().until.word ? wake : time, own().until), ending_loop());
     };
-    pass_time([&] { return wake = find_wake(); }, work,
+    pass_time([&] { return wake = find_wake(); },
               [&] {
                 if (may_be_fading()) end_first_frame();
               },
@@ -39,13 +38,16 @@ class LoneBusWriter final : public ScheduleWriter {
     out.jump(piece({kTransitionRest, id}, {}, [this, id] {
       const Label again = out.label();
       out.bind(again);
-      let_world_react(1, again);
-      pass_time([&] { return own().until; }, 1, [] {}, [&] { arrive(id); });
+      let_world_react(again);
+      pass_time([&] { return own().until; }, [] {}, [&] { arrive(id); });
       out.jump_if(time < own().until, again);
       arrive(id);
     }));
   }
 
+  Value work_of_a_round() override {
+    return here.phase == Here::kUnknown ? 1 : work_in(here.phase);
+  }
   void meet_limit() override { out.jump_if(time < own().until, ending(Ending::max_time)); }
 };
 

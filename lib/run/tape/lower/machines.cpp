@@ -11,9 +11,12 @@ class MachinesWriter final : public ScheduleWriter {
   MachinesWriter(const Program& code, State start)
       : ScheduleWriter(code, std::move(start)),
         round_(out.later([this] { write_round(); })),
-        last_mover_(out.word(kNone)),
-        round_work_(scene.machine_count()) {
-    for (MachineId id = 0; id < scene.machine_count(); ++id) add_seat(id);
+        last_mover_(out.word(kNone)) {
+    std::int64_t work = scene.machine_count();
+    for (MachineId id = 0; id < scene.machine_count(); ++id) work += add_seat(id);
+    const bool is_fixed =
+        std::ranges::all_of(seats_, [](const Seat& one) { return one.work.is_constant(); });
+    round_work_ = is_fixed ? work : out.word(work);
     for (RoadId id = 0; id < std::ssize(scene.roads); ++id) {
       const RoadCode& road = program.roads[id];
       if (road.transition.seconds > 0 || road.transition_share > 0)
@@ -30,9 +33,12 @@ class MachinesWriter final : public ScheduleWriter {
     /// The round goes on with the next machine.
     Label after;
     bool follows_a_restless_one = false;
+    /// Its part of the work of a round.
+    Value work;
   };
 
-  void add_seat(MachineId id) {
+  /// Returns what it always adds to the work of a round.
+  std::int64_t add_seat(MachineId id) {
     const bool is_so =
         id > 0 && (seats_.back().follows_a_restless_one || listeners_.restless(id - 1).looks);
     seats_.push_back({.place = out.word(0),
@@ -42,7 +48,11 @@ class MachinesWriter final : public ScheduleWriter {
     std::int64_t most = 0;
     for (PhaseId phase = phases_of_[id].begin; phase < phases_of_[id].end; ++phase)
       most = std::max(most, work_in(phase));
-    round_work_ += most;
+    // A bound is cheaper than a count, but a rough one would give up on runs that are within the
+    // limit.
+    constexpr std::int64_t kLittleWork = 16;
+    seats_.back().work = most <= kLittleWork ? most : out.word(0);
+    return seats_.back().work.is_constant() ? most : 0;
   }
 
   Seat& seat() { return seats_[here.machine]; }
@@ -84,7 +94,7 @@ class MachinesWriter final : public ScheduleWriter {
       out.jump(round_);
     });
     here = {};
-    let_world_react(round_work_, all_due);
+    let_world_react(all_due);
     clear_used_triggers(false);
     for_each_machine([&] { if_pace_is_stale([&] { follow_pace_anywhere(); }); });
     const auto first_wake = [&] {
@@ -93,7 +103,7 @@ class MachinesWriter final : public ScheduleWriter {
         soonest = out.min(soonest, words.wake);
       return soonest;
     };
-    pass_time(first_wake, round_work_, [&] { for_each_machine([&] { end_first_frame(); }); });
+    pass_time(first_wake, [&] { for_each_machine([&] { end_first_frame(); }); });
     out.jump(all_due);
   }
 
@@ -135,6 +145,10 @@ class MachinesWriter final : public ScheduleWriter {
   void rest_in_new_loop() override {
     out.jump(piece({kMoved, here.phase}, here, [this] {
       out.set(seat().place, 1 + here.phase - phases_of_[here.machine].begin);
+      if (!seat().work.is_constant()) {
+        out.add_to(round_work_, out.subtract(work_in(here.phase), seat().work));
+        out.set(seat().work, work_in(here.phase));
+      }
       set_alarm();
       end_move();
     }));
@@ -157,6 +171,8 @@ class MachinesWriter final : public ScheduleWriter {
     out.branch(same(is_stirred_, 0), seat().after, round_);
   }
 
+  Value work_of_a_round() override { return round_work_; }
+
   void meet_limit() override {
     out.unwind();
     out.set(last_mover_, kNone);
@@ -170,8 +186,7 @@ class MachinesWriter final : public ScheduleWriter {
   std::vector<Seat> seats_;
   /// It is not due again until another has moved.
   Value last_mover_;
-  /// No less than the stepper spends on a round.
-  std::int64_t round_work_;
+  Value round_work_;
 };
 
 }  // namespace

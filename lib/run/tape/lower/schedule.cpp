@@ -9,6 +9,7 @@ namespace animbus::tape {
 ScheduleWriter::ScheduleWriter(const Program& code, State start)
     : TurnWriter(code, std::move(start)),
       timeline_(*this),
+      idleness_(code),
       limit_(std::min(code.limits.max_time, TapedRun::kHorizon)),
       world_due_(code.timeline.strands.empty() ? limit_ : out.spare_word()),
       is_out_of_time_(out.word(0)) {
@@ -26,7 +27,7 @@ ScheduleWriter::ScheduleWriter(const Program& code, State start)
 }
 
 std::optional<TapedRun> ScheduleWriter::write() {
-  constexpr std::size_t kMostOps = 1 << 20;
+  constexpr std::size_t kMostOps = 1 << 21;
   if (limit_ <= 0 || !has_room_for_moves() || !timeline_.has_room_for_steps()) return std::nullopt;
   std::optional<Tape> tape = out.finish(out.later([this] { start(); }), kMostOps);
   if (!tape) return std::nullopt;
@@ -49,24 +50,24 @@ void ScheduleWriter::start() {
   out.jump_by(tickets.size() > 1 ? out.scale(out.draw(), std::ssize(tickets)) : 0, tickets);
 }
 
-void ScheduleWriter::let_world_react(std::int64_t work, Label again) {
+void ScheduleWriter::let_world_react(Label again) {
   out.when(timeline_.waiting() > 0, [&] {
     out.set(timeline_.has_reacted(), 0);
     call({kSettle}, {}, [this] { timeline_.settle(); });
     out.when(timeline_.has_reacted() > 0, [&] {
       find_world_due();
-      charge(work);
+      charge(work_of_a_round());
       out.jump(again);
     });
   });
 }
 
-void ScheduleWriter::pass_time(const std::function<Value()>& wake, std::int64_t work,
-                               const Body& first_frames, const Body& if_first) {
+void ScheduleWriter::pass_time(const std::function<Value()>& wake, const Body& first_frames,
+                               const Body& if_first) {
   watch(Occasion::rest);
   if (program.limits.max_time == kNever)
     out.when(machines_[kBus].standing > 0, [&] { count_road(); });
-  charge(work);
+  charge(work_of_a_round());
   check_work();
   begin_moment();
   timeline_.begin_moment();
@@ -109,6 +110,47 @@ void ScheduleWriter::let_world_act() {
         [&] { out.when(timeline_.busy() > 0, [&] { out.call(act); }); });
     meet_limit();
   });
+}
+
+/// The loops are counted now, and the one at hand is drawn out to where the last of them ends.
+/// Nothing happens in between that could tell.
+void ScheduleWriter::skip_idle_loops(Value length) {
+  constexpr Fixed kFewLoops = 8;
+  constexpr Fixed kMostLoops = 1 << 20;
+  const std::optional<Idleness::Loop> loop = idleness_.of(here.phase);
+  if (!loop) return;
+  const Label done = out.label();
+  const Value soon = out.add(time, out.times(length, kFewLoops));
+  std::vector<Value> others = {world_due_};
+  for (const MachineWords& words : machines_) {
+    if (&words != &own()) others.push_back(words.alarm);
+  }
+  for (const Value& other : others) out.jump_if(other <= soon, done);
+  out.jump_if(timeline_.busy() > 0, done);
+  out.jump_if(has_uses() > 0, done);
+  out.jump_if(is_fading(), done);
+  for (const MachineWords& words : machines_) {
+    if (!words.pace_is_fresh.is_constant()) out.jump_if(same(words.pace_is_fresh, 0), done);
+  }
+  for (const TestId when : loop->timed) {
+    const Label closed = out.label();
+    require(when, closed);
+    out.jump(done);
+    out.bind(closed);
+  }
+  Value next = others.front();
+  for (const Value& other : std::span(others).subspan(1)) next = out.min(next, other);
+  // It is rounded, and the last loop has to end before the next thing happens.
+  Value loops =
+      out.min(out.subtract(out.ratio(out.subtract(next, time), 1, length), 2), kMostLoops);
+  if (here.machine == kBus && program.limits.max_loops != kNever) {
+    const Value allowed = out.subtract(program.limits.max_loops - kOne, slots_[kTotalLoops]);
+    loops = out.min(loops, out.ratio(allowed, 1, kOne));
+  }
+  count_loops(loops);
+  out.add_to(own().until, out.times(loops, length));
+  charge(out.times(out.times(loops, 2 + std::ssize(loop->timed)), work_of_a_round()));
+  out.bind(done);
 }
 
 void ScheduleWriter::end_first_frame() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "run/tape/lower/idleness.h"
 #include "run/tape/lower/timelines.h"
 #include "run/tape/lower/turns.h"
 
@@ -17,10 +18,10 @@ class ScheduleWriter : public TurnWriter {
   ~ScheduleWriter() = default;
 
   /// Jumps to `again` if the timeline reacts.
-  void let_world_react(std::int64_t work, Label again);
+  void let_world_react(Label again);
   /// From a rest to the next stop, and through what the world does there. The machines would next
   /// stop at `wake`; `if_first` is written for where the world has no stop until later.
-  void pass_time(const std::function<Value()>& wake, std::int64_t work, const Body& first_frames,
+  void pass_time(const std::function<Value()>& wake, const Body& first_frames,
                  const Body& if_first = {});
 
   // For the machine at hand.
@@ -33,15 +34,19 @@ class ScheduleWriter : public TurnWriter {
   /// The world has acted at the limit on time. Only a machine whose loop or transition ends there
   /// makes the run go on, to its next rest.
   virtual void meet_limit() = 0;
+  /// No less than the stepper spends on a stop, or on the looks that follow a move.
+  virtual Value work_of_a_round() = 0;
 
  private:
   void start();
   void let_world_act();
   void find_world_due() { out.set(world_due_, out.min(timeline_.next_end(), limit_)); }
+  void skip_idle_loops(Value length) override;
   void finish();
   void fill_row();
 
   TimelineWriter timeline_;
+  Idleness idleness_;
   Fixed limit_;
   /// The next stop of the timeline, or the limit.
   Value world_due_;

@@ -168,8 +168,13 @@ void TimingWriter::settle_fade(RoadId id) {
     out.set(words.fade_until, kNone);
     return out.set(words.held_until, kNone);
   }
-  if (program.keeps_source_lengths)
-    out.when(!is_fading(), [&] { in_its_phase(kFadeFromHere, [this] { fade_from_here(); }); });
+  const auto begin_anew = [this] { in_its_phase(kFadeFromHere, [this] { fade_from_here(); }); };
+  if (program.keeps_sources) {
+    call({kFadeSource, here.machine, here.phase, static_cast<std::int32_t>(here.moment)}, here,
+         [this, begin_anew] { out.when(!is_fading(), begin_anew); });
+  } else if (program.keeps_source_lengths) {
+    out.when(!is_fading(), begin_anew);
+  }
   const Value seconds = out.max(road.fade, share_of(road.fade_share, words.source_length));
   const Value held = out.min(scene.frame, seconds);
   out.set(words.fade_until, out.add(time, seconds));

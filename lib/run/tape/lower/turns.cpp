@@ -12,22 +12,23 @@ TurnWriter::TurnWriter(const Program& code, State start)
       most_moves_(code.limits.max_instant_moves - 2 * std::int64_t{scene.machine_count()}),
       moves_left_(out.word(most_moves_)),
       roads_left_(out.word(code.limits.max_roads - 1)),
-      most_own_roads_(scene.cells.size()) {
+      most_source_roads_(scene.cells.size()) {
   for (Word* counts : {&taped.loops, &taped.entries, &taped.reached, &taped.seconds})
     *counts = out.array(scene.phases.size());
   taped.roads = out.array(scene.roads.size());
   for (const Cell& cell : scene.cells) has_exit_hooks_ |= !cell.hooks.on_exit.empty();
   for (const Phase& phase : scene.phases) {
     has_exit_hooks_ |= !phase.hooks.on_exit.empty();
-    std::int64_t& most = most_own_roads_[phase.stage];
-    most = std::max<std::int64_t>(most, std::ssize(phase.roads));
+    std::int64_t& most = most_source_roads_[phase.stage];
+    if (program.keeps_sources) most = std::max<std::int64_t>(most, std::ssize(phase.roads));
   }
 }
 
 std::int64_t TurnWriter::work_in(PhaseId id) const {
   std::int64_t work = program.phases[id].work + 1;
   for (const FlowOp& op : program.ops_from(program.phases[id].at_loop_end)) {
-    if (op.code == Code::if_fading) work += 2 * most_own_roads_[scene.phases[id].stage];
+    if (op.code == Code::if_fading)
+      work += std::ssize(scene.phases[id].roads) + most_source_roads_[scene.phases[id].stage];
     if (op.code == Code::choose && op.id != kNone)
       work += program.timetables[op.id].due_roads.size();
   }
@@ -75,7 +76,10 @@ void TurnWriter::take_turn(FlowId first) {
       case Code::run: run(op->range); break;
       case Code::require: as_bus([&] { require(op->id, ending(Ending::always_broken)); }); break;
       case Code::choose: choose_among(*op); break;
-      case Code::count_loop: count_loop(); break;
+      case Code::count_loop:
+        count_loops(1);
+        set_progress(kOne, time);
+        break;
       case Code::let_world_act: run(program.each_loop); break;
       case Code::change_cast:
         change_cast();
@@ -134,15 +138,15 @@ void TurnWriter::count_seconds(Value phase, Value now) {
     out.store(taped.seconds, phase, out.add(out.load(taped.seconds, phase), now));
 }
 
-void TurnWriter::count_loop() {
-  out.add_to(own().cell_loops, kOne);
-  out.add_to(own().phase_loops, kOne);
+void TurnWriter::count_loops(Value loops) {
+  const Value as_number = out.times(loops, kOne);
+  out.add_to(own().cell_loops, as_number);
+  out.add_to(own().phase_loops, as_number);
   if (here.machine == kBus) {
-    out.add_to(slots_[kTotalLoops], kOne);
+    out.add_to(slots_[kTotalLoops], as_number);
     out.set(roads_left_, program.limits.max_roads - 1);
   }
-  set_progress(kOne, time);
-  out.add_to(counter(taped.loops, here.phase), 1);
+  out.add_to(counter(taped.loops, here.phase), loops);
 }
 
 void TurnWriter::count_moves(std::int64_t moves) {
@@ -243,6 +247,8 @@ void TurnWriter::begin_loop() {
     out.set(words.until, kFar);
     out.set(words.progress_at, kFar);
   });
+  if (here.moment == Moment::loop_end)
+    out.when(same(now.stands, 0), [&] { skip_idle_loops(now.length); });
   rest_in_new_loop();
 }
 

@@ -25,6 +25,7 @@ class TurnWriter : public ChoiceWriter {
   Value phase_bits() const { return phase_bits_; }
   /// Time has passed.
   void begin_moment() { out.set(moves_left_, most_moves_); }
+  void count_loops(Value loops);
   /// Towards the limit on roads since the bus finished a loop.
   void count_road();
   /// A phase has the time taken off its seconds when it is entered, and added when it is left.
@@ -32,6 +33,8 @@ class TurnWriter : public ChoiceWriter {
   /// No less than the stepper spends on entering a phase, or on a look in it.
   std::int64_t work_in(PhaseId id) const;
 
+  /// A loop of that length has begun, just like the one that has ended.
+  virtual void skip_idle_loops(Value length) = 0;
   /// A turn ends, and a loop or the transition of a road lasts until later; or it was only a look.
   virtual void rest_in_new_loop() = 0;
   virtual void rest_in_transition(RoadId id) = 0;
@@ -43,7 +46,6 @@ class TurnWriter : public ChoiceWriter {
   Label taking(RoadId id) override;
   void enter_cell(CellId id);
   void enter_phase(PhaseId id);
-  void count_loop();
   void count_moves(std::int64_t moves);
   /// If this turn has made the cast unfit: `ways_out`, and else it strands.
   void unless_cast_fits(const Body& ways_out);
@@ -64,8 +66,8 @@ class TurnWriter : public ChoiceWriter {
   Value moves_left_;
   Value roads_left_;
   bool has_exit_hooks_ = false;
-  /// By cell: the most roads that one of its phases has.
-  std::vector<std::int64_t> most_own_roads_;
+  /// By cell: the most roads that the source of a fade has.
+  std::vector<std::int64_t> most_source_roads_;
 };
 
 }  // namespace animbus::tape

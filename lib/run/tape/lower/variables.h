@@ -83,6 +83,7 @@ class VariableWriter {
     kFlow,
     kPhaseExit,
     kCellExit,
+    kFadeSource,
     kFadeFromHere,
     kPresentLength,
     kFirstFrame,
@@ -137,6 +138,7 @@ class VariableWriter {
   void use_trigger(VarId trigger);
   /// By any machine, or only by the bus.
   void clear_used_triggers(bool only_of_bus);
+  Value has_uses() const { return uses_.empty() ? 0 : has_uses_; }
   void tell(const Listeners::Audience& audience);
   void set_slot(VarId variable, Value value);
 
