@@ -70,6 +70,10 @@ class SceneWriter {
   }
 
   std::string comparison() {
+    if (mix_.restful && !one_in(20)) {
+      return any_of({"score >= 2", "score == 4", "score > mood", "flag", "not flag", "ping", "ping",
+                     mix_.layers ? "at('l0/p0')" : "lever"});
+    }
     if (mix_.layers && !only_watches_ && one_in(in_layer_ ? 3 : 12))
       return any_of({"at('l0/p0')", "not at('l0/p0')", "at('s0/p0')", "not at('s0')"});
     if (in_layer_ && one_in(3)) return any_of({"at('s0/p0')", "not at('s0/p0')"});
@@ -122,7 +126,22 @@ class SceneWriter {
     return "\"" + text + "\"";
   }
 
+  /// `count` of them, as a list.
+  template <class Make>
+  static std::string many(int count, Make make) {
+    std::string text = "[" + make();
+    while (--count > 0) text += ", " + make();
+    return text + "]";
+  }
+
+  std::string from_any(int phases) {
+    if (!mix_.crowded) return road(phase_among(phases), true, true);
+    return many(12 + below(8), [&] { return road(phase_among(phases), true, true); });
+  }
+
   std::string effect(int depth) {
+    if (mix_.crowded && depth == 0 && one_in(8))
+      return many(26, [&] { return "{chance: 3%, do: " + effect(1) + "}"; });
     if (depth < 2 && one_in(3)) {
       std::string text = one_in(2) ? "{when: " + condition() : "{chance: " + any_of({"0.5", "20%"});
       text += ", do: " + effect(depth + 1);
@@ -154,8 +173,12 @@ class SceneWriter {
 
   std::string road(const std::string& to, bool in_stage, bool from_any) {
     std::string text = "{to: " + to;
-    if (from_any || !one_in(4)) text += ", when: " + condition();
-    const bool rolls = one_in(4);
+    if (from_any && mix_.crowded) {
+      text += ", when: " + many(3, [&] { return condition(); });
+    } else if (from_any || !one_in(mix_.restful ? 16 : 4)) {
+      text += ", when: " + condition();
+    }
+    const bool rolls = one_in(mix_.restful ? 30 : 4);
     if (rolls) text += ", chance: " + any_of({"0.3", "0.75", "current_speed"});
     if (one_in(5)) text += ", weight: " + any_of({"2", "0.5", "score"});
     if (one_in(5)) text += ", priority: " + any_of({"1", "-1"});
@@ -169,7 +192,7 @@ class SceneWriter {
       if (in_stage && one_in(8)) text += ", transition_share: " + any_of({"25%", "1.5"});
     }
     if (one_in(5) && !is_idle()) text += ", do: " + effect(0);
-    if (in_stage && one_in(4) && !(rolls && is_spared())) {
+    if (in_stage && one_in(mix_.crowded || mix_.restful ? 2 : 4) && !(rolls && is_spared())) {
       text += any_of({", immediate: true", ", immediate: true", ", immediate: true",
                       ", exit_time: 0.5", ", exit_time: 1.5", ", exit_time: 2"});
     }
@@ -182,7 +205,7 @@ class SceneWriter {
   std::string fade() {
     std::string text =
         any_of({", fade: 0.25", ", fade: 0.5", ", fade: 1", ", fade: 2.5", ", fade_share: 50%"});
-    if (one_in(4)) {
+    if (one_in(4) != mix_.crowded) {
       text += ", interrupted_by: " +
               any_of({"source", "target", "[source, target]", "[target, source]"});
     }
@@ -196,7 +219,7 @@ class SceneWriter {
   std::string hooks(const std::string& indent, bool has_exit = true) {
     std::string text;
     for (const std::string hook : {"on_enter", "on_loop", "on_exit", "on_update"}) {
-      if (one_in(6) && !is_idle() && (has_exit || hook != "on_exit") &&
+      if (one_in(mix_.restful ? 20 : 6) && !is_idle() && (has_exit || hook != "on_exit") &&
           !(hook == "on_update" && is_spared()))
         text += indent + hook + ": " + effect(0) + "\n";
     }
@@ -205,10 +228,10 @@ class SceneWriter {
 
   std::string layer() {
     in_layer_ = true;
-    const int count = 1 + below(3);
+    const int count = 1 + below(mix_.crowded ? 14 : 3);
     std::string text = hooks("    ", false);
     if (!one_in(4)) text += "    ignitions: p0\n";
-    if (one_in(3)) text += "    from_any: " + road(phase_among(count), true, true) + "\n";
+    if (one_in(3)) text += "    from_any: " + from_any(count) + "\n";
     text += phases(count);
     in_layer_ = false;
     return text;
@@ -217,12 +240,12 @@ class SceneWriter {
   std::string phase_among(int count) { return "p" + std::to_string(below(count)); }
 
   std::string stage() {
-    const int count = 1 + below(3);
+    const int count = 1 + below(mix_.crowded ? 14 : 3);
     std::string text = hooks("    ");
     if (with_cast_ && one_in(3))
       text += "    requires: " + any_of({"[player, npc]", "[any, any, any]"}) + "\n";
     if (one_in(2)) text += "    ignitions: p0\n";
-    if (one_in(4)) text += "    from_any: " + road(phase_among(count), true, true) + "\n";
+    if (one_in(4)) text += "    from_any: " + from_any(count) + "\n";
     text += "    roads:\n";
     for (int i = 1 + below(3); i > 0; --i) text += "      - " + road(cell(), true, false) + "\n";
     return text + phases(count);
@@ -232,7 +255,10 @@ class SceneWriter {
     std::string text = "    phases:\n";
     for (int i = 0; i < count; ++i) {
       text += "      p" + std::to_string(i) + ":\n";
-      text += "        play: " + any_of({"1", "1", "0.5", "2", "walk", "[wave, walk]", "0"}) + "\n";
+      text += "        play: " +
+              (mix_.restful ? any_of({"0.05", "0.05", "0.02", "0.000002", "5", "[0.01, 0.1]"})
+                            : any_of({"1", "1", "0.5", "2", "walk", "[wave, walk]", "0"})) +
+              "\n";
       if (one_in(5)) {
         text += "        speed: " + any_of({"2", "0.5"}) + "\n";
       } else if (mix_.fades && one_in(12)) {
@@ -242,7 +268,7 @@ class SceneWriter {
         text += "        on_first_frame: " + effect(0) + "\n";
       if (one_in(5)) text += "        weight: 3\n";
       text += hooks("        ") + "        roads:\n";
-      for (int j = below(3); j > 0; --j) {
+      for (int j = below(mix_.crowded ? 7 : 3); j > 0; --j) {
         const bool leaves = mix_.fades && !in_layer_ && one_in(5);
         text += "          - " + road(leaves ? cell() : phase_among(count), true, false) + "\n";
       }
@@ -281,7 +307,17 @@ class SceneWriter {
                      : any_of({"{wait: 0.5}", "{wait: \"randint(1, 2)\"}"});
   }
 
+  std::string restful_scenario() {
+    std::string text = "    max_loops: " + any_of({"150", "400"}) + "\n";
+    if (!one_in(3)) text += "    max_time: " + any_of({"6", "9.25"}) + "\n";
+    const std::string stir = effect(1);
+    const std::string wait = any_of({"1", "\"randint(1, 40) / 20\"", "\"uniform(0, 2)\""});
+    return text + "    timeline: {repeat: forever, action: [{wait: " + wait +
+           "}, {do: [fire ping, " + stir + "]}, " + action(1) + "]}\n";
+  }
+
   std::string scenario() {
+    if (mix_.restful) return restful_scenario();
     std::string text;
     if (mix_.limited) text += "    max_loops: " + any_of({"6", "12", "25"}) + "\n";
     if (mix_.limited && mix_.loosely_coupled && one_in(2)) {

@@ -26,6 +26,10 @@ struct SceneMix {
   bool reacts = false;
   /// The same scene, with the measures `held`, a condition, and `amount`, a number, at its end.
   bool measures = false;
+  /// More phases, long lists of roads and of effects, and fades that can mostly be cut.
+  bool crowded = false;
+  /// Short loops in which little happens, and a timeline that stirs them now and then.
+  bool restful = false;
 };
 
 /// The text of a small scene that loads and has a ticket, mixing the features of the format. The

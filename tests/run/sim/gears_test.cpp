@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "run/figures/result.h"
 #include "run/sim/ending.h"
 #include "run/sim/fast_runner.h"
+#include "run/sim/seeded_chance.h"
 #include "run/sim/tally_json.h"
 #include "support/random_scene.h"
 #include "support/scenes.h"
@@ -11,236 +14,333 @@
 namespace animbus {
 namespace {
 
-std::string account_of(const Scene& scene, const State& end, const Readings& readings) {
-  std::string text =
-      fmt::format("{} in {} at {} after {}:", describe(end.ending), key_of(scene, end.place()),
-                  end.slots[kTime], end.slots[kTotalLoops]);
-  for (const VarId id : reported_variables(scene)) text += fmt::format(" {}", end.slots[id]);
-  for (std::size_t id = 0; id < readings.all().size(); ++id)
-    text += Json(reading_json(scene.measures[id], readings.all()[id])).dump();
-  return text;
+/// Each run's end, the tally, and the failure that cut the runs short, if any.
+struct Account {
+  std::vector<std::string> ends;
+  std::string tally;
+  std::uint64_t taped_runs = 0;
+};
+
+Account account_in(Gear gear, const Program& program, std::uint64_t runs) {
+  const Scene& scene = *program.scene;
+  Gearbox gearbox(program, runs, gear);
+  FastRunner runner(gearbox, 3);
+  Account account;
+  try {
+    runner.run(0, runs, [&](std::uint64_t run, const State& end, const Readings& readings) {
+      std::string text =
+          fmt::format("{}: {} in {} at {} after {}:", run, describe(end.ending),
+                      key_of(scene, end.place()), end.slots[kTime], end.slots[kTotalLoops]);
+      for (const VarId id : reported_variables(scene)) text += fmt::format(" {}", end.slots[id]);
+      for (std::size_t id = 0; id < readings.all().size(); ++id)
+        text += Json(reading_json(scene.measures[id], readings.all()[id])).dump();
+      account.ends.push_back(text);
+    });
+    account.tally = to_json(runner.tally(), scene).dump();
+  } catch (const TooMuchWork& failure) {
+    account.ends.emplace_back(failure.what());
+  }
+  account.taped_runs = runner.taped_runs();
+  return account;
 }
 
 /// Returns how many runs the tape made by itself.
-std::uint64_t expect_every_path_agrees(const Program& program, std::uint64_t runs) {
-  const Scene& scene = *program.scene;
-  Runner stepper(program, 3);
-  std::vector<std::string> accounts;
-  for (std::uint64_t run = 0; run < runs; ++run) {
-    const State& end = stepper.run(run);
-    accounts.push_back(account_of(scene, end, stepper.readings()));
-  }
-  const Tally wanted = stepper.tally();
-  std::uint64_t taped = 0;
+std::uint64_t expect_gears_agree(const Program& program, std::uint64_t runs) {
+  const Account wanted = account_in(Gear::stepper, program, runs);
+  Account got;
   for (const Gear gear : {Gear::tape, Gear::native}) {
     SCOPED_TRACE(gear == Gear::tape ? "the tape" : "native code");
-    Gearbox gearbox(program, runs, gear);
-    FastRunner runner(gearbox, 3);
-    std::vector<std::string> told;
-    runner.run(0, runs, [&](std::uint64_t, const State& end, const Readings& readings) {
-      told.push_back(account_of(scene, end, readings));
-    });
-    EXPECT_EQ(told, accounts);
+    got = account_in(gear, program, runs);
+    const auto [ours, theirs] = std::ranges::mismatch(got.ends, wanted.ends);
+    EXPECT_EQ(ours == got.ends.end() ? "" : *ours, theirs == wanted.ends.end() ? "" : *theirs);
+    if (!testing::Test::HasFailure()) {
+      EXPECT_EQ(got.tally, wanted.tally);
+    }
     if (testing::Test::HasFailure()) break;
-    EXPECT_TRUE(runner.tally() == wanted) << to_json(runner.tally(), scene).dump() << "\nis not\n"
-                                          << to_json(wanted, scene).dump();
-    taped = runner.taped_runs();
   }
-  return taped;
+  return got.taped_runs;
 }
 
-std::uint64_t expect_every_path_agrees(std::string_view yaml, std::uint64_t runs = 300) {
+std::uint64_t expect_gears_agree(const std::string& yaml, std::uint64_t runs = 200) {
   SCOPED_TRACE(yaml);
   const Scene scene = test::scene_from(yaml);
-  return expect_every_path_agrees(compile(scene, scene.scenarios.front()), runs);
+  return expect_gears_agree(compile(scene, scene.scenarios.front(), scene.measures), runs);
 }
 
-TEST(Gears, GeneratedScenesGiveTheSteppersTally) {
+/// It also expects the tape to make most of the runs by itself.
+template <class Mix, class Limit>
+void expect_generated_scenes_agree(Mix mix_for, Limit set_limits, double least_taped = 0.6) {
+  constexpr std::uint64_t kRuns = 12;
   const std::uint64_t seeds = test::seed_count(60);
   std::uint64_t taped = 0;
-  for (std::uint64_t seed = 0; seed < seeds && !HasFailure(); ++seed) {
-    const std::string text = test::random_scene(seed, {.finite = seed % 2 == 0});
-    SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + text);
-    const Scene scene = test::scene_from(text);
-    for (const Scenario& scenario : scene.scenarios) {
-      Program program = compile(scene, scenario);
-      if (seed % 3 == 0) program.limits.max_loops = 70 * kOne;
-      taped += expect_every_path_agrees(program, 60);
-    }
-  }
-  EXPECT_GT(taped, seeds * 60);
-}
-
-TEST(Gears, GeneratedScenesBreakTheSteppersPromises) {
-  const std::uint64_t seeds = test::seed_count(40);
-  std::uint64_t taped = 0;
-  for (std::uint64_t seed = 0; seed < seeds && !HasFailure(); ++seed) {
-    const std::string text = test::random_scene(seed, {.finite = seed % 3 == 0, .promises = true});
-    SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + text);
-    const Scene scene = test::scene_from(text);
-    for (const Scenario& scenario : scene.scenarios)
-      taped += expect_every_path_agrees(compile(scene, scenario), 60);
-  }
-  EXPECT_GT(taped, seeds * 60);
-}
-
-TEST(Gears, GeneratedLayersAndFadesGiveTheSteppersTally) {
-  const std::uint64_t seeds = test::seed_count(40);
-  std::uint64_t taped = 0;
-  for (std::uint64_t seed = 0; seed < seeds && !HasFailure(); ++seed) {
-    const std::string text = test::random_scene(seed, {.finite = seed % 5 != 0,
-                                                       .promises = seed % 4 == 0,
-                                                       .fades = seed % 3 != 0,
-                                                       .layers = seed % 3 != 1});
-    SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + text);
-    const Scene scene = test::scene_from(text);
-    for (const Scenario& scenario : scene.scenarios) {
-      Program program = compile(scene, scenario);
-      program.limits.max_roads = 200;
-      if (seed % 7 == 0) program.limits.max_loops = 70 * kOne;
-      taped += expect_every_path_agrees(program, 40);
-    }
-  }
-  EXPECT_GT(taped, seeds * 20);
-}
-
-/// Returns how many runs stayed in the table.
-std::uint64_t expect_watched_scenes_agree(std::uint64_t seeds, bool always_reacts) {
-  std::uint64_t taped = 0;
   for (std::uint64_t seed = 0; seed < seeds && !testing::Test::HasFailure(); ++seed) {
-    const std::string text = test::random_scene(seed, {.finite = seed % 3 == 0,
-                                                       .promises = seed % 4 == 1,
-                                                       .fades = seed % 5 == 0,
-                                                       .layers = seed % 7 == 0,
-                                                       .reacts = always_reacts || seed % 4 == 0,
-                                                       .measures = !always_reacts});
-    SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + text);
+    const std::string text = test::random_scene(seed, mix_for(seed));
+    SCOPED_TRACE(fmt::format("seed {}\n{}", seed, text));
     const Scene scene = test::scene_from(text);
     for (const Scenario& scenario : scene.scenarios) {
+      SCOPED_TRACE(scenario.name);
       Program program = compile(scene, scenario, scene.measures);
-      program.limits.max_roads = 200;
-      program.limits.max_instant_steps = 50;
-      if (seed % 11 == 0) program.limits.max_loops = 70 * kOne;
-      taped += expect_every_path_agrees(program, 40);
+      set_limits(program.limits, seed);
+      taped += expect_gears_agree(program, kRuns);
     }
   }
-  return taped;
+  EXPECT_GT(static_cast<double>(taped), least_taped * 2 * kRuns * static_cast<double>(seeds));
 }
 
-TEST(Gears, APlayerWhoReactsGivesTheSteppersTally) {
-  const std::uint64_t seeds = test::seed_count(50);
-  EXPECT_GT(expect_watched_scenes_agree(seeds, true), seeds * 30);
+/// Runs that go round for ever meet these sooner.
+void shorten_cycles(Limits& limits, std::uint64_t /*seed*/) {
+  limits.max_roads = 200;
+  limits.max_instant_moves = limits.max_instant_steps = 100;
+  limits.max_work = 300'000;
 }
 
-TEST(Gears, GeneratedMeasuresGiveTheSteppersTally) {
-  const std::uint64_t seeds = test::seed_count(50);
-  EXPECT_GT(expect_watched_scenes_agree(seeds, false), seeds * 30);
+test::SceneMix any_mix(std::uint64_t seed) {
+  return {.finite = seed % 7 < 2,
+          .promises = seed % 3 == 1,
+          .fades = seed % 4 >= 1,
+          .layers = seed % 4 >= 2,
+          .loosely_coupled = seed % 8 == 3,
+          .reacts = seed % 5 == 0,
+          .measures = seed % 11 < 3};
 }
 
-TEST(Gears, TestsPromisesOnLooseValues) {
-  for (const char* scenario :
-       {"{each_loop: 'integrity -= uniform(0, 3)', timeline: [{wait: 'uniform(0, 5)'}, {do: fire "
-        "go}]}",
-        "{max_time: 7.5, timeline: {repeat: forever, action: [{wait: 'uniform(0.1, 3)'}, {do: fire "
-        "go}]}}",
-        "{timeline: {by: {integrity: 'uniform(-30, 0)', x: 3}, over: 'uniform(2, 9)'}}",
-        "{each_loop: ['x += uniform(-0.6, 0.5)', fire go, x = x + 0 / floor(x)]}"}) {
-    expect_every_path_agrees(
-        std::string("vars: {go: trigger, x: 1.5}\ntickets: {t: {roads: s}}\ndepots: {d: }\n"
-                    "stages: {s: {roads: {to: d, chance: 0.1}, ignitions: p, phases: {\n"
-                    "  p: {roads: {to: q, when: go, transition: 0.25}}, q: {roads: p}}}}\n"
-                    "promises:\n"
-                    "  answers: {after: go or x > 2, eventually: at('s/q'), within: 0.8}\n"
-                    "  survives: {never: integrity * 2 == 0}\n"
-                    "  sound: {never: not (1 / floor(x) > 0.6)}\n"
-                    "  can: {possible: x * time > 4}\n"
-                    "scenarios:\n  a: ") +
-        scenario);
+TEST(Gears, AgreeOnPlainScenes) {
+  expect_generated_scenes_agree(
+      [](std::uint64_t seed) {
+        return test::SceneMix{.finite = seed % 2 == 0, .promises = seed % 3 == 0};
+      },
+      shorten_cycles);
+}
+
+TEST(Gears, AgreeOnAllFeatures) { expect_generated_scenes_agree(any_mix, shorten_cycles); }
+
+TEST(Gears, AgreeOnLongLists) {
+  const auto crowded = [](std::uint64_t seed) {
+    test::SceneMix mix = any_mix(seed);
+    mix.crowded = true;
+    return mix;
+  };
+  expect_generated_scenes_agree(crowded, shorten_cycles, 0.3);
+}
+
+TEST(Gears, AgreeOnIdleLoops) {
+  const auto restful = [](std::uint64_t seed) {
+    test::SceneMix mix = any_mix(seed);
+    mix.promises &= seed % 2 == 0;
+    mix.restful = true;
+    return mix;
+  };
+  expect_generated_scenes_agree(restful, shorten_cycles, 0.3);
+}
+
+TEST(Gears, AgreeCloseToEachLimit) {
+  const auto tighten = [](Limits& limits, std::uint64_t seed) {
+    shorten_cycles(limits, seed);
+    const auto some = static_cast<std::int64_t>(mix(seed) % 16);
+    const std::array tight = {&limits.max_roads, &limits.max_instant_moves,
+                              &limits.max_instant_steps, &limits.max_work};
+    std::int64_t& limit = *tight.at(mix(~seed) % tight.size());
+    limit = (&limit == &limits.max_work            ? 40
+             : &limit == &limits.max_instant_steps ? 3
+                                                   : 1) *
+            (1 + some);
+  };
+  const auto either = [](std::uint64_t seed) {
+    test::SceneMix mix = any_mix(seed);
+    mix.restful = seed % 13 < 3;
+    return mix;
+  };
+  expect_generated_scenes_agree(either, tighten, 0.2);
+}
+
+/// Of the variables `x`, `y` and `z`, and numbers at the edges of what is exact or in bounds.
+std::string random_sum(std::mt19937_64& random, int depth) {
+  const auto any_of = [&](std::initializer_list<const char*> all) {
+    return all.begin()[random() % all.size()];
+  };
+  if (depth == 0 || random() % 4 == 0) {
+    return any_of({"x",
+                   "y",
+                   "z",
+                   "x",
+                   "y",
+                   "z",
+                   "0",
+                   "1",
+                   "(-1)",
+                   "2",
+                   "0.5",
+                   "(-0.000001)",
+                   "0.999999",
+                   "3000",
+                   "(-4294.967296)",
+                   "9223372.036854",
+                   "1e12",
+                   "count(actor.pep < x)",
+                   "sum(actor.pep * y)",
+                   "actors[floor(z)].pep"});
   }
+  const std::string a = random_sum(random, depth - 1);
+  const std::string b = random_sum(random, depth - 1);
+  return fmt::format(
+      fmt::runtime(any_of({"({0} + {1})", "({0} - {1})", "({0} * {1})", "({0} * {1})",
+                           "({0} / {1})", "({0} % {1})", "min({0}, {1})", "max({0}, {1})",
+                           "clamp({0}, {1}, y)", "abs({0})", "floor({0})", "(-{0})"})),
+      a, b);
 }
 
-TEST(Gears, KeepsAVariableThatIsComparedButNeverWritten) {
-  expect_every_path_agrees(
-      "vars: {mood: 1}\ntickets: {t: {roads: s}}\ndepots: {d: }\n"
-      "stages: {s: {phases: {p: }, roads: [{to: d, when: mood < 0}, {to: d, chance: 0.1}]}}\n"
-      "scenarios: {a: {max_time: 5}}");
+TEST(Gears, AgreeOnArithmetic) {
+  std::uint64_t taped = 0;
+  const std::uint64_t seeds = test::seed_count(200);
+  for (std::uint64_t seed = 0; seed < seeds && !HasFailure(); ++seed) {
+    std::mt19937_64 random(seed);
+    std::array<std::string, 4> sums;
+    for (std::string& sum : sums) sum = random_sum(random, 1 + static_cast<int>(seed % 3));
+    const std::array sizes = {"0.00001", "3", "5000", "1e7"};
+    taped += expect_gears_agree(
+        fmt::format(R"(
+actors: [player, npc]
+actor_vars: {{pep: 1.5}}
+vars: {{x: 0, y: {{start: 1, min: 0, max: 9000}}, z: {{start: 1, min: -2, max: 3}}, a: 0, b: false}}
+tickets: {{t: {{roads: s}}}}
+stages: {{s: {{phases: {{p: }}}}}}
+measures: {{amount: "{0}", held: "{1} < y"}}
+scenarios:
+  a:
+    max_loops: 2
+    each_loop:
+      - x = uniform(-{4}, {4})
+      - y = uniform(0, {5})
+      - z = randint(floor(z) - 1, 3)
+      - a = {2}
+      - b = not b and x ~= {3} or y >= a
+      - {{chance: 0.5, do: [x *= z, y += x]}}
+)",
+                    sums[0], sums[1], sums[2], sums[3], sizes.at(seed % 4), sizes.at(seed / 4 % 4)),
+        12);
+  }
+  EXPECT_GT(taped, seeds * 4);
 }
 
-TEST(Gears, PlaysTimelinesUpToTheLimitOnTime) {
+TEST(Gears, AgreeOnTimelinesUpToTheLimitOnTime) {
   for (const char* timeline :
        {"{repeat: forever, action: [{wait: 'uniform(0.05, 3)'}, {do: fire go}]}",
         "{repeat: forever, action: [{wait: 'randint(0, 2)'}, {do: fire go}]}",
         "{repeat: forever, action: [{wait: 1}, {wait: 'uniform(0, 0.000001)'}]}",
         "{repeat: 100, action: [{wait: 'uniform(-0.01, 1)'}, {do: fire go}]}",
         "{repeat: 3, action: [{wait: 'uniform(1, 2)'}, {do: [join npc, fire go]}]}",
+        "[{repeat: 0, action: {wait: 1}}, {to: {integrity: 3}}, {wait: 'uniform(1, 30)'}, {do: "
+        "fire go}]",
+        "{repeat: 4, action: {group: [{to: {integrity: 'integrity + 1'}, over: 3, ease: out}, "
+        "{group: [{do: fire go}, {wait: 'randint(0, 4)'}]}]}}",
         "{group: [{by: {integrity: 'uniform(-20, 0)'}, over: 30}, [{wait: 4}, {do: fire go}]]}"}) {
-    expect_every_path_agrees(
-        std::string(
-            "vars: {go: trigger}\ntickets: {t: {roads: s}}\nstages:\n  s:\n    phases:\n"
-            "      p: {roads: {to: q, when: go, immediate: true, transition: 0.25}}\n"
-            "      q: {play: 2, roads: [{to: p, exit_time: 0.5, chance: 0.5}, {to: q, when: go}]}\n"
-            "scenarios:\n  a:\n    max_time: 20\n    timeline: ") +
-        timeline);
+    EXPECT_GT(expect_gears_agree(
+                  std::string(
+                      "vars: {go: trigger}\ntickets: {t: {roads: s}}\nstages:\n  s:\n    phases:\n"
+                      "      p: {roads: {to: q, when: go, immediate: true, transition: 0.25}}\n"
+                      "      q: {play: 2, roads: [{to: p, exit_time: 0.5, chance: 0.5}, {to: q, "
+                      "when: go}]}\n"
+                      "scenarios:\n  a:\n    max_time: 20\n    timeline: ") +
+                  timeline),
+              100);
   }
 }
 
-TEST(Gears, CountsPhasesBeyondItsBits) {
-  std::string yaml =
-      "tickets: {t: {roads: s}}\ndepots: {d: }\nstages:\n  s:\n    roads: {to: d, chance: 0.1}\n   "
-      " phases:\n";
-  for (int i = 0; i < 50; ++i) {
-    yaml += "      p" + std::to_string(i) + ": {roads: [p" + std::to_string((i + 1) % 50) + ", p" +
-            std::to_string(i * 7 % 50) + "]}\n";
+TEST(Gears, AgreeOnPicksAmongMany) {
+  for (const int width : {2, 3, 5, 9, 40}) {
+    std::string yaml =
+        "vars: {x: 1}\ntickets: {t: {roads: s}}\ndepots: {d: }\n"
+        "scenarios: {a: {each_loop: 'x = randint(0, 9)'}}\n"
+        "stages:\n  s:\n    roads: {to: d, chance: 0.1}\n    phases:\n";
+    for (int from = 0; from < width; ++from) {
+      yaml += fmt::format("      p{}:\n        weight: x + {}\n        roads:\n", from, from % 2);
+      for (int to = 0; to < width; ++to) {
+        const std::array kinds = {"", ", weight: 2.5", ", when: x > 3", ", weight: x",
+                                  ", chance: 0.5"};
+        yaml +=
+            fmt::format("          - {{to: p{}{}}}\n", to, kinds.at(to * from % 7 % kinds.size()));
+      }
+    }
+    EXPECT_EQ(expect_gears_agree(yaml), 200);
   }
-  expect_every_path_agrees(yaml, 2000);
 }
 
-TEST(Gears, LooseExpressionsCanEndARunInEveryWay) {
+// Most runs fault, and what the tape had counted of those has to be taken off.
+TEST(Gears, LeaveEveryFaultToTheStepper) {
   for (const char* effect :
-       {"x = 1 / floor(x)", "x *= 1000", "integrity -= x", "interrupted = x > 1.5",
-        "{chance: x / 2, do: integrity -= 3}", "{when: 1 / floor(x) > 0, do: x = 0}",
-        "x = randint(x, 2)", "x += cell_loops + phase_loops + time", "x = randint(-100, 100)"}) {
-    expect_every_path_agrees(
-        std::string("vars: {x: 1}\ntickets: {t: {roads: s}}\ndepots: {d: }\n"
-                    "stages: {s: {phases: {p: }, roads: {to: d, when: total_loops > x + 9}}}\n"
-                    "scenarios:\n  a:\n    each_loop:\n      - x += uniform(-0.4, 0.5)\n      - ") +
-        effect);
+       {"x = 1 / floor(x)", "x *= 1000", "{when: 1 / floor(x) > 0, do: x = 1}", "x = randint(x, 2)",
+        "leave floor(x)", "{each_actor: join npc}", "{chance: 0.1, do: x = -9}"}) {
+    EXPECT_LT(
+        expect_gears_agree(
+            std::string(
+                "vars: {x: 1}\ntickets: {t: {roads: s}}\ndepots: {d: }\n"
+                "stages: {s: {phases: {p: }, roads: {to: d, chance: 0.1, weight: x + 4}}}\n"
+                "scenarios:\n  a:\n    each_loop:\n      - x += uniform(-0.4, 0.5)\n      - ") +
+            effect),
+        200);
   }
 }
 
-TEST(Gears, PicksByLooseWeights) {
-  for (const char* weight : {"x", "'max(x, 0)'", "abs(x) * 2e11", "floor(x) * floor(x)", "1 / x"}) {
-    expect_every_path_agrees(
-        std::string("vars: {x: 1}\ntickets: {t: {roads: s}}\ndepots: {d: }\n") +
-        "scenarios: {a: {each_loop: 'x += uniform(-0.4, 0.5)', max_loops: 99}}\n" +
-        "stages: {s: {phases: {p: , q: }, roads: [{to: d, chance: 0.2}, {to: s, weight: "
-        "cell_loops}, " +
-        "{to: s, chance: 0.9, weight: " + weight + "}, {to: d, when: x > 2, weight: x * 3e11}]}}");
-  }
+TEST(Gears, CountSecondsThatOutgrowAWord) {
+  const std::uint64_t taped = expect_gears_agree(
+      "tickets: {t: {roads: s}}\ndepots: {d: }\n"
+      "stages: {s: {phases: {p: {play: 2e10}}, roads: {to: d, chance: 0.4}}}",
+      1500);
+  EXPECT_GT(taped, 1000);
+  EXPECT_LT(taped, 1500);
 }
 
-TEST(Gears, FailsForWorkJustAsTheStepperDoes) {
+TEST(Gears, FindThePhaseOfALayerWhoseFirstLoopTookNoTime) {
+  EXPECT_EQ(expect_gears_agree(R"(
+tickets: {t: {roads: s}}
+stages: {s: {phases: {p: {play: 0.25}}}}
+layers:
+  l:
+    ignitions: a
+    phases:
+      a: {roads: {to: b, offset: 1}}
+      b: {roads: {to: a, exit_time: 0.5, chance: 0.5}}
+scenarios: {a: {max_time: 9}})"),
+            200);
+}
+
+TEST(Gears, LetNoTimelineActOnABusThatStandsForGood) {
+  EXPECT_EQ(expect_gears_agree(R"(
+tickets: {t: {roads: s}}
+stages: {s: {phases: {p: {speed: current_speed}}}}
+scenarios: {a: {timeline: [{wait_until: time > 4}, {do: interrupted = true}]}})"),
+            0);
+}
+
+TEST(Gears, CountIdleLoopsByDivision) {
+  const Scene scene = test::scene_from(R"(
+vars: {go: trigger}
+tickets: {t: {roads: s}}
+depots: {d: }
+stages: {s: {phases: {p: {play: 0.001}}, roads: {to: d, when: go}}}
+scenarios: {a: {max_time: 9000, timeline: [{wait: 'randint(5000, 5001)'}, {do: fire go}]}})");
+  const Program program = compile(scene, scene.scenarios.front());
+  const tape::TapedRun taped = tape::lower(program).value();
+  std::vector<Fixed> memory = taped.tape.memory;
+  tape::Profile profile(taped.tape);
+  tape::play(taped.tape, memory, profile);
+  EXPECT_TRUE(contains(std::array{5'000'000, 5'001'000}, memory[taped.loops]));
+  EXPECT_LT(profile.all_uses, 1000);
+}
+
+TEST(Gears, ShiftUpOnlyIfItPays) {
   const Scene scene = test::scene_from(
       "tickets: {t: {roads: s}}\ndepots: {d: }\nstages: {s: {phases: {p: }, roads: {to: d, chance: "
-      "0.1}}}\n"
-      "scenarios: {a: {timeline: {repeat: forever, action: {wait: 'uniform(0.1, 0.5)'}}}}");
-  Program program = compile(scene, scene.scenarios.front());
-  program.limits.max_work = 700;
-  const auto message_of = [](auto work) -> std::string {
-    try {
-      work();
-    } catch (const TooMuchWork& failure) {
-      return failure.what();
-    }
-    return "";
+      "0.1}}}");
+  const Program program = compile(scene, scene.scenarios.front());
+  const auto taped_of = [&](std::uint64_t runs) {
+    Gearbox gearbox(program, runs);
+    FastRunner runner(gearbox, 0);
+    runner.run(0, runs);
+    return runner.taped_runs();
   };
-  const auto message_in = [&](Gear gear) {
-    Gearbox gearbox(program, 1000, gear);
-    return message_of([&] { FastRunner(gearbox, 3).run(0, 1000); });
-  };
-  const std::string wanted = message_in(Gear::stepper);
-  EXPECT_NE(wanted, "");
-  EXPECT_EQ(message_in(Gear::native), wanted);
+  EXPECT_EQ(taped_of(10), 0);
+  EXPECT_GT(taped_of(10'000), 9'990);
 }
 
 }  // namespace
