@@ -12,6 +12,10 @@ from typing import Any, NamedTuple
 
 from measuring import ANIMBUS, Measured, measure
 
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
+
+from unity_files import NEXT, Controller, external  # noqa: E402
+
 
 class Scene(NamedTuple):
     runs: int  # For 0.3 to 0.7 s of its twin.
@@ -20,6 +24,7 @@ class Scene(NamedTuple):
 
 FOLDER = Path(__file__).parent / "speed"
 BY_HAND = ANIMBUS.parent / "bench_by_hand"
+GEARS = ANIMBUS.parent / "bench_gears"
 SCENES = {"dance": Scene(5_000_000, is_finite=True),
           "market": Scene(2_000_000, is_finite=True),
           "song": Scene(1_700_000, is_finite=True),
@@ -28,8 +33,9 @@ SCENES = {"dance": Scene(5_000_000, is_finite=True),
           "boss": Scene(300_000, is_finite=False),
           "wrestle": Scene(800_000, is_finite=False),
           "fishing": Scene(700_000, is_finite=False),
-          "tram": Scene(1_300_000, is_finite=False),
-          "watched": Scene(3_000_000, is_finite=False)}
+          "watched": Scene(3_000_000, is_finite=False),
+          "tram": Scene(300_000, is_finite=False),
+          "tram_by_formula": Scene(1_300_000, is_finite=False)}
 OUTCOMES = ("arrived", "crashed", "interrupted", "stranded", "timeout", "fault")
 ROUNDS = 5
 
@@ -38,6 +44,10 @@ def simulate(scene: Path, runs: int, jobs: int = 1) -> Measured:
     """A broken promise gives status 1."""
     return measure(ANIMBUS, "sim", scene, "--runs", runs, "--jobs", jobs, "--format", "json",
                    statuses=(0, 1) if scene.stem == "watched" else (0,))
+
+
+def file_of(name: str) -> Path:
+    return FOLDER / f"{name.removesuffix('_by_formula')}.yaml"
 
 
 def as_twin_counts(result: dict[str, Any]) -> dict[str, list[float]]:
@@ -85,7 +95,7 @@ def check_same_counts(name: str, ours: str, theirs: str) -> None:
 def against_twin(name: str) -> float:
     """Returns sim's seconds a run."""
     runs, is_finite = SCENES[name]
-    pairs = [(simulate(FOLDER / f"{name}.yaml", runs), measure(BY_HAND, name, runs))
+    pairs = [(simulate(file_of(name), runs), measure(BY_HAND, name, runs))
              for _ in range(ROUNDS)]
     ours, theirs = min(pair[0] for pair in pairs), min(pair[1] for pair in pairs)
     check_same_counts(name, ours.output, theirs.output)
@@ -110,7 +120,7 @@ def threads_and_memory() -> None:
     print(f"two threads: {one / two:.2f} times as fast as one")
     print(f"100 million runs: {simulate(dance, 100_000_000, 2).mebibytes:.1f} MiB")
     for name in SCENES:
-        call = min(simulate(FOLDER / f"{name}.yaml", 10_000) for _ in range(ROUNDS))
+        call = min(simulate(file_of(name), 10_000) for _ in range(ROUNDS))
         print(f"{name}, the default 10,000 runs: {call.cpu_seconds * 1e3:.1f} ms", flush=True)
 
 
@@ -130,6 +140,52 @@ def unvisited_parts() -> None:
     print(f"market with 20,000 phases that no run visits: {costs[1] / costs[0]:.2f} times the cost")
 
 
+def character() -> str:
+    """A controller like a third-person hero's: a blend tree, a jump, a combo, and a second layer."""
+    c = Controller("Hero", Speed="float", Grounded="bool", Crouch="bool", Aim="bool", Emote="int",
+                   **dict.fromkeys(["Jump", "Roll", "Attack", "Hit", "Fall", "Rise"], "trigger"))
+    gaits = c.blend_tree("Speed", *map(external, ["Stand", "Walk", "Run"]))
+    move = c.state("Move", m_Motion=gaits)
+    crouch, jump, air, land, roll, hit, down, rise = (
+        c.state(name, m_Motion=external(name))
+        for name in ["Crouch", "Jump", "Air", "Land", "Roll", "Hit", "Down", "Rise"])
+    swings = [c.state(f"Swing {n}", m_Motion=external(f"Swing {n}")) for n in range(4)]
+    emotes = [c.state(f"Emote {n}", m_Motion=external(f"Emote {n}")) for n in range(1, 9)]
+    for source, to, when in [(move, crouch, "Crouch"), (crouch, move, ("Crouch", "not", 0)),
+                             (move, jump, "Jump"), (air, land, "Grounded"), (move, roll, "Roll"),
+                             (move, swings[0], "Attack"), (down, rise, "Rise"),
+                             (c.base, hit, "Hit"), (c.base, down, "Fall")]:
+        c.transition(source, to, when, seconds=0.15, m_InterruptionSource=NEXT)
+    for swing, following in zip(swings, swings[1:]):
+        c.transition(swing, following, "Attack", exit_time=0.6, seconds=0.1)
+    for number, emote in enumerate(emotes, 1):
+        c.transition(move, emote, ("Emote", "==", number), ("Speed", "<", 0.1), seconds=0.25)
+        c.transition(emote, move, ("Emote", "!=", number), seconds=0.25)
+    c.transition(jump, air, exit_time=0.8, seconds=0.1)
+    for source in [land, roll, hit, rise, *swings]:
+        c.transition(source, move, exit_time=0.9, seconds=0.2)
+    arms = c.layer("Arms")
+    rest, aim, throw = (c.state(name, arms) for name in ["Rest", "Aim", "Throw"])
+    c.transition(rest, aim, "Aim", seconds=0.2)
+    c.transition(aim, rest, ("Aim", "not", 0), seconds=0.2)
+    c.transition(aim, throw, "Attack", seconds=0.05)
+    c.transition(throw, aim, exit_time=0.9, seconds=0.1)
+    return c.text()
+
+
+def against_the_stepper() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "Hero.controller"
+        path.write_text(character())
+        rounds = [json.loads(measure(GEARS, path, 5_000).output) for _ in range(ROUNDS)]
+    stepper = min(one["stepper"]["run"] for one in rounds)
+    for gear in rounds[0]:
+        run, set_up = (min(one[gear][figure] for one in rounds) for figure in ("run", "set_up"))
+        print(f"a character under the random player, {gear}: {run * 1e6:.1f} us a run, "
+              f"{stepper / run:.1f} times as fast as the stepper; "
+              f"{set_up * 1e3:.1f} ms to the end of the first run", flush=True)
+
+
 def main(names: list[str]) -> None:
     for name in names:
         if name not in SCENES:
@@ -137,6 +193,7 @@ def main(names: list[str]) -> None:
     seconds = {name: against_twin(name) for name in names or SCENES}
     if not names:
         against_luajit(seconds["dance"])
+        against_the_stepper()
         threads_and_memory()
         unvisited_parts()
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "run/sim/fast_runner.h"
 
 namespace animbus {
 namespace {
@@ -257,8 +258,9 @@ Snapshot take_snapshot(const Study& study, const Batch& batch) {
   const std::uint64_t batches = batch.end >= Snapshot::kBatches ? Snapshot::kBatches : 1;
   Tally sum(*study.scene);
   BatchErrors errors(*study.scene);
+  Gearbox gearbox(program, batch.end);
   for (std::uint64_t i = 0; i < batches; ++i) {
-    const Tally part = simulate(program, {.seed = batch.seed,
+    const Tally part = simulate(gearbox, {.seed = batch.seed,
                                           .first = batch.end * i / batches,
                                           .end = batch.end * (i + 1) / batches,
                                           .jobs = batch.jobs});

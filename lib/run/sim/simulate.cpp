@@ -12,8 +12,8 @@ namespace {
 /// Shares a batch out among threads, each with a runner of its own.
 class Crew {
  public:
-  Crew(const Program& program, const Batch& batch, std::uint64_t largest_chunk)
-      : batch_(batch), gearbox_(program, runs()), runners_(batch.jobs) {
+  Crew(Gearbox& gearbox, const Batch& batch, std::uint64_t largest_chunk)
+      : batch_(batch), gearbox_(gearbox), runners_(batch.jobs) {
     // Enough chunks to even out the load and to move the progress line.
     constexpr std::uint64_t kChunksPerJob = 32;
     chunk_ = std::clamp<std::uint64_t>(runs() / (kChunksPerJob * batch.jobs), 1, largest_chunk);
@@ -46,7 +46,7 @@ class Crew {
   std::uint64_t runs() const { return batch_.end - batch_.first; }
 
   const Batch& batch_;
-  Gearbox gearbox_;
+  Gearbox& gearbox_;
   std::vector<std::unique_ptr<FastRunner>> runners_;
   std::uint64_t chunk_ = 1;
   std::atomic<std::uint64_t> done_ = 0;
@@ -65,6 +65,12 @@ Tally repeated_tally(const Tally& one, std::uint64_t count) {
 }  // namespace
 
 Tally simulate(const Program& program, const Batch& batch) {
+  Gearbox gearbox(program, batch.end - batch.first);
+  return simulate(gearbox, batch);
+}
+
+Tally simulate(Gearbox& gearbox, const Batch& batch) {
+  const Program& program = gearbox.program;
   if (batch.first == batch.end) return Tally(*program.scene);
   // Without a draw, all runs are alike.
   Runner first(program, batch.seed);
@@ -72,7 +78,7 @@ Tally simulate(const Program& program, const Batch& batch) {
   if (!first.has_drawn(batch.first)) return repeated_tally(first.tally(), batch.end - batch.first);
   Batch others = batch;
   ++others.first;
-  Crew crew(program, others, 1 << 16);
+  Crew crew(gearbox, others, 1 << 16);
   crew.work_on(0, crew.chunks(),
                [](FastRunner& runner, std::uint64_t, std::uint64_t from, std::uint64_t end) {
                  runner.run(from, end);
@@ -85,7 +91,8 @@ Tally simulate(const Program& program, const Batch& batch) {
 Tally simulate_each(const Program& program, const Batch& batch, const RunFormatter& format,
                     const Sink& sink) {
   constexpr std::uint64_t kValuesPerChunk = 1 << 15;
-  Crew crew(program, batch, 1 + kValuesPerChunk / program.ranges.size());
+  Gearbox gearbox(program, batch.end - batch.first);
+  Crew crew(gearbox, batch, 1 + kValuesPerChunk / program.ranges.size());
   std::vector<std::string> texts(std::size_t{4} * batch.jobs);
   for (std::uint64_t from = 0; from < crew.chunks(); from += texts.size()) {
     const std::uint64_t count = std::min<std::uint64_t>(texts.size(), crew.chunks() - from);

@@ -11,6 +11,8 @@
 
 namespace animbus {
 
+class Gearbox;
+
 /// The runs `first` up to `end` of a seed.
 struct Batch {
   std::uint64_t seed = 0;
@@ -23,6 +25,8 @@ struct Batch {
 
 /// Throws `Failure` if a run needs too much work.
 Tally simulate(const Program& program, const Batch& batch);
+/// For several batches of one program, which is then made fast only once.
+Tally simulate(Gearbox& gearbox, const Batch& batch);
 
 /// Appends the text for one run, given as much of its final state as an `EndListener` is. Called
 /// from any thread.

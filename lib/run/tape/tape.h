@@ -106,9 +106,10 @@ inline bool holds(Relation relation, Fixed a, Fixed b) {
   return relation == Relation::less ? a < b : a == b;
 }
 
-/// `a * b / c`, rounded as in a run. What does not fit a word is out of bounds.
+/// `a * b / c`, rounded as in a run. What does not fit a word is out of bounds, on its own side.
 inline Fixed ratio_of(Fixed a, Fixed b, Fixed c) {
-  return narrowed(c == kOne ? multiply(a, b) : divide_rounded<Int128>(Int128{a} * b, c));
+  const Int128 result = c == kOne ? multiply(a, b) : divide_rounded<Int128>(Int128{a} * b, c);
+  return result < 0 ? -narrowed(-result) : narrowed(result);
 }
 
 /// For the codes from `add` to `scale`.

@@ -19,8 +19,9 @@ std::string animbus::by_hand::json_member(const char* name, std::span<const std:
 int main(int argc, char** argv) {
   using namespace animbus::by_hand;
   const std::pair<std::string_view, std::string (*)(std::uint64_t)> twins[] = {
-      {"boss", boss},       {"dance", dance},    {"door", door}, {"fishing", fishing},
-      {"grapple", grapple}, {"market", market},  {"song", song}, {"tram", tram},
+      {"boss", boss},       {"dance", dance},     {"door", door},
+      {"fishing", fishing}, {"grapple", grapple}, {"market", market},
+      {"song", song},       {"tram", tram},       {"tram_by_formula", tram_by_formula},
       {"watched", watched}, {"wrestle", wrestle}};
   for (const auto& [scene, twin] : twins) {
     if (argc != 3 || scene != argv[1]) continue;

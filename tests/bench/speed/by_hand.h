@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "engine/outcome.h"
@@ -25,6 +26,7 @@ std::string grapple(std::uint64_t runs);
 std::string market(std::uint64_t runs);
 std::string song(std::uint64_t runs);
 std::string tram(std::uint64_t runs);
+std::string tram_by_formula(std::uint64_t runs);
 std::string watched(std::uint64_t runs);
 std::string wrestle(std::uint64_t runs);
 
@@ -122,6 +124,17 @@ struct Trigger {
   void act(auto& run) {
     is_set = true;
     next += run.uniform(Low, High);
+  }
+};
+
+/// The branch of the tram's timeline that blocks the door for 0.3 s now and then.
+struct Obstruction {
+  Fixed next;
+  bool is_set = false;
+
+  void act(auto& run) {
+    is_set = !is_set;
+    next += is_set ? 300'000 : run.uniform(500'000, 3 * kOne);
   }
 };
 

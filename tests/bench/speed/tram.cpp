@@ -3,97 +3,49 @@
 namespace animbus::by_hand {
 namespace {
 
-using TramCounts = Counts<9, 12, 4>;
+using PlayedTramCounts = Counts<9, 12, 4>;
 
-/// The branch of the timeline that blocks the door for 0.3 s now and then.
-struct Obstruction {
-  Fixed next;
-  bool is_set = false;
-
-  void act(Run<TramCounts>& run) {
-    is_set = !is_set;
-    next += is_set ? 300'000 : run.uniform(500'000, 3 * kOne);
-  }
-};
-
-// The layers only follow the door and draw nothing, so they are brought up to date when it moves.
-// Where a loop of theirs ends in that instant, the door goes first.
-// At 60 s sharp the door looks only if its own loop ends. A layer's loop would make it look too,
-// but for that to matter two draws must each hit one microsecond.
-void run_tram(Run<TramCounts>& run) {
+// It plays every loop of the three machines, from one moment at which something ends to the next.
+void play_tram(Run<PlayedTramCounts>& run) {
   enum { kShut, kOpening, kOpen, kWarning, kClosing, kDark, kLit, kQuiet, kRinging };
   constexpr Fixed kEnd = 60 * kOne, kSlide = 1'200'000, kFlash = 250'000;
-  TramCounts& counts = run.counts;
+  constexpr std::array<Fixed, 9> kPlay = {kOne,   kSlide, 6 * kOne, 2 * kOne, kSlide,
+                                          kFlash, kFlash, 5 * kOne, 500'000};
+  struct Machine {
+    int phase;
+    Fixed since = 0, until = 0;
+  } door{kShut, 0, kOne}, lamp{kDark, 0, kFlash}, bell{kQuiet, 0, 5 * kOne};
+  PlayedTramCounts& counts = run.counts;
   Trigger<5 * kOne, 20 * kOne> button(run);
   Obstruction obstructed{run.uniform(500'000, 3 * kOne)};
-  Fixed dark_since = 0, quiet_since = 0;
 
-  // Counts whole loops and seconds of a layer's phase.
-  const auto spend = [&](int phase, Fixed seconds, Fixed length) {
-    counts.seconds[phase] += seconds;
-    counts.loops[phase] += seconds / length;
+  const auto go = [&](Machine& machine, int road, int phase) {
+    counts.seconds[machine.phase] += run.time - machine.since;
+    machine = {run.go(road, phase), run.time, run.time + kPlay[phase]};
   };
-  // The lamp, from the opening of the door until now.
-  const auto flash = [&](bool shuts) {
-    const Fixed seconds = run.time - dark_since, flips = (seconds - (shuts ? 1 : 0)) / kFlash;
-    const Fixed lightings = (flips + 1) / 2, darkenings = flips / 2;
-    const bool is_lit = lightings > darkenings;
-    const Fixed lit = is_lit ? seconds - lightings * kFlash : darkenings * kFlash;
-    counts.roads[8] += lightings;
-    counts.entries[kLit] += lightings;
-    counts.roads[9] += darkenings;
-    counts.entries[kDark] += darkenings;
-    run.visited |= lightings > 0 ? 1U << kLit : 0;
-    spend(kLit, lit, kFlash);
-    spend(kDark, lightings * kFlash, kFlash);
-    dark_since = is_lit ? run.time : dark_since + flips * kFlash;
-    if (is_lit && shuts) run.go(7, kDark);
+  // Returns whether a loop has ended.
+  const auto loops = [&](Machine& machine) {
+    if (machine.until != run.time) return false;
+    ++counts.loops[machine.phase];
+    machine.until += kPlay[machine.phase];
+    return true;
   };
-  // Each of these returns false if time runs out first.
-  const auto play = [&](int phase, Fixed length) {
-    const bool fits = run.time + length <= kEnd;
-    run.stay(phase, fits ? length : kEnd - run.time);
-    run.count_loops(phase, fits ? 1 : 0);
-    return fits;
-  };
-  const auto warn = [&] {
-    const Fixed start = run.time;
-    spend(kQuiet, start - quiet_since, 5 * kOne);
-    run.go(10, kRinging);
-    const bool fits = play(run.go(3, kWarning), 2 * kOne);
-    spend(kRinging, run.time - start, 500'000);
-    quiet_since = run.time;
-    if (fits) run.go(11, kQuiet);
-    return fits;
-  };
-  const auto open_and_close = [&] {
-    Fixed opening = kSlide;
-    for (int road = 1;; road = 5) {
-      if (!play(run.go(road, kOpening), opening) || !play(run.go(2, kOpen), 6 * kOne) || !warn())
-        return false;
-      run.go(4, kClosing);
-      catch_up(run, button, obstructed);
-      const Fixed played = obstructed.is_set ? 0 : obstructed.next - run.time;
-      if (played >= kSlide || (played > 0 && obstructed.next >= kEnd)) {
-        if (!play(kClosing, kSlide)) return false;
-        if (played > kSlide) return true;
-      } else {
-        run.stay(kClosing, played);
-      }
-      const Fixed offset = kOne - (played * kOne + kSlide / 2) / kSlide;
-      opening = kSlide - (offset * kSlide + kOne / 2) / kOne;
+  const auto move_door = [&] {
+    const bool has_looped = loops(door);
+    run.loops += has_looped ? 1 : 0;
+    Fixed played = has_looped ? kSlide : kSlide - (door.until - run.time);
+    if (has_looped && door.phase != kShut && door.phase != kClosing) {
+      go(door, door.phase + 1, door.phase + 1);
+      played = 0;
     }
-  };
-  const auto wait_for_button = [&] {
-    const Fixed seconds = std::min(button.next, kEnd) - run.time;
-    run.stay(kShut, seconds);
-    run.count_loops(kShut, static_cast<int>(seconds / kOne));
-    // The lamp keeps its beat in the dark.
-    const Fixed dark = (run.time - dark_since - 1) / kFlash * kFlash;
-    spend(kDark, dark, kFlash);
-    dark_since += dark;
-    catch_up(run, button, obstructed);
-    return button.is_set && (run.time < kEnd || seconds % kOne == 0);
+    if (door.phase == kClosing && obstructed.is_set) {
+      const Fixed offset = kOne - (played * kOne + kSlide / 2) / kSlide;
+      go(door, 5, kOpening);
+      door.until -= (offset * kSlide + kOne / 2) / kOne;
+    } else if (door.phase == kClosing && played == kSlide) {
+      go(door, 6, kShut);
+    }
+    if (door.phase == kShut && std::exchange(button.is_set, false)) go(door, 1, kOpening);
   };
 
   run.go(0, kShut);
@@ -101,22 +53,32 @@ void run_tram(Run<TramCounts>& run) {
     ++counts.entries[phase];
     run.visited |= 1U << phase;
   }
-  while (button.is_set || wait_for_button()) {
-    button.is_set = false;
-    const bool shuts = open_and_close();
+  while (run.time < kEnd) {
+    run.time = std::min({door.until, lamp.until, bell.until, button.next, obstructed.next, kEnd});
     catch_up(run, button, obstructed);
-    if (shuts) run.go(6, kShut);
-    // The lamp does not see a door that opens again at once.
-    if (!shuts || !button.is_set) flash(shuts);
-    if (!shuts) break;
+    if (run.time == kEnd && std::min({door.until, lamp.until, bell.until}) > kEnd) break;
+    do move_door();
+    while (door.until == run.time);
+    const bool has_flashed = loops(lamp);
+    if (door.phase == kShut) {
+      if (lamp.phase == kLit) go(lamp, 7, kDark);
+    } else if (has_flashed) {
+      lamp.phase == kDark ? go(lamp, 8, kLit) : go(lamp, 9, kDark);
+    }
+    const bool has_rung = loops(bell);
+    if (door.phase == kWarning) {
+      if (bell.phase == kQuiet) go(bell, 10, kRinging);
+    } else if (has_rung && bell.phase == kRinging) {
+      go(bell, 11, kQuiet);
+    }
   }
-  spend(kDark, kEnd - dark_since, kFlash);
-  spend(kQuiet, kEnd - quiet_since, 5 * kOne);
+  for (const Machine& machine : {door, lamp, bell})
+    counts.seconds[machine.phase] += kEnd - machine.since;
   run.end(Outcome::timeout, {0, 10 * kOne, from_bool(button.is_set), from_bool(obstructed.is_set)});
 }
 
 }  // namespace
 
-std::string tram(std::uint64_t runs) { return counts_of<TramCounts, run_tram>(runs); }
+std::string tram(std::uint64_t runs) { return counts_of<PlayedTramCounts, play_tram>(runs); }
 
 }  // namespace animbus::by_hand

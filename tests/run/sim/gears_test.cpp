@@ -281,6 +281,14 @@ TEST(Gears, LeaveEveryFaultToTheStepper) {
   }
 }
 
+TEST(Gears, NoticeAQuotientFarBelowAllNumbers) {
+  EXPECT_EQ(expect_gears_agree("vars: {x: {start: 0, min: 0, max: 1e9}, y: 0}\ntickets: {t: "
+                               "{roads: s}}\nstages: {s: {phases: {p: }}}\n"
+                               "scenarios: {a: {max_loops: 2, each_loop: ['x = uniform(1e8, 1e9)', "
+                               "'y = min(x / -0.000001, 1) * 0']}}"),
+            0);
+}
+
 TEST(Gears, CountSecondsThatOutgrowAWord) {
   const std::uint64_t taped = expect_gears_agree(
       "tickets: {t: {roads: s}}\ndepots: {d: }\n"
