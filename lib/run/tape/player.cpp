@@ -7,58 +7,66 @@
 namespace animbus::tape {
 namespace {
 
+// With the addresses of labels, each op ends in a jump of its own, which the processor guesses far
+// better than the one jump of a `switch`.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpedantic"
+
 template <bool kCounts>
 void play_tape(const Tape& tape, std::span<Fixed> memory, Profile* profile) {
   using Code = TapeOp::Code;
+  // In the order of the codes.
+  static const void* const kLabels[] = {
+      &&copy,   &&add,    &&subtract, &&times,   &&join_bits, &&min,   &&max,  &&modulo,
+      &&scale,  &&ratio,  &&select,   &&count,   &&load,      &&store, &&draw, &&call,
+      &&unwind, &&branch, &&jump,     &&jump_by, &&go_back,   &&stop};
+  static_assert(std::size(kLabels) == static_cast<std::size_t>(Code::stop) + 1);
   const TapeOp* const ops = tape.ops.data();
   std::array<const TapeOp*, Tape::kDeepestCall> callers{};
   std::size_t depth = 0;
   for (const TapeOp* next = ops;;) {
     const TapeOp& op = *next++;
+    const auto apply = [&](Code code) {
+      memory[op.to] = result_of(code, memory[op.a], memory[op.b]);
+    };
+    const auto is_so = [&](Relation relation) {
+      return holds(relation, memory[op.a], memory[op.b]);
+    };
     if constexpr (kCounts) {
       ++profile->uses[&op - ops];
       ++profile->all_uses;
     }
-    const auto apply = [&](Code code) {
-      memory[op.to] = result_of(code, memory[op.a], memory[op.b]);
-    };
-    switch (op.code) {
-      case Code::copy: memory[op.to] = memory[op.a]; break;
-      case Code::add: apply(Code::add); break;
-      case Code::subtract: apply(Code::subtract); break;
-      case Code::times: apply(Code::times); break;
-      case Code::join_bits: apply(Code::join_bits); break;
-      case Code::min: apply(Code::min); break;
-      case Code::max: apply(Code::max); break;
-      case Code::modulo: apply(Code::modulo); break;
-      case Code::scale: apply(Code::scale); break;
-      case Code::ratio: memory[op.to] = ratio_of(memory[op.a], memory[op.b], memory[op.c]); break;
-      case Code::select:
-        memory[op.to] = memory[holds(op.relation, memory[op.a], memory[op.b]) ? op.c : op.d];
-        break;
-      case Code::count:
-        memory[op.to] += holds(Relation::below, memory[op.a], memory[op.b]) ? 1 : 0;
-        break;
-      case Code::load: memory[op.to] = memory[op.b + memory[op.a]]; break;
-      case Code::store: memory[op.b + memory[op.a]] = memory[op.c]; break;
-      case Code::draw: memory[op.to] = Generator::draw(memory); break;
-      case Code::call: callers.at(depth++) = std::exchange(next, ops + op.c); break;
-      case Code::unwind: depth = 0; break;
-      case Code::branch:
-        if (holds(op.relation, memory[op.a], memory[op.b])) {
-          if constexpr (kCounts) ++profile->yeses[&op - ops];
-          next = ops + op.c;
-        } else {
-          next = ops + op.d;
-        }
-        break;
-      case Code::jump: next = ops + op.c; break;
-      case Code::jump_by: next = ops + tape.cases[op.c + memory[op.a]]; break;
-      case Code::go_back: next = callers[--depth]; break;
-      case Code::stop: return;
-    }
+    // clang-format off
+    goto* kLabels[static_cast<std::size_t>(op.code)];
+    copy: memory[op.to] = memory[op.a]; continue;
+    add: apply(Code::add); continue;
+    subtract: apply(Code::subtract); continue;
+    times: apply(Code::times); continue;
+    join_bits: apply(Code::join_bits); continue;
+    min: apply(Code::min); continue;
+    max: apply(Code::max); continue;
+    modulo: apply(Code::modulo); continue;
+    scale: apply(Code::scale); continue;
+    ratio: memory[op.to] = ratio_of(memory[op.a], memory[op.b], memory[op.c]); continue;
+    select: memory[op.to] = memory[is_so(op.relation) ? op.c : op.d]; continue;
+    count: memory[op.to] += is_so(Relation::below) ? 1 : 0; continue;
+    load: memory[op.to] = memory[op.b + memory[op.a]]; continue;
+    store: memory[op.b + memory[op.a]] = memory[op.c]; continue;
+    draw: memory[op.to] = Generator::draw(memory); continue;
+    call: callers.at(depth++) = std::exchange(next, ops + op.c); continue;
+    unwind: depth = 0; continue;
+    branch:
+      if (!is_so(op.relation)) { next = ops + op.d; continue; }
+      if constexpr (kCounts) ++profile->yeses[&op - ops];
+    jump: next = ops + op.c; continue;
+    jump_by: next = ops + tape.cases[op.c + memory[op.a]]; continue;
+    go_back: next = callers[--depth]; continue;
+    stop: return;
+    // clang-format on
   }
 }
+
+#pragma GCC diagnostic pop
 
 }  // namespace
 

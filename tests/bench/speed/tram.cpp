@@ -53,10 +53,14 @@ void play_tram(Run<PlayedTramCounts>& run) {
     ++counts.entries[phase];
     run.visited |= 1U << phase;
   }
-  while (run.time < kEnd) {
-    run.time = std::min({door.until, lamp.until, bell.until, button.next, obstructed.next, kEnd});
-    catch_up(run, button, obstructed);
-    if (run.time == kEnd && std::min({door.until, lamp.until, bell.until}) > kEnd) break;
+  for (Fixed next_input = std::min(button.next, obstructed.next); run.time < kEnd;) {
+    const Fixed loop_end = std::min(std::min(door.until, bell.until), lamp.until);
+    run.time = std::min(loop_end, next_input);
+    if (run.time == next_input) {
+      catch_up(run, button, obstructed);
+      next_input = std::min(std::min(button.next, obstructed.next), kEnd);
+      if (run.time == kEnd && loop_end > kEnd) break;
+    }
     do move_door();
     while (door.until == run.time);
     const bool has_flashed = loops(lamp);
@@ -72,8 +76,9 @@ void play_tram(Run<PlayedTramCounts>& run) {
       go(bell, 11, kQuiet);
     }
   }
-  for (const Machine& machine : {door, lamp, bell})
-    counts.seconds[machine.phase] += kEnd - machine.since;
+  counts.seconds[door.phase] += kEnd - door.since;
+  counts.seconds[lamp.phase] += kEnd - lamp.since;
+  counts.seconds[bell.phase] += kEnd - bell.since;
   run.end(Outcome::timeout, {0, 10 * kOne, from_bool(button.is_set), from_bool(obstructed.is_set)});
 }
 
