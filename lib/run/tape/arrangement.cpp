@@ -60,7 +60,10 @@ std::vector<Word> busiest_words(const Tape& tape, const Profile& profile, std::s
   }
   std::vector<Word> words;
   for (Word word = 0; word < end_of(gains); ++word) {
-    if (gains[word] > 0 && tape.kinds[word] == WordKind::inner) words.push_back(word);
+    // The next op waits for a local, as it does not for a counter.
+    if (tape.kinds[word] == WordKind::local) gains[word] *= 3;
+    const bool is_free = tape.kinds[word] == WordKind::local || tape.kinds[word] == WordKind::inner;
+    if (gains[word] > 0 && is_free) words.push_back(word);
   }
   std::ranges::stable_sort(words, std::greater(), [&](Word word) { return gains[word]; });
   words.resize(std::min(words.size(), count));

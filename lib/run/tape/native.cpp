@@ -17,9 +17,8 @@ namespace {
 
 using namespace Xbyak::util;
 
-/// rax, rcx and rdx serve one op at a time. rbx points at the memory, and rbp at the stack as it is
-/// outside all routines.
-const std::array kWordRegisters = {rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15};
+/// rax, rcx and rdx serve one op at a time, and rbx points at the memory.
+const std::array kWordRegisters = {rbp, rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15};
 // By the calling convention of System V.
 const std::array kCalleeSaved = {rbx, rbp, r12, r13, r14, r15};
 const std::array kCallerSaved = {rsi, rdi, r8, r9, r10, r11};
@@ -157,13 +156,13 @@ class Assembler {
       case Code::select: return write_select(op);
       case Code::count: compare(place(op.a), op.b); return out_.adc(place(op.to), 0);
       case Code::load: out_.mov(work_for(op.to), element(op)); return put(op.to, work_for(op.to));
-      case Code::store: return out_.mov(element(op), in_register(op.c, rcx));
+      case Code::store: return write_to(element(op), op.c);
       case Code::draw:
         if (profile_.uses[at_] > 0) return write_draw(work_for(op.to), op.to);
         out_.call(draw_);
         return put(op.to, rax);
       case Code::call: return out_.call(labels_[op.c]);
-      case Code::unwind: return out_.mov(rsp, rbp);
+      case Code::unwind: return out_.mov(rsp, memory_of(Tape::kPlayers));
       case Code::branch: return write_branch(op);
       case Code::jump: return go_to(op.c);
       case Code::jump_by:
@@ -180,8 +179,12 @@ class Assembler {
 
   void write_copy(const TapeOp& op) {
     if (const std::optional<Register> reg = place(op.to).reg) return fetch(*reg, op.a);
-    if (const auto constant = small(op.a)) return out_.mov(place(op.to), Fixed{*constant});
-    put(op.to, in_register(op.a, rax));
+    write_to(memory_of(op.to), op.a);
+  }
+
+  void write_to(const Xbyak::Address& address, Word word) {
+    if (const auto constant = small(word)) return out_.mov(address, Fixed{*constant});
+    out_.mov(address, in_register(word, rcx));
   }
 
   void write_sum(TapeOp op) {
@@ -331,12 +334,12 @@ class Assembler {
 
   void write_opening() {
     for (const Register& reg : kCalleeSaved) out_.push(reg);
-    out_.mov(rbp, rsp);
     out_.mov(rbx, rdi);
+    out_.mov(memory_of(Tape::kPlayers), rsp);
   }
 
   void write_closing() {
-    out_.mov(rsp, rbp);
+    out_.mov(rsp, memory_of(Tape::kPlayers));
     pop_all(kCalleeSaved);
     out_.ret();
   }

@@ -164,7 +164,7 @@ class Polisher {
 
   Word add_word() {
     tape_.memory.push_back(0);
-    tape_.kinds.push_back(WordKind::inner);
+    tape_.kinds.push_back(WordKind::local);
     return end_of(tape_.memory) - 1;
   }
 

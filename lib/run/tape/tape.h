@@ -71,6 +71,8 @@ void for_each_read(Op& op, Visit visit) {
 
 enum class WordKind : std::uint8_t {
   constant,
+  /// It holds a value on its way from one op to another.
+  local,
   inner,  ///< It means nothing before a tape is played, or after.
   kept,   ///< The caller may set it before and read it after, and `load` and `store` may reach it.
 };
@@ -79,6 +81,8 @@ struct Tape {
   /// The generator's state, one step ahead of its outputs. They are inner words.
   static constexpr Word kDrawsLow = 0;
   static constexpr Word kDrawsHigh = 1;
+  /// No op names it. It is for whatever plays the tape.
+  static constexpr Word kPlayers = 2;
   /// No routine calls itself.
   static constexpr std::size_t kDeepestCall = 8;
 

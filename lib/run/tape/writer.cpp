@@ -19,7 +19,7 @@ std::optional<bool> Condition::answer() const {
 }
 
 TapeWriter::TapeWriter() : next_local_(kFirstLocal), opening_(label()) {
-  while (end_of(tape_.memory) <= Tape::kDrawsHigh) spare_word();
+  while (end_of(tape_.memory) <= Tape::kPlayers) spare_word();
   jump(opening_);
 }
 

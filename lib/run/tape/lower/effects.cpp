@@ -16,7 +16,8 @@ bool is_toss_up(Value chance) {
 
 EffectWriter::EffectWriter(const Program& code, State start)
     : ExpressionWriter(code, std::move(start)),
-      cast_has_changed_(changes_cast_ ? out.spare_word() : 0) {
+      cast_has_changed_(changes_cast_ ? out.spare_word() : 0),
+      has_queues_(changes_cast_ ? out.word(0) : 0) {
   for (const ExprId measure : program.measures) {
     measures_.push_back(
         program.nodes[measure].is_boolean
@@ -110,17 +111,22 @@ void EffectWriter::write_actor(const Instruction& write) {
 }
 
 void EffectWriter::board_cast() {
-  for (std::int32_t i = 0; i < end_of(taped.start.actors); ++i)
-    out.store(actors_, i, taped.start.actors[i]);
+  for (std::int32_t actor = 0; actor < end_of(taped.start.actors); actor += actor_words_) {
+    if (changes_cast_) out.store(actors_ + State::kLeaving, actor, 0);
+    for (const Word word : told_apart_)
+      out.store(word, actor, taped.start.actors[actor + word - actors_]);
+  }
 }
 
 void EffectWriter::queue_join(const Instruction& join) {
   give_up_if(joiners_end_ >= static_cast<Fixed>(kMaxActors) * actor_words_);
-  out.store(actors_ + State::kActorType, joiners_end_, join.value.constant);
   out.store(actors_ + State::kLeaving, joiners_end_, 0);
-  Word word = actors_ + State::kActorVariables;
-  for (const Variable& variable : scene.actor_variables)
-    out.store(word++, joiners_end_, variable.start);
+  for (const Word word : told_apart_) {
+    const std::int32_t variable = word - actors_ - State::kActorVariables;
+    out.store(word, joiners_end_,
+              variable < 0 ? join.value.constant : scene.actor_variables[variable].start);
+  }
+  out.set(has_queues_, 1);
   out.add_to(joiners_end_, actor_words_);
   set_slot(kJoinQueue, out.add(slots_[kJoinQueue], kOne));
 }
@@ -128,25 +134,28 @@ void EffectWriter::queue_join(const Instruction& join) {
 void EffectWriter::queue_leave(const Instruction& leave) {
   const Value actor = actor_numbered(value(leave.value));
   out.when(same(out.load(actors_ + State::kLeaving, actor), 0), [&] {
-    out.store(actors_ + State::kLeaving, actor, 1);
+    // It is what the actor leaves free.
+    out.store(actors_ + State::kLeaving, actor, actor_words_);
+    out.set(has_queues_, 1);
     set_slot(kExitQueue, out.add(slots_[kExitQueue], kOne));
   });
 }
 
 void EffectWriter::change_cast() {
-  out.set(cast_has_changed_, out.add(slots_[kJoinQueue], slots_[kExitQueue]));
-  out.when(!same(cast_has_changed_, 0), [&] { call({kQueues}, {}, [this] { empty_queues(); }); });
+  out.set(cast_has_changed_, has_queues_);
+  out.when(has_queues_ > 0, [&] { call({kQueues}, {}, [this] { empty_queues(); }); });
 }
 
 void EffectWriter::empty_queues() {
+  out.set(has_queues_, 0);
   out.when(slots_[kExitQueue] > 0, [&] {
     const Value staying = out.local();
     out.set(staying, 0);
     for_each_up_to(joiners_end_, [&](Value actor) {
-      const Value leaves = out.load(actors_ + State::kLeaving, actor);
-      for (Word word = actors_; word < actors_ + actor_words_; ++word)
-        out.store(word, staying, out.load(word, actor));
-      out.add_to(staying, out.select(same(leaves, 0), actor_words_, 0));
+      const Value stays = out.subtract(actor_words_, out.load(actors_ + State::kLeaving, actor));
+      out.store(actors_ + State::kLeaving, staying, 0);
+      for (const Word word : told_apart_) out.store(word, staying, out.load(word, actor));
+      out.add_to(staying, stays);
     });
     out.set(joiners_end_, staying);
   });

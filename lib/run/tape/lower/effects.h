@@ -46,6 +46,7 @@ class EffectWriter : public ExpressionWriter {
   void note_number(ExprId number, const MeasureWords& words);
   void end_holding(const MeasureWords& words);
 
+  Value has_queues_;
   std::vector<MeasureWords> measures_;
 };
 

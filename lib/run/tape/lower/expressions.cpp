@@ -31,7 +31,9 @@ ExpressionWriter::ExpressionWriter(const Program& code, State start)
       aboard_(std::ssize(taped.start.actors)) {
   if (changes_cast_) {
     joiners_end_ = out.word(aboard_.range.low);
-    aboard_ = out.word(aboard_.range.low);
+    // Only the last test of a run can find nobody aboard.
+    const bool is_tested = program.is_watched() || !program.measures.empty();
+    aboard_ = out.word(aboard_.range.low, {is_tested ? 0 : 1, kFar});
   }
   for (const Variable& variable : scene.actor_variables)
     actor_ranges_.push_back(point(variable.start));
@@ -39,6 +41,13 @@ ExpressionWriter::ExpressionWriter(const Program& code, State start)
     if (write.code != Instruction::Code::write_actor) continue;
     const Fixed variable = program.nodes[write.target].value;
     actor_ranges_[variable] = hull(actor_ranges_[variable], program.actor_ranges[variable]);
+  }
+  const auto asks_types = [&](const Cell& cell) { return changes_cast_ && !cell.required.empty(); };
+  if (std::ranges::count(program.nodes, Op::actor_type, &Node::op) > 0 ||
+      std::ranges::any_of(scene.cells, asks_types))
+    told_apart_.push_back(actors_ + State::kActorType);
+  for (std::int32_t id = 0; id < end_of(actor_ranges_); ++id) {
+    if (!is_point(actor_ranges_[id])) told_apart_.push_back(actors_ + State::kActorVariables + id);
   }
 }
 
@@ -230,9 +239,8 @@ void ExpressionWriter::for_each_up_to(Value end, const std::function<void(Value 
 
 void ExpressionWriter::for_each_actor(const Body& body) {
   const Value outer = actor_at_hand_;
-  charge(aboard_);
   // Only loops within loops can take long.
-  if (!outer.is_constant()) check_work();
+  outer.is_constant() ? charge(aboard_) : charge_and_check(aboard_);
   for_each_up_to(aboard_, [&](Value actor) {
     actor_at_hand_ = actor;
     body();

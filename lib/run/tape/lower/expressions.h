@@ -41,6 +41,8 @@ class ExpressionWriter : public VariableWriter {
   Label on_fault_;
   Word actors_;
   std::int32_t actor_words_;
+  /// The words of the first actor in which actors can differ so that it matters.
+  std::vector<Word> told_apart_;
   /// Past the last actor aboard; and past the joiners, who stand behind them.
   Value aboard_;
   Value joiners_end_;

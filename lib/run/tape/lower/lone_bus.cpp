@@ -30,6 +30,7 @@ class LoneBusWriter final : public ScheduleWriter {
               },
               end_loop_if_due);
     out.jump_if(same(time, own().until), ending_loop());
+    charge_for_stop();
     out.bind(look);
     take_turn(program.phases[here.phase].at_stop);
   }
@@ -40,9 +41,15 @@ class LoneBusWriter final : public ScheduleWriter {
       out.bind(again);
       let_world_react(again);
       pass_time([&] { return own().until; }, [] {}, [&] { arrive(id); });
-      out.jump_if(time < own().until, again);
-      arrive(id);
+      out.when(same(time, own().until), [&] { arrive(id); });
+      charge_for_stop();
+      out.jump(again);
     }));
+  }
+
+  /// For one that ends no loop or transition.
+  void charge_for_stop() {
+    if (is_prepaid()) charge_and_check(work_of_a_round());
   }
 
   Value work_of_a_round() override {

@@ -6,11 +6,29 @@
 
 namespace animbus::tape {
 
+namespace {
+
+/// It is past every stop if no run can come to the horizon, so that none has to look out for it.
+Fixed limit_on_time(const Program& program) {
+  Fixed longest = 0;
+  for (const PhaseCode& phase : program.phases) longest = std::max(longest, phase.play.seconds);
+  for (const RoadCode& road : program.roads) longest = std::max(longest, road.transition.seconds);
+  const bool is_sure = program.limits.max_time == kNever && program.timeline.strands.empty() &&
+                       program.is_plain &&
+                       std::ranges::count(program.roads, 0, &RoadCode::transition_share) ==
+                           std::ssize(program.roads);
+  // Each loop and transition costs work.
+  if (is_sure && Int128{longest} * program.limits.max_work < TapedRun::kHorizon) return kFar + 1;
+  return std::min(program.limits.max_time, TapedRun::kHorizon);
+}
+
+}  // namespace
+
 ScheduleWriter::ScheduleWriter(const Program& code, State start)
     : TurnWriter(code, std::move(start)),
       timeline_(*this),
       idleness_(code),
-      limit_(std::min(code.limits.max_time, TapedRun::kHorizon)),
+      limit_(limit_on_time(code)),
       world_due_(code.timeline.strands.empty() ? limit_ : out.spare_word()),
       is_out_of_time_(out.word(0)) {
   finish_ = out.later([this] { finish(); });
@@ -67,11 +85,10 @@ void ScheduleWriter::pass_time(const std::function<Value()>& wake, const Body& f
   watch(Occasion::rest);
   if (program.limits.max_time == kNever)
     out.when(machines_[kBus].standing > 0, [&] { count_road(); });
-  charge(work_of_a_round());
-  check_work();
+  if (!is_prepaid()) charge_and_check(work_of_a_round());
   begin_moment();
   timeline_.begin_moment();
-  const Value own_stop = wake();
+  const Value own_stop = wake().within({0, kFar});
   const auto stop_at = [&](Value moment) {
     out.set(time, moment);
     first_frames();
@@ -149,7 +166,7 @@ void ScheduleWriter::skip_idle_loops(Value length) {
   }
   count_loops(loops);
   out.add_to(own().until, out.times(loops, length));
-  charge(out.times(out.times(loops, 2 + std::ssize(loop->timed)), work_of_a_round()));
+  charge_and_check(out.times(out.times(loops, 2 + std::ssize(loop->timed)), work_of_a_round()));
   out.bind(done);
 }
 
@@ -186,7 +203,7 @@ void ScheduleWriter::finish() {
   out.when(
       same(program.is_watched() ? ending_ : 0, static_cast<Fixed>(Ending::depot)),
       [&] { watch(Occasion::arrival); }, [&] { watch(Occasion::end); });
-  check_work();
+  charge_and_check(0);
   fill_row();
 }
 

@@ -22,6 +22,16 @@ TurnWriter::TurnWriter(const Program& code, State start)
     std::int64_t& most = most_source_roads_[phase.stage];
     if (program.keeps_sources) most = std::max<std::int64_t>(most, std::ssize(phase.roads));
   }
+  for (PhaseId id = 0; id < end_of(scene.phases); ++id)
+    price_of_a_loop_ = std::max(price_of_a_loop_, 3 * work_in(id));
+  if (has_layers() || Int128{price_of_a_loop_} * most_loops() >
+                          std::min(program.limits.max_work, kMaxFixed / kOne) / 4)
+    price_of_a_loop_ = 0;
+}
+
+void TurnWriter::begin_run() {
+  out.add_to(stamp_, 1);
+  charge(price_of_a_loop_ * most_loops());
 }
 
 std::int64_t TurnWriter::work_in(PhaseId id) const {
@@ -130,7 +140,7 @@ void TurnWriter::enter_phase(PhaseId id) {
     out.set(counter(last_visitors_, id), stamp_);
   }
   out.take_from(counter(taped.seconds, id), time);
-  charge(work_in(id));
+  if (!is_prepaid()) charge(work_in(id));
 }
 
 void TurnWriter::count_seconds(Value phase, Value now) {
@@ -197,6 +207,7 @@ void TurnWriter::leave_by(RoadId id) {
   if (here.moment != Moment::loop_end && here.phase != kNone) {
     if (here.machine == kBus) count_road();
     count_moves(2);
+    if (is_prepaid()) charge_and_check(price_of_a_loop_);
   }
   watch(Occasion::road);
   out.add_to(counter(taped.roads, id), 1);

@@ -21,7 +21,10 @@ class TurnWriter : public ChoiceWriter {
 
   /// Whether the limits allow even the moves that a tape does not count.
   bool has_room_for_moves() const { return most_moves_ >= 0 && program.limits.max_roads > 0; }
-  void begin_run() { out.add_to(stamp_, 1); }
+  void begin_run();
+  /// Where the limit on loops is far below that on work, a run is charged in advance for its loops:
+  /// for the stop at the end of each, and for the transition and the entry that may follow.
+  bool is_prepaid() const { return price_of_a_loop_ > 0; }
   Value phase_bits() const { return phase_bits_; }
   /// Time has passed.
   void begin_moment() { out.set(moves_left_, most_moves_); }
@@ -54,8 +57,11 @@ class TurnWriter : public ChoiceWriter {
   void run_exit_hooks(bool to_cell);
   void begin_loop();
   void begin_transition(RoadId id);
+  /// With one to spare, for the start.
+  std::int64_t most_loops() const { return program.limits.max_loops / kOne + 1; }
   Value counter(Word array, std::int32_t index) const { return {array + index, kAnyWord}; }
 
+  std::int64_t price_of_a_loop_ = 0;
   Value phase_bits_;
   /// It rises with each run.
   Value stamp_;

@@ -160,12 +160,12 @@ void VariableWriter::write(VarId variable, Value result) {
   if (scene.variables[variable].is_clock)
     return out.set(slots_[variable], out.subtract(time, result));
   if (variable == kIntegrity) {
-    result = out.min(result, slots_[kIntegrityMax]);
-    out.when(result <= 0, [&] {
-      out.set(slots_[variable], 0);
+    const Value stored = slots_[variable].within(kAnyWord);
+    set_slot(variable, out.min(result, slots_[kIntegrityMax]));
+    return out.when((result.range.low > 0 ? result : stored) <= 0, [&] {
+      out.set(stored, 0);
       out.jump(ending(Ending::no_integrity));
     });
-    return set_slot(variable, result);
   }
   result = out.min(out.max(result, range.low), range.high);
   set_slot(variable, result);

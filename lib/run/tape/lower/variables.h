@@ -114,7 +114,10 @@ class VariableWriter {
 
   /// Takes from what is left of the limit on work. A tape may charge more than the stepper does.
   void charge(Value work) { out.take_from(work_left_, work); }
-  void check_work() { give_up_if(work_left_ < 0); }
+  void charge_and_check(Value work) {
+    charge(work);
+    give_up_if(work_left_ < 0);
+  }
 
   /// The place of a body that is written once for its key, knowing only `known`.
   Label piece(const Key& key, Here known, Body body);
