@@ -110,10 +110,17 @@ void ScheduleWriter::pass_time(const std::function<Value()>& wake, const Body& f
 void ScheduleWriter::let_world_act() {
   call({kWorld}, {}, [this] {
     const Label act = out.label();
+    const Label settle = out.label();
     const Label at_limit = out.label();
+    const Condition is_due = same(timeline_.next_end(), time);
     out.branch(same(time, limit_), at_limit, act);
     out.bind(act);
     timeline_.move();
+    if (!timeline_.busy().is_constant()) {
+      out.jump_if(is_due, settle);
+      out.when(same(timeline_.waiting(), 0), [&] { out.go_back(); });
+    }
+    out.bind(settle);
     timeline_.settle();
     find_world_due();
     out.go_back();
@@ -122,9 +129,7 @@ void ScheduleWriter::let_world_act() {
     // The second time, no time has passed.
     out.jump_if(is_out_of_time_ > 0, ending(Ending::max_time));
     out.set(is_out_of_time_, 1);
-    out.when(
-        same(timeline_.next_end(), time), [&] { out.call(act); },
-        [&] { out.when(timeline_.busy() > 0, [&] { out.call(act); }); });
+    out.when(timeline_.busy().is_constant() ? is_due : same(0, 0), [&] { out.call(act); });
     meet_limit();
   });
 }

@@ -29,8 +29,8 @@ TimelineWriter::TimelineWriter(EffectWriter& bus)
       most_steps_(bus.program.limits.max_instant_steps - 2 * std::ssize(timeline_.steps)),
       steps_left_(out_.word(most_steps_)) {
   for (std::int32_t id = 0; id < end_of(timeline_.strands); ++id) {
-    strands_.push_back(
-        {out_.spare_word(), out_.spare_word(), out_.word(0), out_.spare_word(), polls(id)});
+    strands_.push_back({out_.spare_word(), out_.spare_word(), out_.word(0), out_.spare_word(),
+                        out_.spare_word(), polls(id)});
   }
   for (std::int32_t i = 0; i < timeline_.memory_size; ++i) words_.push_back(out_.spare_word());
   amounts_.resize(timeline_.moves.size());
@@ -102,7 +102,7 @@ void TimelineWriter::resume(std::int32_t strand) {
   co.is_resumed = true;
   if (co.resumptions.empty() || !out_.is_reached()) return;
   const Value due = co.strand.due;
-  if (strand != 0 || !busy_.is_constant())
+  if (strand != 0)
     out_.jump_if(co.strand.polls ? same(due, kFar) : !same(due, bus_.time), co.yield);
   out_.jump_by(co.strand.at, co.resumptions);
   write_steps(strand, co);
@@ -171,6 +171,7 @@ void TimelineWriter::write_timed(const Step& step, Coroutine& co) {
     out_.jump(next);
   });
   if (is_gradual(step)) {
+    out_.set(strand.began_at, bus_.time);
     out_.set(strand.length, seconds);
     out_.set(strand.moving, co.next_move++);
     out_.add_to(busy_, 1);
@@ -235,7 +236,7 @@ void TimelineWriter::move(std::int32_t id) {
   for (const Step& step : steps_of(id)) {
     if (!is_gradual(step)) continue;
     out_.bind(*++next);
-    const Value played = out_.subtract(strand.length, out_.subtract(strand.due, bus_.time));
+    const Value played = out_.subtract(bus_.time, strand.began_at);
     const Value part =
         out_.ratio(played.within({0, kMaxFixed}), kOne, strand.length.within({1, kMaxFixed}));
     write_moves(step, eased(step.ease, part.within({0, kOne})).within({0, kOne}));

@@ -24,8 +24,7 @@ class TimelineWriter {
   void begin_moment() { out_.set(steps_left_, most_steps_); }
   void move() { move(0); }
   void start();
-  /// Goes on with the strands whose time has come, or that are in a `wait_until`. Unless the
-  /// timeline can be `busy`, there is one.
+  /// Goes on with the strands whose time has come, or that are in a `wait_until`. There is one.
   void settle() { resume(0); }
 
  private:
@@ -39,6 +38,7 @@ class TimelineWriter {
     /// counted from 1.
     Value at;
     Value moving;
+    Value began_at;
     Value length;
     /// It has a `wait_until`, at any depth.
     bool polls = false;
