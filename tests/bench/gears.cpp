@@ -31,9 +31,10 @@ int compare_gears(const std::string& path, std::uint64_t runs) {
     const double start = cpu_seconds();
     Gearbox gearbox(program, runs, gear);
     FastRunner runner(gearbox, 0);
-    runner.run(0, 1);
+    // The first run is the profile for native code.
+    runner.run(0, 2);
     const double ready = cpu_seconds();
-    runner.run(1, runs + 1);
+    runner.run(2, runs + 2);
     figures +=
         fmt::format(R"({}"{}": {{"set_up": {}, "run": {}}})", figures.empty() ? "" : ", ", name,
                     ready - start, (cpu_seconds() - ready) / static_cast<double>(runs));

@@ -183,7 +183,7 @@ def against_the_stepper() -> None:
         run, set_up = (min(one[gear][figure] for one in rounds) for figure in ("run", "set_up"))
         print(f"a character under the random player, {gear}: {run * 1e6:.1f} us a run, "
               f"{stepper / run:.1f} times as fast as the stepper; "
-              f"{set_up * 1e3:.1f} ms to the end of the first run", flush=True)
+              f"{set_up * 1e3:.1f} ms to the end of the second run", flush=True)
 
 
 def main(names: list[str]) -> None:

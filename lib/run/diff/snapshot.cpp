@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "run/sim/fast_runner.h"
+#include "run/sim/gearbox.h"
 
 namespace animbus {
 namespace {

@@ -74,7 +74,7 @@ Tally simulate(Gearbox& gearbox, const Batch& batch) {
   if (batch.first == batch.end) return Tally(*program.scene);
   // Without a draw, all runs are alike.
   Runner first(program, batch.seed);
-  first.run(batch.first);
+  gearbox.note_work(first.run(batch.first).work);
   if (!first.has_drawn(batch.first)) return repeated_tally(first.tally(), batch.end - batch.first);
   Batch others = batch;
   ++others.first;
