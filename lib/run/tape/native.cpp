@@ -126,14 +126,15 @@ class Assembler {
   }
 
   /// What the flags show if a relation holds.
-  enum class Flag : std::uint8_t { equal, less, greater, below };
+  enum class Flag : std::uint8_t { equal, less, greater, below, negative };
 
   Flag compare(const TapeOp& op) {
     const bool is_turned = op.relation != Relation::below && is_constant(op.a);
     const Word first = is_turned ? op.b : op.a;
     const Word second = is_turned ? op.a : op.b;
-    if (op.relation == Relation::below || first != flags_of_ || small(second) != 0)
-      compare(place(first), second);
+    if (op.relation == Relation::less && op.a == flags_of_ && small(op.b) == 0)
+      return Flag::negative;
+    compare(place(first), second);
     if (op.relation == Relation::less) return is_turned ? Flag::greater : Flag::less;
     return op.relation == Relation::equal ? Flag::equal : Flag::below;
   }
@@ -285,6 +286,7 @@ class Assembler {
       case Flag::less: out_.cmovl(work, yes); break;
       case Flag::greater: out_.cmovg(work, yes); break;
       case Flag::below: out_.cmovb(work, yes); break;
+      case Flag::negative: out_.cmovs(work, yes); break;
     }
     put(op.to, work);
   }
@@ -328,6 +330,7 @@ class Assembler {
       case Flag::less: on_yes ? out_.jl(label) : out_.jge(label); break;
       case Flag::greater: on_yes ? out_.jg(label) : out_.jle(label); break;
       case Flag::below: on_yes ? out_.jb(label) : out_.jae(label); break;
+      case Flag::negative: on_yes ? out_.js(label) : out_.jns(label); break;
     }
     go_to(on_yes ? op.d : op.c);
   }
@@ -405,7 +408,7 @@ class Assembler {
   Xbyak::Label cases_;
   std::deque<WideRatio> wide_ratios_;
   Target at_ = 0;
-  /// The word that the flags have just compared with 0.
+  /// The word whose sign is in the flags.
   Word flags_of_ = kNone;
   /// The first op of the stretch that will stand next.
   Target follower_ = kNone;
@@ -421,7 +424,7 @@ NativeCode native_code(const Tape& tape, const Profile& profile) {
                                                              Xbyak::DontSetProtectRWE);
     Assembler(tape, profile, *code).write();
     if (getenv("DUMP")) {
-      FILE* f = fopen("/tmp/jit.bin", "wb");
+      FILE* f = fopen("/tmp/jit2.bin", "wb");
       fwrite(code->getCode(), 1, code->getSize(), f);
       fclose(f);
       fprintf(stderr, "jit at %p, %zu ops, %zu bytes\n", (const void*)code->getCode(),

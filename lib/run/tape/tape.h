@@ -84,7 +84,7 @@ struct Tape {
   /// No op names it. It is for whatever plays the tape.
   static constexpr Word kPlayers = 2;
   /// No routine calls itself.
-  static constexpr std::size_t kDeepestCall = 8;
+  static constexpr std::size_t kDeepestCall = 16;
 
   /// It begins with the first.
   std::vector<TapeOp> ops;

@@ -15,6 +15,8 @@ class Listeners {
     std::vector<MachineId> looks;
     /// Those that have to work out their speed and length again.
     std::vector<MachineId> paces;
+
+    std::size_t size() const { return looks.size() + paces.size(); }
   };
 
   /// Whether a machine has to do so at every stop, since it draws or reads what changes untold.

@@ -120,25 +120,28 @@ class MachinesWriter final : public ScheduleWriter {
       in_its_phase(kFollowPace, [this] {
         if (!scene.phases[here.phase].is_live()) return;
         follow_pace();
-        out.set(own().wake, find_wake());
-        out.set(own().alarm, out.min(own().alarm, own().wake));
+        out.set(own().alarm, out.min(set_wake(), own().alarm));
       });
     });
   }
 
-  void set_alarm() {
-    const MachineWords& words = own();
+  void set_alarm(Value wake) {
+    if (listeners_.restless(here.machine).looks) return out.set(own().alarm, 0);
+    // A new fade tries no road until the next stop, unless it waits for the end of its first frame.
+    const bool may_be_new = may_be_fading() && scene.frame == 0;
+    out.set(own().alarm,
+            may_be_new ? out.select(same(own().faded_at, time), out.add(time, 1), wake) : wake);
+  }
+
+  Value set_wake() {
     const Value wake = find_wake();
-    out.set(words.wake, wake);
-    if (listeners_.restless(here.machine).looks) return out.set(words.alarm, 0);
-    // A fade's first look tries no road.
-    const bool may_be_new = may_be_fading();
-    out.set(words.alarm,
-            may_be_new ? out.select(same(words.faded_at, time), out.add(time, 1), wake) : wake);
+    out.set(own().wake, wake);
+    return wake;
   }
 
   void rest_in_same_loop() override {
-    set_alarm();
+    out.when(own().wake <= time, [&] { set_wake(); });
+    set_alarm(own().wake);
     out.jump(seat().after);
   }
 
@@ -149,7 +152,7 @@ class MachinesWriter final : public ScheduleWriter {
         out.add_to(round_work_, out.subtract(work_in(here.phase), seat().work));
         out.set(seat().work, work_in(here.phase));
       }
-      set_alarm();
+      set_alarm(set_wake());
       end_move();
     }));
   }

@@ -120,7 +120,7 @@ void TurnWriter::enter_cell(CellId id) {
   out.set(words.cell_loops, 0);
   out.set(words.phase_loops, 0);
   set_progress(0, kFar);
-  tell(listeners_.of_place(here.machine));
+  tell_of_place();
 }
 
 void TurnWriter::enter_phase(PhaseId id) {
@@ -130,7 +130,7 @@ void TurnWriter::enter_phase(PhaseId id) {
   out.set(words.phase_loops, 0);
   out.set(words.entered_at, time);
   set_progress(words.offset, time);
-  tell(listeners_.of_place(here.machine));
+  tell_of_place();
   out.add_to(counter(taped.entries, id), 1);
   if (id < TapedRun::kPhaseBits) {
     out.set(phase_bits_, out.join_bits(phase_bits_, Fixed{1} << id));

@@ -173,17 +173,28 @@ void VariableWriter::write(VarId variable, Value result) {
 }
 
 void VariableWriter::set_slot(VarId variable, Value value) {
-  out.set(slots_[variable], value);
-  if (const auto users = uses_.find(variable); users != uses_.end()) {
-    for (const auto& [machine, has_used] : users->second) out.set(has_used, 0);
-  }
-  tell(listeners_.of_variable(variable));
+  const Listeners::Audience& audience = listeners_.of_variable(variable);
+  const auto users = uses_.find(variable);
+  const auto change = [&] {
+    out.set(slots_[variable], value);
+    tell(audience, variable);
+  };
+  // Many a driver writes what is there already.
+  if (users == uses_.end() && audience.size() > 1)
+    return out.when(!same(slots_[variable].within(kAnyWord), value), change);
+  change();
+  if (users == uses_.end()) return;
+  for (const auto& [machine, has_used] : users->second) out.set(has_used, 0);
 }
 
-void VariableWriter::tell(const Listeners::Audience& audience) {
-  for (const MachineId id : audience.looks) out.set(machines_[id].alarm, 0);
-  if (!audience.looks.empty()) out.set(is_stirred_, 1);
-  for (const MachineId id : audience.paces) out.set(machines_[id].pace_is_fresh, 0);
+void VariableWriter::tell(const Listeners::Audience& audience, std::int32_t subject) {
+  constexpr std::size_t kFewListeners = 4;
+  const auto tell_each = [this, &audience] {
+    for (const MachineId id : audience.looks) out.set(machines_[id].alarm, 0);
+    if (!audience.looks.empty()) out.set(is_stirred_, 1);
+    for (const MachineId id : audience.paces) out.set(machines_[id].pace_is_fresh, 0);
+  };
+  audience.size() <= kFewListeners ? tell_each() : call({kTelling, subject}, {}, tell_each);
 }
 
 void VariableWriter::use_trigger(VarId trigger) {

@@ -71,6 +71,7 @@ class VariableWriter {
   using Key = std::vector<std::int32_t>;
   enum Piece : std::int32_t {
     kEnding,
+    kTelling,
     kBlock,
     kWatch,
     kQueues,
@@ -142,7 +143,8 @@ class VariableWriter {
   /// By any machine, or only by the bus.
   void clear_used_triggers(bool only_of_bus);
   Value has_uses() const { return uses_.empty() ? 0 : has_uses_; }
-  void tell(const Listeners::Audience& audience);
+  /// The machine at hand has entered a cell or a phase.
+  void tell_of_place() { tell(listeners_.of_place(here.machine), -1 - here.machine); }
   void set_slot(VarId variable, Value value);
 
   Listeners listeners_;
@@ -160,6 +162,8 @@ class VariableWriter {
   Value is_stirred_;
 
  private:
+  /// `subject` is the same for the same audience.
+  void tell(const Listeners::Audience& audience, std::int32_t subject);
   void add_slots();
   void add_machine(MachineId id);
   void add_uses();
