@@ -261,6 +261,8 @@ class SceneWriter {
               "\n";
       if (one_in(5)) {
         text += "        speed: " + any_of({"2", "0.5"}) + "\n";
+      } else if (mix_.restful && one_in(5)) {
+        text += any_of({"        speed: sum(actor.pep) + 1\n", "        speed: 1 + score\n"});
       } else if (mix_.fades && one_in(12)) {
         text += any_of({"        speed: score / 2\n", "        length: 1 + score\n"});
       }

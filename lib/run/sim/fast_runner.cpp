@@ -18,6 +18,7 @@ void FastRunner::run(std::uint64_t first, std::uint64_t end, const EndListener& 
     counter_->count_rows(first, made, listener);
     first += made;
     if (made == count) continue;
+    // Played again, it counts the same once more, where that is taken off.
     play(counter_->unwanted(), first, 1);
     step_through(first++, listener);
     // Such a run has cost two plays for nothing.

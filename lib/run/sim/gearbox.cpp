@@ -5,15 +5,19 @@ namespace {
 
 // Rough prices. They steer speed only, never a result.
 
-/// In units of work on the stepper.
-double price_of_tape(const Program& program) {
-  const std::size_t size = program.flow.size() + program.candidates.size() + program.nodes.size();
-  return 20'000 + 100 * static_cast<double>(size);
-}
-
-/// Of assembling an op, in ops that are played; and how many of those make a fair profile.
-constexpr double kPriceOfAnOp = 100;
+/// Of lowering and assembling an op, in units of work on the stepper; and of assembling it, in ops
+/// that are played.
+constexpr double kWorkOfAnOp = 60;
+constexpr double kPlaysOfAnOp = 100;
+/// A tape takes about a hundred bytes an op while it is made.
+constexpr double kMostOps = 1 << 21;
+/// The ops that are played for a profile.
 constexpr std::uint64_t kFairProfile = 15'000;
+
+double likely_ops(const Program& program) {
+  return static_cast<double>(300 + 4 * (program.flow.size() + program.candidates.size()) +
+                             program.nodes.size());
+}
 
 }  // namespace
 
@@ -31,9 +35,13 @@ std::optional<const tape::TapedRun*> Gearbox::taped() {
   if (only_gear == Gear::stepper) return nullptr;
   const std::lock_guard lock(mutex_);
   if (!is_lowered_) {
-    if (!only_gear && over_all_runs(stepped_work_, stepped_runs_) < price_of_tape(program))
-      return std::nullopt;
-    taped_ = tape::lower(program);
+    const double worth =
+        only_gear ? kMostOps : over_all_runs(stepped_work_, stepped_runs_) / kWorkOfAnOp;
+    if (!only_gear && worth < std::max(likely_ops(program), 4 * too_few_ops_)) return std::nullopt;
+    taped_ = tape::lower(program, static_cast<std::size_t>(std::min(worth, kMostOps)));
+    // The first runs may have been short ones.
+    too_few_ops_ = worth;
+    if (!taped_ && worth < kMostOps) return std::nullopt;
     is_lowered_ = true;
   }
   return taped_ ? &*taped_ : nullptr;
@@ -46,7 +54,7 @@ std::optional<tape::NativeCode> Gearbox::native(const tape::Profile& profile) {
   // Each play begins at the first op, and makes one run while it is watched.
   const bool pays = profile.all_uses >= kFairProfile &&
                     over_all_runs(static_cast<double>(profile.all_uses), profile.uses[0]) >
-                        kPriceOfAnOp * static_cast<double>(tape.ops.size());
+                        kPlaysOfAnOp * static_cast<double>(tape.ops.size());
   if (!native_ && (pays || only_gear)) native_ = tape::native_code(tape, profile);
   return native_;
 }

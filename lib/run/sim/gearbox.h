@@ -36,6 +36,7 @@ class Gearbox {
   std::mutex mutex_;
   std::uint64_t stepped_runs_ = 0;
   double stepped_work_ = 0;
+  double too_few_ops_ = 0;
   bool is_lowered_ = false;
   std::optional<tape::TapedRun> taped_;
   std::optional<tape::NativeCode> native_;

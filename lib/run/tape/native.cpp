@@ -423,13 +423,6 @@ NativeCode native_code(const Tape& tape, const Profile& profile) {
     const auto code = std::make_shared<Xbyak::CodeGenerator>(Assembler::most_bytes(tape),
                                                              Xbyak::DontSetProtectRWE);
     Assembler(tape, profile, *code).write();
-    if (getenv("DUMP")) {
-      FILE* f = fopen("/tmp/jit2.bin", "wb");
-      fwrite(code->getCode(), 1, code->getSize(), f);
-      fclose(f);
-      fprintf(stderr, "jit at %p, %zu ops, %zu bytes\n", (const void*)code->getCode(),
-              tape.ops.size(), code->getSize());
-    }  // DUMP
     code->setProtectModeRE();
     return {code->getCode<decltype(NativeCode::play)>(), code};
   } catch (const Xbyak::Error&) {

@@ -59,7 +59,7 @@ class TapeWriter {
 
   /// A word that is `start` whenever the tape begins, or jumps to `opening`.
   Value word(Fixed start, Interval range = kAnyWord);
-  /// One that is set before it is read.
+  /// One that is set before it is read, so that no play depends on the one before.
   Value spare_word() { return {add_word(0, WordKind::inner), kAnyWord}; }
   /// The same, for use in one stretch of the tape as it is written. Those share memory.
   Value local(Interval range = kAnyWord) { return {next_local_++, range}; }

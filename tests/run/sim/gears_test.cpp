@@ -312,12 +312,49 @@ scenarios: {a: {max_time: 9}})"),
             200);
 }
 
+TEST(Gears, SkipNoIdleLoopsPastALayerThatTheActorsSpeedUp) {
+  for (const auto& [swing, effect] :
+       {std::pair("play: 10, speed: 'actors[1].pace'", "'actors[1].pace = 9'"),
+        std::pair("play: [2, 10], speed: 1 + current_speed", "leave 2")}) {
+    EXPECT_EQ(expect_gears_agree(fmt::format(R"(
+actors: [player, npc]
+actor_vars: {{pace: 1}}
+vars: {{done: false}}
+tickets: {{t: {{roads: s}}}}
+depots: {{d: }}
+stages: {{s: {{phases: {{idle: {{play: 0.1}}}}, roads: {{to: d, when: done}}}}}}
+layers: {{arm: {{phases: {{swing: {{{}, on_loop: done = true}}}}}}}}
+scenarios: {{a: {{max_time: 60, timeline: [{{wait: 1}}, {{do: {}}}]}}}})",
+                                             swing, effect),
+                                 3),
+              3);
+  }
+}
+
+TEST(Gears, AgreeOnManyExitTimes) {
+  for (const char* play : {"3", "0.00002", "1, speed: 1 + current_speed"}) {
+    std::string roads = "{to: q, when: go, immediate: true, chance: 0.5}";
+    for (int i = 0; i < 40; ++i)
+      roads += fmt::format(", {{to: q, exit_time: {}.{:02}, chance: 0.05, priority: {}}}",
+                           i % 9 / 8, 1 + i * 7 % 31 * 3, i % 2);
+    EXPECT_EQ(expect_gears_agree(fmt::format(R"(
+vars: {{go: trigger}}
+tickets: {{t: {{roads: s}}}}
+stages: {{s: {{phases: {{p: {{play: {}, roads: [{}]}}, q: {{roads: {{to: p, offset: 0.04}}}}}}}}}}
+scenarios:
+  a: {{max_loops: 9, timeline: {{repeat: forever, action: [{{wait: 'randint(1, 90) / 100'}}, {{do: fire go}}]}}}})",
+                                             play, roads),
+                                 50),
+              50);
+  }
+}
+
 TEST(Gears, LetNoTimelineActOnABusThatStandsForGood) {
   EXPECT_EQ(expect_gears_agree(R"(
 tickets: {t: {roads: s}}
 stages: {s: {phases: {p: {speed: current_speed}}}}
 scenarios: {a: {timeline: [{wait_until: time > 4}, {do: interrupted = true}]}})"),
-            0);
+            200);
 }
 
 TEST(Gears, CountIdleLoopsByDivision) {
@@ -328,7 +365,7 @@ depots: {d: }
 stages: {s: {phases: {p: {play: 0.001}}, roads: {to: d, when: go}}}
 scenarios: {a: {max_time: 9000, timeline: [{wait: 'randint(5000, 5001)'}, {do: fire go}]}})");
   const Program program = compile(scene, scene.scenarios.front());
-  const tape::TapedRun taped = tape::lower(program).value();
+  const tape::TapedRun taped = tape::lower(program, 1000).value();
   std::vector<Fixed> memory = taped.tape.memory;
   tape::Profile profile(taped.tape);
   tape::play(taped.tape, memory, profile);

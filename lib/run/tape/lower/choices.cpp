@@ -5,7 +5,27 @@
 namespace animbus::tape {
 
 void ChoiceWriter::choose_among(const FlowOp& op) {
-  choose_from({op.range, op.id != kNone && here.moment != Moment::entry});
+  const List list = {op.range, op.id != kNone && here.moment != Moment::entry};
+  const bool has_many_exits =
+      here.moment == Moment::stop && op.id != kNone && !program.timetables[op.id].due_roads.empty();
+  if (!has_many_exits || !loop_length().is_constant()) return choose_from(list);
+  // Each exit time has a list of its own, which is found by halving.
+  const std::vector<Fixed> exits = exits_before_end(std::span(&op, 1));
+  const Value left = out.subtract(own().until, time);
+  const Label between = out.label();
+  const Label done = out.label();
+  for_its_rank(left, exits, 0, [&](std::size_t rank) {
+    if (rank < exits.size()) {
+      out.when(same(left, exits[rank]), [&] {
+        write_list({.groups = list.groups, .left = exits[rank]});
+        out.jump(done);
+      });
+    }
+    out.jump(between);
+  });
+  out.bind(between);
+  write_list({.groups = list.groups, .is_timed = false});
+  out.bind(done);
 }
 
 void ChoiceWriter::choose_in_fade(const Body& after_those_of_the_scene) {
@@ -28,12 +48,13 @@ void ChoiceWriter::choose_in_fade(const Body& after_those_of_the_scene) {
 
 /// A long list that many phases look at is written once, and knows none of them.
 void ChoiceWriter::choose_from(const List& list) {
-  constexpr std::size_t kFewRoads = 12;
+  // A phase may be in many kinds of fade.
+  const std::size_t few_roads = list.whose ? 1 : 8;
   const std::span<const Candidate> all = program.candidates_in(list.groups);
   if (all.empty()) return;
   const Road& first = scene.roads[all.front().road];
   const bool is_own = !list.whose && first.from_phase == here.phase;
-  if (is_own || all.size() <= kFewRoads) return write_list(list);
+  if (is_own || is_short(all.size(), few_roads)) return write_list(list);
   const CellId known = first.from_cell == kNone ? Here::kUnknown : here.cell;
   call({kList, list.groups.begin, list.groups.end, static_cast<std::int32_t>(here.moment),
         list.whose ? static_cast<std::int32_t>(*list.whose) : kNone, list.fading},
@@ -44,6 +65,9 @@ void ChoiceWriter::write_list(const List& list) {
   for (std::int32_t id = list.groups.begin; id < list.groups.end && out.is_reached(); ++id) {
     std::vector<Option> options;
     for (const Candidate& candidate : program.candidates_in({id, id + 1})) {
+      if (list.left && candidate.exit_part != 0 &&
+          !exit_before_end(candidate.exit_part).is(*list.left))
+        continue;
       options.push_back({taking(candidate.road),
                          [&](Label closed) { return weight_if_open(list, candidate, closed); }});
     }

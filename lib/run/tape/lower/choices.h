@@ -29,6 +29,8 @@ class ChoiceWriter : public TimingWriter {
     /// In a fade.
     std::optional<FadeList::Whose> whose;
     RoadId fading = kNone;
+    /// Of the loop, if that is known.
+    std::optional<Fixed> left;
   };
 
   struct Option {

@@ -5,8 +5,7 @@
 namespace animbus::tape {
 namespace {
 
-/// More are written once, as a routine, and not wherever they run.
-constexpr std::int32_t kFewInstructions = 24;
+constexpr std::size_t kFewInstructions = 24;
 
 bool is_toss_up(Value chance) {
   return chance.is_constant() && Interval{kOne / 25, kOne - kOne / 25}.contains(chance.range.low);
@@ -29,7 +28,7 @@ EffectWriter::EffectWriter(const Program& code, State start)
 }
 
 void EffectWriter::run(Block block) {
-  if (block.size() <= kFewInstructions) return execute(block);
+  if (is_short(block.size(), kFewInstructions)) return execute(block);
   call({kBlock, block.begin}, {.machine = here.machine}, [this, block] { execute(block); });
 }
 
@@ -108,6 +107,7 @@ void EffectWriter::write_actor(const Instruction& write) {
   const Value result = combined(write, actor_variable(actor, variable), operand);
   out.store(actors_ + State::kActorVariables + variable, actor,
             out.min(out.max(result, range.low), range.high));
+  tell_of_actors();
 }
 
 void EffectWriter::board_cast() {
@@ -161,7 +161,8 @@ void EffectWriter::empty_queues() {
   });
   out.set(aboard_, joiners_end_);
   const Value count = slots_[kActorCount];
-  set_slot(kActorCount, out.subtract(out.add(count, slots_[kJoinQueue]), slots_[kExitQueue]));
+  out.set(count, out.subtract(out.add(count, slots_[kJoinQueue]), slots_[kExitQueue]));
+  tell_of_actors();
   set_slot(kIntegrityMax, operate(Op::multiply, count, scene.integrity_per_actor));
   const Value gained = operate(Op::multiply, slots_[kJoinQueue], scene.integrity_per_actor);
   set_slot(kIntegrity, out.min(out.add(slots_[kIntegrity], gained), slots_[kIntegrityMax]));
@@ -182,7 +183,7 @@ void EffectWriter::watch(Occasion occasion) {
   };
   std::int32_t size = 2 * end_of(measures_);
   for (const FlowOp& op : program.ops_watching(occasion)) size += op.range.size();
-  if (size <= kFewInstructions) return as_bus(make_tests);
+  if (is_short(size, kFewInstructions)) return as_bus(make_tests);
   call({kWatch, static_cast<std::int32_t>(occasion)}, {}, make_tests);
 }
 

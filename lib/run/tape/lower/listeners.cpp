@@ -1,13 +1,11 @@
 #include "run/tape/lower/listeners.h"
 
-#include "engine/writes.h"
 #include "model/walk.h"
 
 namespace animbus::tape {
 
 Listeners::Listeners(const Program& program)
     : program_(program),
-      changes_cast_(changes_cast(program)),
       of_variables_(program.ranges.size()),
       of_places_(program.scene->machine_count()),
       restless_(of_places_.size()),
@@ -17,7 +15,8 @@ Listeners::Listeners(const Program& program)
     roads_[scene.machine_of(scene.roads[id])].push_back(id);
   for (const Phase& phase : scene.phases) {
     const MachineId machine = scene.machine_of(phase);
-    restless_[machine].paces |= changes_cast_;
+    if (phase.is_live() && phase.play.per_actor)
+      add_once(of_variables_[kActorCount].paces, machine);
     restless_[machine].looks |=
         !phase.hooks.on_update.empty() || !scene.cells[phase.stage].hooks.on_update.empty();
     for (const ExprId live : {phase.live_speed, phase.live_length})
@@ -49,8 +48,10 @@ void Listeners::listen(MachineId machine, ExprId expr, Reader reader) {
     const auto variable = static_cast<VarId>(node.value);
     if (node.op == Op::at_other) {
       join(of_places_[scene.cells[node.value].machine]);
+    } else if (reads_actors(node.op)) {
+      join(of_variables_[kActorCount]);
     } else if (node.op != Op::variable) {
-      is_restless |= reads_actors(node.op) || node.op >= Op::randint;
+      is_restless |= node.op >= Op::randint;
     } else if (is_timer(variable) || variable == kTotalLoops) {
       is_restless = true;
     } else if (contains(kOwnBuiltins, variable)) {

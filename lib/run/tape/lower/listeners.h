@@ -28,6 +28,7 @@ class Listeners {
   explicit Listeners(const Program& program);
 
   const Audience& of_variable(VarId variable) const { return of_variables_[variable]; }
+  const Audience& of_actors() const { return of_variables_[kActorCount]; }
   /// Of its entering a cell or a phase.
   const Audience& of_place(MachineId machine) const { return of_places_[machine]; }
   Restless restless(MachineId machine) const { return restless_[machine]; }
@@ -39,7 +40,6 @@ class Listeners {
   void listen(MachineId machine, ExprId expr, Reader reader);
 
   const Program& program_;
-  bool changes_cast_;
   std::vector<Audience> of_variables_;
   std::vector<Audience> of_places_;
   std::vector<Restless> restless_;

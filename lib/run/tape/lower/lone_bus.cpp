@@ -60,8 +60,8 @@ class LoneBusWriter final : public ScheduleWriter {
 
 }  // namespace
 
-std::optional<TapedRun> lower_lone_bus(const Program& program, State start) {
-  return LoneBusWriter(program, std::move(start)).write();
+std::optional<TapedRun> lower_lone_bus(const Program& program, State start, std::size_t most_ops) {
+  return LoneBusWriter(program, std::move(start)).write(most_ops);
 }
 
 }  // namespace animbus::tape

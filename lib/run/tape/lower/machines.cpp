@@ -4,8 +4,17 @@ namespace animbus::tape {
 namespace {
 
 /// At each stop, a *round* offers every machine a turn, in order. One that moves makes all the
-/// others due again, so the round begins anew; but a machine takes the offer only if its alarm has
-/// gone off.
+/// others due again, so the round begins anew. The stepper gives each of those turns; a tape leaves
+/// out those that would find nothing:
+///
+/// - A machine takes the offer only if its `alarm` has gone off. After a turn, that is set to its
+///   `wake`; for a restless one, and by a change that it listens to, to 0.
+/// - The last mover takes none, as on the stepper.
+/// - After a move the round just goes on, unless an earlier machine is restless or may have been
+/// stirred.
+///
+/// So a machine whose alarm is later than now has nothing to do until then, unless it is told of a
+/// change, or its pace is stale. Idle loops are skipped on the strength of that.
 class MachinesWriter final : public ScheduleWriter {
  public:
   MachinesWriter(const Program& code, State start)
@@ -194,8 +203,8 @@ class MachinesWriter final : public ScheduleWriter {
 
 }  // namespace
 
-std::optional<TapedRun> lower_machines(const Program& program, State start) {
-  return MachinesWriter(program, std::move(start)).write();
+std::optional<TapedRun> lower_machines(const Program& program, State start, std::size_t most_ops) {
+  return MachinesWriter(program, std::move(start)).write(most_ops);
 }
 
 }  // namespace animbus::tape

@@ -44,10 +44,9 @@ ScheduleWriter::ScheduleWriter(const Program& code, State start)
   taped.end_row = out.array(1);
 }
 
-std::optional<TapedRun> ScheduleWriter::write() {
-  constexpr std::size_t kMostOps = 1 << 21;
+std::optional<TapedRun> ScheduleWriter::write(std::size_t most_ops) {
   if (limit_ <= 0 || !has_room_for_moves() || !timeline_.has_room_for_steps()) return std::nullopt;
-  std::optional<Tape> tape = out.finish(out.later([this] { start(); }), kMostOps);
+  std::optional<Tape> tape = out.finish(out.later([this] { start(); }), most_ops);
   if (!tape) return std::nullopt;
   taped.tape = std::move(*tape);
   return std::move(taped);
@@ -83,12 +82,15 @@ void ScheduleWriter::let_world_react(Label again) {
 void ScheduleWriter::pass_time(const std::function<Value()>& wake, const Body& first_frames,
                                const Body& if_first) {
   watch(Occasion::rest);
-  if (program.limits.max_time == kNever)
-    out.when(machines_[kBus].standing > 0, [&] { count_road(); });
+  const Value may_stand_for_good = program.limits.max_time == kNever ? machines_[kBus].standing : 0;
+  out.when(may_stand_for_good > 0, [&] { count_road(Ending::standstill); });
   if (!is_prepaid()) charge_and_check(work_of_a_round());
   begin_moment();
   timeline_.begin_moment();
   const Value own_stop = wake().within({0, kFar});
+  out.when(may_stand_for_good > 0, [&] {
+    out.jump_if(out.min(own_stop, timeline_.next_end()) > kFar / 2, ending(Ending::standstill));
+  });
   const auto stop_at = [&](Value moment) {
     out.set(time, moment);
     first_frames();
@@ -109,28 +111,29 @@ void ScheduleWriter::pass_time(const std::function<Value()>& wake, const Body& f
 
 void ScheduleWriter::let_world_act() {
   call({kWorld}, {}, [this] {
-    const Label act = out.label();
+    out.when(time < limit_, [&] { out.jump(acting()); });
+    // The second time at the limit, no time has passed.
+    out.jump_if(is_out_of_time_ > 0, ending(Ending::max_time));
+    out.set(is_out_of_time_, 1);
+    const Value due = timeline_.busy().is_constant() ? timeline_.next_end() : time;
+    out.when(same(due, time), [&] { out.call(acting()); });
+    meet_limit();
+  });
+}
+
+/// A routine, for where the timeline is due or may be busy.
+Label ScheduleWriter::acting() {
+  return piece({kActing}, {}, [this] {
     const Label settle = out.label();
-    const Label at_limit = out.label();
-    const Condition is_due = same(timeline_.next_end(), time);
-    out.branch(same(time, limit_), at_limit, act);
-    out.bind(act);
     timeline_.move();
     if (!timeline_.busy().is_constant()) {
-      out.jump_if(is_due, settle);
+      out.jump_if(same(timeline_.next_end(), time), settle);
       out.when(same(timeline_.waiting(), 0), [&] { out.go_back(); });
     }
     out.bind(settle);
     timeline_.settle();
     find_world_due();
     out.go_back();
-
-    out.bind(at_limit);
-    // The second time, no time has passed.
-    out.jump_if(is_out_of_time_ > 0, ending(Ending::max_time));
-    out.set(is_out_of_time_, 1);
-    out.when(timeline_.busy().is_constant() ? is_due : same(0, 0), [&] { out.call(act); });
-    meet_limit();
   });
 }
 
@@ -228,8 +231,8 @@ void ScheduleWriter::fill_row() {
   out.stop();
 }
 
-std::optional<TapedRun> lower(const Program& program) {
-  // The stepper finds those that are due by halving, and a tape would go through them all.
+std::optional<TapedRun> lower(const Program& program, std::size_t most_ops) {
+  // In a fade, or a loop whose length varies, a tape goes through them all at every stop.
   constexpr std::int32_t kMostExitParts = 256;
   const auto is_crowded = [](const Timetable& one) {
     return one.exit_parts.size() > kMostExitParts;
@@ -239,8 +242,8 @@ std::optional<TapedRun> lower(const Program& program) {
   if (std::ranges::any_of(program.timetables, is_crowded) || !ScenarioWorld::apply_settings(bus) ||
       bus.state.ended())
     return std::nullopt;
-  return (program.scene->layers.empty() ? lower_lone_bus : lower_machines)(program,
-                                                                           std::move(bus.state));
+  return (program.scene->layers.empty() ? lower_lone_bus : lower_machines)(
+      program, std::move(bus.state), most_ops);
 }
 
 }  // namespace animbus::tape

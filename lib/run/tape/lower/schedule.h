@@ -12,7 +12,7 @@ class ScheduleWriter : public TurnWriter {
  public:
   ScheduleWriter(const Program& code, State start);
 
-  std::optional<TapedRun> write();
+  std::optional<TapedRun> write(std::size_t most_ops);
 
  protected:
   ~ScheduleWriter() = default;
@@ -40,6 +40,7 @@ class ScheduleWriter : public TurnWriter {
  private:
   void start();
   void let_world_act();
+  Label acting();
   void find_world_due() { out.set(world_due_, out.min(timeline_.next_end(), limit_)); }
   void skip_idle_loops(Value length) override;
   void finish();
@@ -54,7 +55,7 @@ class ScheduleWriter : public TurnWriter {
 };
 
 /// For a scene without layers, and for one with them.
-std::optional<TapedRun> lower_lone_bus(const Program& program, State start);
-std::optional<TapedRun> lower_machines(const Program& program, State start);
+std::optional<TapedRun> lower_lone_bus(const Program& program, State start, std::size_t most_ops);
+std::optional<TapedRun> lower_machines(const Program& program, State start, std::size_t most_ops);
 
 }  // namespace animbus::tape

@@ -11,8 +11,8 @@ namespace animbus::tape {
 /// The runs of one program as a tape. A play makes several, each from a *row* of words, in which it
 /// leaves the results.
 ///
-/// A tape makes only those runs that are sure to meet no fault, and no limit but on loops and time.
-/// It gives up on any other, so the rules for those are the stepper's alone.
+/// A tape makes only those runs that are sure to meet no fault, and to stay within the limit on
+/// work. It gives up on any other, so the rules for those are the stepper's alone.
 struct TapedRun {
   /// Later than any time, and more than any number.
   static constexpr Fixed kFar = 4 * kMaxFixed;
@@ -64,7 +64,7 @@ struct TapedRun {
   Word roads = kNone;
 };
 
-/// Nothing if it would be too large, or would give up on every run.
-std::optional<TapedRun> lower(const Program& program);
+/// Nothing if it would have more ops, or would give up on every run.
+std::optional<TapedRun> lower(const Program& program, std::size_t most_ops);
 
 }  // namespace animbus::tape

@@ -4,6 +4,19 @@
 
 namespace animbus::tape {
 
+namespace {
+
+template <class Visit>
+void for_each_exit_part(const Program& program, std::span<const FlowOp> ops, Visit visit) {
+  for (const FlowOp& op : ops) {
+    if (op.code != FlowOp::Code::choose || op.id == kNone) continue;
+    const Range parts = program.timetables[op.id].exit_parts;
+    for (std::int32_t i = parts.begin; i < parts.end; ++i) visit(program.exit_parts[i]);
+  }
+}
+
+}  // namespace
+
 TimingWriter::TimingWriter(const Program& code, State start)
     : EffectWriter(code, std::move(start)), fade_numbers_(scene.roads.size()) {
   for (RoadId id = 0; id < std::ssize(scene.roads); ++id) {
@@ -94,9 +107,27 @@ Value TimingWriter::exit_moment(Fixed part, Value length) {
   return out.min(out.max(out.ratio(part, length, kOne), 1), latest);
 }
 
-Value TimingWriter::due_time(Fixed part) {
+Value TimingWriter::exit_before_end(Fixed part) {
   const Value length = loop_length();
-  return out.subtract(own().until, out.subtract(length, exit_moment(part, length)));
+  return out.subtract(length, exit_moment(part, length));
+}
+
+std::vector<Fixed> TimingWriter::exits_before_end(std::span<const FlowOp> ops) {
+  std::vector<Fixed> exits;
+  for_each_exit_part(program, ops,
+                     [&](Fixed part) { exits.push_back(exit_before_end(part).range.low); });
+  sort_unique(exits);
+  return exits;
+}
+
+void TimingWriter::for_its_rank(Value value, std::span<const Fixed> rising, std::size_t passed,
+                                const std::function<void(std::size_t rank)>& body) {
+  if (rising.empty()) return body(passed);
+  const std::size_t half = rising.size() / 2;
+  out.when(
+      value > rising[half],
+      [&] { for_its_rank(value, rising.subspan(half + 1), passed + half + 1, body); },
+      [&] { for_its_rank(value, rising.first(half), passed, body); });
 }
 
 Value TimingWriter::due_by_source(const Road& road, Value earliest) {
@@ -114,13 +145,17 @@ Value TimingWriter::find_wake() {
   const PhaseCode& code = program.phases[here.phase];
   const Value wake = own().wake;
   Value soonest = own().until;
-  for (const FlowOp& op : program.ops_from(code.at_stop)) {
-    if (op.code != FlowOp::Code::choose || op.id == kNone) continue;
-    const Range parts = program.timetables[op.id].exit_parts;
-    for (std::int32_t i = parts.begin; i < parts.end; ++i) {
-      const Value due = due_time(program.exit_parts[i]);
+  if (code.has_exit_parts && loop_length().is_constant()) {
+    const std::vector<Fixed> exits = exits_before_end(program.ops_from(code.at_stop));
+    soonest = out.local();
+    for_its_rank(out.subtract(own().until, time), exits, 0, [&](std::size_t rank) {
+      out.set(soonest, out.subtract(own().until, rank > 0 ? exits[rank - 1] : 0));
+    });
+  } else {
+    for_each_exit_part(program, program.ops_from(code.at_stop), [&](Fixed part) {
+      const Value due = due_time(part);
       soonest = out.min(soonest, out.select(due > time, due, kFar));
-    }
+    });
   }
   if (!may_be_fading()) return soonest;
   out.set(wake, soonest);
@@ -193,6 +228,7 @@ void TimingWriter::fade_from_here() {
   if (!is_kept_as_source(program, here.phase)) return;
   out.set(words.fade_source, here.phase - scene.cells[here.cell].phases.front() + 1);
   if (!has_source_clock(program, here.phase)) return;
+  // A clock that stands, or has loops of no length, is of no use.
   out.when(now.stands < out.min(now.length, 1), [&] {
     Value in_loop = 0;
     if (here.moment == Moment::entry) in_loop = share_of(words.offset, now.length);

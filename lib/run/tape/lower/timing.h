@@ -32,8 +32,14 @@ class TimingWriter : public EffectWriter {
   Value loop_length();
   void follow_pace();
 
-  /// The time at which a road with that exit part is due in this loop.
-  Value due_time(Fixed part);
+  /// How long before the end of this loop a road with that exit part is due, and at what time.
+  Value exit_before_end(Fixed part);
+  Value due_time(Fixed part) { return out.subtract(own().until, exit_before_end(part)); }
+  /// The first, rising, for all that those ops look at in a loop whose length is a constant.
+  std::vector<Fixed> exits_before_end(std::span<const FlowOp> ops);
+  /// Writes `body` for each count of `rising` that may lie below the value, with `passed` added.
+  void for_its_rank(Value value, std::span<const Fixed> rising, std::size_t passed,
+                    const std::function<void(std::size_t rank)>& body);
   /// The first time from `earliest` on at which a road is due by the clock of the fade's source.
   Value due_by_source(const Road& road, Value earliest);
   /// Works out the machine's `wake` in a loop of the phase at hand.

@@ -11,7 +11,7 @@ TurnWriter::TurnWriter(const Program& code, State start)
       // At each moment a machine may take a road at the end of its loop, and begin another loop.
       most_moves_(code.limits.max_instant_moves - 2 * std::int64_t{scene.machine_count()}),
       moves_left_(out.word(most_moves_)),
-      roads_left_(out.word(code.limits.max_roads - 1)),
+      roads_left_(out.word(code.limits.max_roads)),
       most_source_roads_(scene.cells.size()) {
   for (Word* counts : {&taped.loops, &taped.entries, &taped.reached, &taped.seconds})
     *counts = out.array(scene.phases.size());
@@ -22,6 +22,7 @@ TurnWriter::TurnWriter(const Program& code, State start)
     std::int64_t& most = most_source_roads_[phase.stage];
     if (program.keeps_sources) most = std::max<std::int64_t>(most, std::ssize(phase.roads));
   }
+  // Two stops and an entry.
   for (PhaseId id = 0; id < end_of(scene.phases); ++id)
     price_of_a_loop_ = std::max(price_of_a_loop_, 3 * work_in(id));
   if (has_layers() || Int128{price_of_a_loop_} * most_loops() >
@@ -154,7 +155,7 @@ void TurnWriter::count_loops(Value loops) {
   out.add_to(own().phase_loops, as_number);
   if (here.machine == kBus) {
     out.add_to(slots_[kTotalLoops], as_number);
-    out.set(roads_left_, program.limits.max_roads - 1);
+    out.set(roads_left_, program.limits.max_roads);
   }
   out.add_to(counter(taped.loops, here.phase), loops);
 }
@@ -164,9 +165,9 @@ void TurnWriter::count_moves(std::int64_t moves) {
   give_up_if(moves_left_ < 0);
 }
 
-void TurnWriter::count_road() {
+void TurnWriter::count_road(Ending if_too_many) {
   out.take_from(roads_left_, 1);
-  give_up_if(roads_left_ < 0);
+  out.jump_if(roads_left_ < 0, ending(if_too_many));
 }
 
 void TurnWriter::unless_cast_fits(const Body& ways_out) {
@@ -203,9 +204,12 @@ void TurnWriter::look_in_fade(Label done) {
 void TurnWriter::leave_by(RoadId id) {
   const RoadCode& road = program.roads[id];
   if (here.phase == Here::kUnknown) out.unwind();
-  // A ticket is left once, and a loop has to end again first.
-  if (here.moment != Moment::loop_end && here.phase != kNone) {
-    if (here.machine == kBus) count_road();
+  // A road from a ticket or from the end of a loop is the first since either, so no limit is near.
+  if (here.moment == Moment::loop_end || here.phase == kNone) {
+    if (here.machine == kBus) out.set(roads_left_, program.limits.max_roads - 1);
+  } else {
+    if (here.machine == kBus) count_road(Ending::max_roads);
+    // Itself, and the loop that may follow.
     count_moves(2);
     if (is_prepaid()) charge_and_check(price_of_a_loop_);
   }
@@ -248,6 +252,7 @@ void TurnWriter::begin_loop() {
   out.set(words.pace_is_fresh, 1);
   set_progress(offset, time);
   out.when(same(left, 0), [&] {
+    // Itself, a road at its end, and the loop after that.
     count_moves(3);
     charge(work_in(here.phase));
     out.set(words.standing, 0);

@@ -30,7 +30,7 @@ class TurnWriter : public ChoiceWriter {
   void begin_moment() { out.set(moves_left_, most_moves_); }
   void count_loops(Value loops);
   /// Towards the limit on roads since the bus finished a loop.
-  void count_road();
+  void count_road(Ending if_too_many);
   /// A phase has the time taken off its seconds when it is entered, and added when it is left.
   void count_seconds(Value phase, Value now);
   /// No less than the stepper spends on entering a phase, or on a look in it.

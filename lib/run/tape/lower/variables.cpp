@@ -90,7 +90,7 @@ void VariableWriter::add_machine(MachineId id) {
     words.offset = out.word(0, {0, kOne});
   if (!has_road([](const Road& road) { return road.fades(); })) return;
   words.fade_road = out.spare_word();
-  words.faded_at = out.spare_word();
+  words.faded_at = out.word(kNone);
   words.fade_until = out.word(kNone);
   if (scene.frame > 0) words.held_until = out.word(kNone);
   if (program.keeps_source_lengths) words.source_length = count();

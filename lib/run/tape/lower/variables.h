@@ -67,7 +67,7 @@ struct MachineWords {
 class VariableWriter {
  public:
   using Body = TapeWriter::Body;
-  /// Names a piece of the tape that is written once.
+  /// Names a piece of the tape that is written once: a `Piece`, and all else that it depends on.
   using Key = std::vector<std::int32_t>;
   enum Piece : std::int32_t {
     kEnding,
@@ -94,6 +94,7 @@ class VariableWriter {
     kMoved,
     kSettle,
     kWorld,
+    kActing,
   };
 
   VariableWriter(const Program& code, State start);
@@ -129,6 +130,13 @@ class VariableWriter {
   MachineWords& own() { return machines_[here.machine]; }
   Value cell() { return here.cell == Here::kUnknown ? own().cell : here.cell; }
   Value phase() { return here.phase == Here::kUnknown ? own().phase : here.phase; }
+  /// Whether so many instructions or roads are written wherever they are needed, and not as a
+  /// routine.
+  bool is_short(std::size_t size, std::size_t most) const {
+    constexpr std::size_t kFewPhases = 24;
+    return size <=
+           std::max<std::size_t>(most * kFewPhases / std::max(scene.phases.size(), kFewPhases), 1);
+  }
   bool has_layers() const { return machines_.size() > 1; }
 
   /// Writes `body` with the bus at hand.
@@ -143,6 +151,7 @@ class VariableWriter {
   /// By any machine, or only by the bus.
   void clear_used_triggers(bool only_of_bus);
   Value has_uses() const { return uses_.empty() ? 0 : has_uses_; }
+  void tell_of_actors() { tell(listeners_.of_actors(), kActorCount); }
   /// The machine at hand has entered a cell or a phase.
   void tell_of_place() { tell(listeners_.of_place(here.machine), -1 - here.machine); }
   void set_slot(VarId variable, Value value);
