@@ -119,9 +119,9 @@ def threads_and_memory() -> None:
                 for jobs in (1, 2))
     print(f"two threads: {one / two:.2f} times as fast as one")
     print(f"100 million runs: {simulate(dance, 100_000_000, 2).mebibytes:.1f} MiB")
-    for name in SCENES:
-        call = min(simulate(file_of(name), 10_000) for _ in range(ROUNDS))
-        print(f"{name}, the default 10,000 runs: {call.cpu_seconds * 1e3:.1f} ms", flush=True)
+    for scene in sorted(FOLDER.glob("*.yaml")):
+        call = min(simulate(scene, 10_000) for _ in range(ROUNDS))
+        print(f"{scene.stem}, the default 10,000 runs: {call.cpu_seconds * 1e3:.1f} ms", flush=True)
 
 
 def unvisited_parts() -> None:

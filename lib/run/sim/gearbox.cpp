@@ -5,14 +5,22 @@ namespace {
 
 // Rough prices. They steer speed only, never a result.
 
-/// Of lowering and assembling an op, in units of work on the stepper; and of assembling it, in ops
-/// that are played.
-constexpr double kWorkOfAnOp = 60;
+/// In nanoseconds: a step of the stepper, each road that it may look at, and the making of an op.
+constexpr double kPriceOfAStep = 120;
+constexpr double kPriceOfARoad = 5;
+constexpr double kPriceOfAnOp = 800;
+/// Of assembling an op, in ops that are played.
 constexpr double kPlaysOfAnOp = 100;
 /// A tape takes about a hundred bytes an op while it is made.
 constexpr double kMostOps = 1 << 21;
 /// The ops that are played for a profile.
 constexpr std::uint64_t kFairProfile = 15'000;
+
+double price_of_work(const Program& program) {
+  double work = 1;
+  for (const PhaseCode& phase : program.phases) work += static_cast<double>(phase.work);
+  return kPriceOfARoad + kPriceOfAStep * static_cast<double>(program.phases.size()) / work;
+}
 
 double likely_ops(const Program& program) {
   return static_cast<double>(300 + 4 * (program.flow.size() + program.candidates.size()) +
@@ -20,6 +28,9 @@ double likely_ops(const Program& program) {
 }
 
 }  // namespace
+
+Gearbox::Gearbox(const Program& code, std::uint64_t runs, std::optional<Gear> only)
+    : program(code), only_gear(only), runs_(runs), price_of_work_(price_of_work(code)) {}
 
 double Gearbox::over_all_runs(double spent, std::uint64_t runs) const {
   return runs == 0 ? 0 : spent / static_cast<double>(runs) * static_cast<double>(runs_);
@@ -36,7 +47,8 @@ std::optional<const tape::TapedRun*> Gearbox::taped() {
   const std::lock_guard lock(mutex_);
   if (!is_lowered_) {
     const double worth =
-        only_gear ? kMostOps : over_all_runs(stepped_work_, stepped_runs_) / kWorkOfAnOp;
+        only_gear ? kMostOps
+                  : over_all_runs(stepped_work_, stepped_runs_) * price_of_work_ / kPriceOfAnOp;
     if (!only_gear && worth < std::max(likely_ops(program), 4 * too_few_ops_)) return std::nullopt;
     taped_ = tape::lower(program, static_cast<std::size_t>(std::min(worth, kMostOps)));
     // The first runs may have been short ones.

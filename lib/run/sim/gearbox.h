@@ -16,8 +16,7 @@ enum class Gear : std::uint8_t { stepper, tape, native };
 class Gearbox {
  public:
   /// `runs` are all that are to be made. Tests and benchmarks can ask for `only` one gear.
-  Gearbox(const Program& code, std::uint64_t runs, std::optional<Gear> only = std::nullopt)
-      : program(code), only_gear(only), runs_(runs) {}
+  Gearbox(const Program& code, std::uint64_t runs, std::optional<Gear> only = std::nullopt);
 
   const Program& program;
   const std::optional<Gear> only_gear;
@@ -33,6 +32,7 @@ class Gearbox {
   double over_all_runs(double spent, std::uint64_t runs) const;
 
   std::uint64_t runs_;
+  double price_of_work_;
   std::mutex mutex_;
   std::uint64_t stepped_runs_ = 0;
   double stepped_work_ = 0;
