@@ -10,4 +10,19 @@ set_source_files_properties(registry.cpp PROPERTIES
 # CLI11 is slow to compile, so it goes beside the rest, not with it.
 set_source_files_properties(parse.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# `init` writes these: each name, and where its text comes from.
+set(starter scene.yaml cli/starter/scene.yaml .animbus.yaml cli/starter/settings.yaml
+  .animbus/scene.schema.json schemas/scene.schema.json
+  .animbus/config.schema.json schemas/config.schema.json)
+while(starter)
+  list(POP_FRONT starter name source)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${source})
+  file(READ ${PROJECT_SOURCE_DIR}/${source} text)
+  string(APPEND files "{\"${name}\", R\"file(${text})file\"},\n")
+endwhile()
+file(CONFIGURE OUTPUT starter.cpp @ONLY CONTENT [[#include "starter.h"
+std::vector<animbus::cli::StarterFile> animbus::cli::starter_files() { return {@files@}; }
+]])
+target_sources(animbus PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/starter.cpp)
+
 include(${PROJECT_SOURCE_DIR}/scripts/cmake/install.cmake)

@@ -54,6 +54,7 @@ Command describe_sync();
 Command describe_diff();
 Command describe_export();
 Command describe_import();
+Command describe_init();
 Command describe_explain();
 Command describe_generate();
 

@@ -17,8 +17,8 @@ namespace animbus::cli {
 class Output {
  public:
   explicit Output(const Arguments& arguments, Product product = Product::results);
-  /// For results, at the `path` that `flag` gives.
-  Output(const std::string& path, std::string_view flag);
+  /// At the `path` that `flag` gives.
+  Output(const std::string& path, std::string_view flag, Product product = Product::results);
   ~Output();
 
   /// How many may be open at one time.
@@ -41,6 +41,9 @@ class Output {
   class Target;
   std::unique_ptr<Target> target_;
 };
+
+/// Makes or replaces a file of the user's, whole or not at all. Throws `Failure`.
+void write_whole_file(const std::string& path, std::string_view bytes);
 
 // These go to standard error, made printable, and may be called from any thread.
 void print_error(std::string_view message);

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "console.h"
 #include "flags.h"
+#include "lint_fixes.h"
 #include "output/findings/rule_text.h"
 #include "output/findings/summary.h"
 #include "output/findings/text.h"
@@ -27,20 +28,45 @@ std::vector<std::string> rules_in_flag(const Arguments& arguments, const std::st
   return names;
 }
 
-/// Also gives how the search for the files went.
+/// The files that the operands name, and all that is found in them.
+struct Linting {
+  explicit Linting(const Arguments& arguments)
+      : project(project_of(arguments)),
+        inputs(project.find(arguments.operands)),
+        options{.ignore = rules_in_flag(arguments, "--ignore"),
+                .enable = rules_in_flag(arguments, "--enable"),
+                .budget = arguments.count("--budget", kDefaultLintBudget, 1),
+                .strict = arguments.has("--strict")} {
+    if (project.options.force_exclude)
+      append(inputs.files, project.find_includers(arguments.operands).files);
+    Progress progress;
+    linted = lint_files(project, inputs, options,
+                        [&](double done) { progress.update("linting", done); });
+  }
+
+  FileMends fix(Output* diff) { return fix_files(project, inputs, options, linted, diff); }
+
+  Project project;
+  Inputs inputs;
+  LintOptions options;
+  LintedFiles linted;
+};
+
+/// With `--fix`, of the files as they are afterwards.
 std::pair<LintedFiles, ExitStatus> lint_operands(const Arguments& arguments) {
-  Project project = project_of(arguments);
-  Inputs inputs = project.find(arguments.operands);
-  if (project.options.force_exclude)
-    append(inputs.files, project.find_includers(arguments.operands).files);
-  const LintOptions options{.ignore = rules_in_flag(arguments, "--ignore"),
-                            .enable = rules_in_flag(arguments, "--enable"),
-                            .budget = arguments.count("--budget", kDefaultLintBudget, 1),
-                            .strict = arguments.has("--strict")};
-  Progress progress;
-  return {
-      lint_files(project, inputs, options, [&](double done) { progress.update("linting", done); }),
-      inputs.status};
+  // A scene may show more once what it includes is mended.
+  constexpr int kMostRounds = 100;
+  FileMends all;
+  for (int round = 0;; ++round) {
+    Linting linting(arguments);
+    const FileMends mends =
+        arguments.has("--fix") && round < kMostRounds ? linting.fix(nullptr) : FileMends();
+    for (const auto& [name, count] : mends) all[name] += count;
+    if (!mends.empty()) continue;
+    for (const auto& [name, count] : all)
+      print_note(fmt::format("made {} in {}", counted(count, "mend"), name));
+    return {std::move(linting.linted), linting.inputs.status};
+  }
 }
 
 PathInRepository paths_from_baseline(const std::string& baseline) {
@@ -137,7 +163,30 @@ std::size_t apply_baseline(const Baseline& baseline, const std::string& path, Li
   return effect.known;
 }
 
+ExitStatus show_fixes(const Arguments& arguments) {
+  if (arguments.has("--baseline") || arguments.text("--format") != "text")
+    throw Failure("--diff reports no findings, so it takes no --baseline or --format");
+  Output output(arguments);
+  Linting linting(arguments);
+  if (linting.linted.files.empty() && !arguments.has("--force-exclude"))
+    throw Failure(nothing_to_lint(arguments));
+  const FileMends mends = linting.fix(&output);
+  output.finish();
+  print_lint_messages(linting.linted, arguments.has("--verbose"));
+  print_note(mends.empty() ? "--fix would change nothing"
+                           : fmt::format("--fix would change {}", counted(mends.size(), "file")));
+  if (count_findings(linting.linted.files).failed > 0) return ExitStatus::failure;
+  return std::max(linting.inputs.status, mends.empty() ? ExitStatus::ok : ExitStatus::findings);
+}
+
 ExitStatus run_lint(const Arguments& arguments) {
+  const bool mends = arguments.has("--fix") || arguments.has("--diff");
+  if (mends && contains(arguments.operands, "-"))
+    throw Failure("--fix and --diff work on files, not on standard input; give the file's name");
+  if (mends && arguments.has("--write-baseline"))
+    throw Failure(
+        "--write-baseline changes no scene; run --fix first, and then write the baseline");
+  if (arguments.has("--diff")) return show_fixes(arguments);
   if (arguments.has("--write-baseline")) return record_baseline(arguments);
   const std::optional<std::string> baseline_path = arguments.text("--baseline");
   const Baseline baseline = baseline_path ? read_baseline(*baseline_path) : Baseline();
@@ -156,6 +205,9 @@ ExitStatus run_lint(const Arguments& arguments) {
   print_lint_messages(linted, arguments.has("--verbose"));
   if (format == "text" || format == "concise" || format == "github") {
     output.write(lint_summary(counts, known, output.style()));
+    if (counts.fixable > 0 && !mends && !contains(arguments.operands, "-"))
+      print_note(
+          fmt::format("--fix can mend {}; --diff shows how", counted(counts.fixable, "finding")));
   }
   output.finish();
   if (arguments.text("--output").value_or("-") != "-") {
@@ -175,6 +227,8 @@ Command describe_lint() {
        "How to print the findings",
        {"text", "concise", "json", "sarif", "github", "gitlab", "junit"}},
       {"--strict", "", "Exit with 1 on warnings too"},
+      {"--fix", "", "Make the mends that are certain, and report what is left"},
+      {"--diff", "", "Only show what --fix would change; exit with 1 if that is anything"},
       {"--ignore", "RULE", "Silence a rule, or several with commas between", {}, true},
       {"--enable", "RULE", "Turn on a rule that is off, or show its minor findings too", {}, true},
       {"--no-project", "",
@@ -195,6 +249,7 @@ Command describe_lint() {
       .operands_help = "Scene files, Unity controllers, folders to search, or - for standard input",
       .flags = joined_flags({flags, input_flags()}),
       .examples = {{"animbus lint scenes/", "Check every scene in a folder"},
+                   {"animbus lint scenes/ --fix", "Mend tabs, quotes and the like on the way"},
                    {"animbus lint . --strict --format github",
                     "Annotate a pull request, and fail on warnings too"},
                    {"animbus lint . --write-baseline baseline.json",

@@ -79,6 +79,7 @@ class Output::Target {
   }
 
   void open(const std::string& path, Product product, std::string_view flag) {
+    is_source_ = product == Product::source;
     if (path != "-") open_path(path, product, flag);
     if (struct stat open{}; !is_draft() && fstat(fileno(file_), &open) == 0)
       identity_ = {open.st_dev, open.st_ino};
@@ -99,7 +100,7 @@ class Output::Target {
   }
 
   void spare_inputs() const {
-    if (file_ != stdout) refuse_to_replace_an_input(name_);
+    if (file_ != stdout && !is_source_) refuse_to_replace_an_input(name_);
   }
 
   void prepare_to_finish() {
@@ -142,7 +143,7 @@ class Output::Target {
       return;
     }
     if (exists && access(path.c_str(), W_OK) != 0) fail();
-    if (exists) refuse_to_replace_a_source(path, product, flag);
+    if (exists && !is_source_) refuse_to_replace_a_source(path, product, flag);
     if (exists) identity_ = {old.st_dev, old.st_ino};
     open_draft();
     // Some file systems have no modes, which is no reason to lose the results.
@@ -187,6 +188,7 @@ class Output::Target {
   std::optional<std::pair<dev_t, ino_t>> identity_;
   /// Empty unless the results wait in a file of their own.
   std::string draft_;
+  bool is_source_ = false;
   bool written_ = false;
   bool on_terminal_ = false;
   Style style_;
@@ -197,9 +199,15 @@ Output::Output(const Arguments& arguments, Product product) : target_(std::make_
   target_->open(arguments.text(flag).value_or("-"), product, "-o");
 }
 
-Output::Output(const std::string& path, std::string_view flag)
+Output::Output(const std::string& path, std::string_view flag, Product product)
     : target_(std::make_unique<Target>()) {
-  target_->open(path, Product::results, flag);
+  target_->open(path, product, flag);
+}
+
+void write_whole_file(const std::string& path, std::string_view bytes) {
+  Output file(path, "", Product::source);
+  file.write(bytes);
+  file.finish();
 }
 
 Output::~Output() = default;

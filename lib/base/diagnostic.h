@@ -21,6 +21,16 @@ struct Note {
   Span span;
 };
 
+/// How `lint --fix` mends a finding. It does so only where there is nothing to guess.
+enum class Fix : std::uint8_t {
+  none,
+  edit,
+  /// Tabs become spaces, in the whole file.
+  spaces,
+  /// The value at its span is taken out of its list or mapping.
+  removal,
+};
+
 /// One finding about a file. Its texts hold users' names as they are; reports escape them.
 struct Diagnostic {
   std::string rule;
@@ -31,6 +41,7 @@ struct Diagnostic {
   std::string help;
   /// The mend, where that is known. It stays within one line.
   std::optional<Edit> edit;
+  Fix fix = Fix::none;
   std::vector<Note> notes;
   ScopeId scope = kSceneScope;
   /// If `help` does no more than suggest the mend: what to say should that prove wrong.
@@ -42,6 +53,11 @@ struct Diagnostic {
   /// It is minor, too, if another finding begins here.
   Span yields_to;
 
+  void mend_for_certain(std::optional<Edit> by) {
+    edit = std::move(by);
+    fix = Fix::edit;
+  }
+  bool can_be_fixed() const { return fix == Fix::edit ? edit.has_value() : fix != Fix::none; }
   /// The line of the `edit` as it should read, or nothing.
   std::string mended_line() const { return edit ? edit->line() : ""; }
 };

@@ -8,7 +8,13 @@
 namespace animbus {
 
 /// What a command writes.
-enum class Product { results, scene, baseline };
+enum class Product {
+  results,
+  scene,
+  baseline,
+  /// A file of the user's, which the command is there to write.
+  source,
+};
 
 /// Throws `Failure` if the file at `path` has been read, or named to be read, by this command.
 void refuse_to_replace_an_input(const std::string& path);

@@ -39,7 +39,9 @@ void check_unused_allows(Findings& findings) {
     } else if (!findings.is_on(*rule)) {
       continue;
     }
-    findings.add(kUnusedAllow, allow.span, scope, message, help);
+    // An unknown rule may be a misspelt one.
+    findings.add(kUnusedAllow, allow.span, scope, message, help).fix =
+        rule != nullptr ? Fix::removal : Fix::none;
   }
 }
 

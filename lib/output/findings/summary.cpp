@@ -18,6 +18,7 @@ LintCounts count_findings(std::span<const FileFindings> files) {
     for (const Finding& finding : file.findings) {
       const bool is_error = finding.diagnostic.severity == Severity::error;
       ++(is_error ? counts.errors : counts.warnings);
+      counts.fixable += finding.diagnostic.can_be_fixed() && !file.passed_over ? 1 : 0;
       counts.fails = counts.fails || is_error || file.strict || finding.is_strict;
     }
   }

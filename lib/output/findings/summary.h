@@ -11,6 +11,7 @@ struct LintCounts {
   std::size_t files = 0;
   std::size_t errors = 0;
   std::size_t warnings = 0;
+  std::size_t fixable = 0;
   std::size_t partial = 0;
   std::size_t failed = 0;
   std::size_t passed_over = 0;

@@ -44,7 +44,8 @@ void Complaints::key_case(Span span, std::string_view keyword) {
            .span = span,
            .message = fmt::format("{} is read as `{}`", ticked(word.text()), keyword),
            .help = "write the format's own words in lower case",
-           .edit = replacing(word, keyword)});
+           .edit = replacing(word, keyword),
+           .fix = Fix::edit});
 }
 
 Diagnostic* Complaints::unknown_name(Span span, const std::string& name, std::string_view noun,

@@ -112,13 +112,14 @@ void Lexer::fail(std::size_t begin, std::size_t end, std::string message, std::s
 }
 
 void Lexer::fail(std::size_t begin, std::size_t end, std::string message, std::string help,
-                 std::string_view mended) const {
+                 std::string_view mended, Fix fix) const {
   const Span span = source_.span(begin, end);
   throw SyntaxError({.rule = "syntax",
                      .span = span,
                      .message = std::move(message),
                      .help = std::move(help),
-                     .edit = replacing(span, mended)});
+                     .edit = replacing(span, mended),
+                     .fix = fix});
 }
 
 void Lexer::fail_lookalike(const Lookalike& lookalike) const {
@@ -129,7 +130,8 @@ void Lexer::fail_lookalike(const Lookalike& lookalike) const {
        .message = fmt::format("{} cannot stand in an expression", lookalike.name),
        .help = trim(lookalike.plain).empty() ? "type a plain space in its place"
                                              : fmt::format("type `{}`", lookalike.plain),
-       .edit = replacing(source_.span(at_, at_ + rest.size()), without_lookalikes(rest))});
+       .edit = replacing(source_.span(at_, at_ + rest.size()), without_lookalikes(rest)),
+       .fix = Fix::edit});
 }
 
 void Lexer::scan() {

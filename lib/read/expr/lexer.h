@@ -73,7 +73,7 @@ class Lexer {
                          std::string help) const;
   /// Also shows the line with `mended` in place of the range.
   [[noreturn]] void fail(std::size_t begin, std::size_t end, std::string message, std::string help,
-                         std::string_view mended) const;
+                         std::string_view mended, Fix fix = Fix::none) const;
 
  private:
   void scan();

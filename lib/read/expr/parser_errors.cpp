@@ -69,7 +69,8 @@ void Parser::unexpected(std::string_view wanted) const {
     lexer_.fail(next.begin, next.end,
                 next.is("=") ? "`=` assigns, and cannot compare"
                              : fmt::format("there is no `{}` operator", slip.written),
-                fmt::format("write `{}`", slip.meant), slip.meant);
+                fmt::format("write `{}`", slip.meant), slip.meant,
+                next.is("=") ? Fix::edit : Fix::none);
   }
   const std::string_view before = trim(text_.text.substr(0, lexer_.taken_end()));
   if (before.ends_with('%')) {

@@ -78,7 +78,7 @@ std::optional<Check> CheckReader::read(const YamlNode& node) {
     Diagnostic& error = reader_.complaints.error(
         "syntax", node.span, fmt::format("{} is not a check", ticked(all.text)), kCheckForm);
     if (const std::string plain = without_lookalikes(all.text); plain != all.text) {
-      error.edit = replacing(all.span(), plain);
+      error.mend_for_certain(replacing(all.span(), plain));
     }
     return std::nullopt;
   }
@@ -101,7 +101,7 @@ std::optional<Op> CheckReader::comparison(const Piece& sign) {
   Diagnostic& error = reader_.complaints.error(
       "syntax", sign.span(), fmt::format("a check cannot compare with {}", ticked(sign.text)),
       "use one of `< <= > >= ==`");
-  if (sign.text == "=") error.edit = replacing(sign.span(), "==");
+  if (sign.text == "=") error.mend_for_certain(replacing(sign.span(), "=="));
   return std::nullopt;
 }
 

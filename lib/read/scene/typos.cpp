@@ -109,7 +109,7 @@ class TypoFinder {
                found.plain.empty() ? "delete it"
                : is_space          ? "type plain spaces in its place, here and on other lines"
                                    : "type plain quotes, `'` or `\"`")
-        .edit = replacing(node.span, plain);
+        .mend_for_certain(replacing(node.span, plain));
   }
 
   /// In `{...}` and `[...]` every comma ends a value, even one inside parentheses.
@@ -184,7 +184,7 @@ class TypoFinder {
                fmt::format("inside brackets a comma ends the value, so YAML reads only {}",
                            ticked(run[0]->text())),
                "quote the whole value")
-        .edit = replacing(span, yaml_quoted(span.text()));
+        .mend_for_certain(replacing(span, yaml_quoted(span.text())));
   }
 
   Reader& reader_;

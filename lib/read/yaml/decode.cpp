@@ -32,14 +32,18 @@ Encoding encoding_of(std::string_view bytes) {
   return {};
 }
 
+std::string name_of(Encoding encoding) {
+  if (encoding.unit_size == 1) return "UTF-8";
+  return fmt::format("UTF-{}{}E", encoding.unit_size * 8, encoding.big_endian ? 'B' : 'L');
+}
+
 /// A unit that is no character becomes a byte that is none in UTF-8.
-std::string converted_to_utf8(std::string_view bytes, Encoding encoding) {
-  const std::string from =
-      fmt::format("UTF-{}{}E", encoding.unit_size * 8, encoding.big_endian ? 'B' : 'L');
-  iconv_t converter = iconv_open("UTF-8", from.c_str());
+std::string converted_text(std::string_view bytes, Encoding encoding, Encoding to) {
+  iconv_t converter = iconv_open(name_of(to).c_str(), name_of(encoding).c_str());
   if (reinterpret_cast<std::intptr_t>(converter) == -1)
-    throw Failure("this system cannot read " + from);
-  std::string text(2 * bytes.size() + 1, '\xff');
+    throw Failure(
+        fmt::format("this system cannot turn {} into {}", name_of(encoding), name_of(to)));
+  std::string text(std::max(to.unit_size, 2U) * bytes.size() + 1, '\xff');
   char* in = const_cast<char*>(bytes.data());
   char* out = text.data();
   std::size_t left = bytes.size();
@@ -99,9 +103,14 @@ Diagnostic describe_flaw(const Source& source, const Flaw& flaw, Encoding encodi
 
 }  // namespace
 
+std::string encoded_like(std::string_view bytes, std::string_view text) {
+  const Encoding encoding = encoding_of(bytes);
+  return encoding.unit_size > 1 ? converted_text(text, {}, encoding) : std::string(text);
+}
+
 Decoded decode(const std::string& name, std::string_view bytes) {
   const Encoding encoding = encoding_of(bytes);
-  const std::string converted = encoding.unit_size > 1 ? converted_to_utf8(bytes, encoding) : "";
+  const std::string converted = encoding.unit_size > 1 ? converted_text(bytes, encoding, {}) : "";
   std::string_view rest = encoding.unit_size > 1 ? converted : bytes;
   std::string text;
   text.reserve(rest.size());

@@ -19,4 +19,7 @@ struct Decoded {
 /// Turns UTF-8, UTF-16 or UTF-32, with any line ends and byte order marks, into a `Source`.
 Decoded decode(const std::string& name, std::string_view bytes);
 
+/// UTF-8 text in the encoding of a file's bytes.
+std::string encoded_like(std::string_view bytes, std::string_view text);
+
 }  // namespace animbus

@@ -15,6 +15,14 @@ namespace {
 
 constexpr std::size_t kNowhere = std::string_view::npos;
 
+/// Whatever space stands before its `#` is kept.
+std::string_view before_comment(std::string_view line) {
+  for (std::size_t at = line.find('#', 1); at != kNowhere; at = line.find('#', at + 1)) {
+    if (without_lookalikes(line.substr(0, at)).ends_with(' ')) return line.substr(0, at);
+  }
+  return line;
+}
+
 /// Throws `SyntaxError` at the first slip.
 class Skimmer {
  public:
@@ -77,26 +85,28 @@ class Skimmer {
   }
 
   [[noreturn]] void fail(std::size_t begin, std::size_t end, std::string message, std::string help,
-                         std::optional<std::string_view> mended = {}) const {
+                         std::optional<std::string_view> mended = {}, Fix fix = Fix::none) const {
     const Span span = span_in(source_, begin, end);
     throw SyntaxError({.rule = "syntax",
                        .span = span,
                        .message = std::move(message),
                        .help = std::move(help),
-                       .edit = mended ? replacing(span, *mended) : std::nullopt});
+                       .edit = mended ? replacing(span, *mended) : std::nullopt,
+                       .fix = fix});
   }
 
   [[noreturn]] void needs_quotes(std::size_t begin, std::size_t end, std::string message) const {
-    fail(begin, end, std::move(message), "quote the whole value", yaml_quoted(between(begin, end)));
+    fail(begin, end, std::move(message), "quote the whole value", yaml_quoted(between(begin, end)),
+         Fix::edit);
   }
 
   void check_odd_space(std::size_t offset) const {
     const Lookalike* found = lookalike_at(text_.substr(std::min(offset, text_.size())));
     if (found == nullptr || !trim(found->plain).empty()) return;
-    const std::size_t end = line_end(offset);
+    const std::size_t end = offset + before_comment(between(offset, line_end(offset))).size();
     fail(offset, end, fmt::format("YAML does not take {} for a space", found->name),
          "type plain spaces in its place, here and on other lines",
-         without_lookalikes(between(offset, end)));
+         without_lookalikes(between(offset, end)), Fix::edit);
   }
 
   void check_wide_colon(std::size_t begin, std::size_t end) const {
@@ -113,7 +123,7 @@ class Skimmer {
     if (found == nullptr || found->plain != "-" || at(at_ + found->written.size()) != ' ') return;
     fail(at_, at_ + found->written.size(),
          fmt::format("YAML does not take {} for a list's `-`", found->name),
-         "type a plain hyphen, here and on other lines", "-");
+         "type a plain hyphen, here and on other lines", "-", Fix::edit);
   }
 
   void check_indentation(std::size_t start) const {
@@ -122,7 +132,7 @@ class Skimmer {
     const std::size_t end = text_.find_first_not_of(" \t", at_);
     const std::size_t width = std::max<std::ptrdiff_t>(parent_indent_, 0) + (opens_block_ ? 2 : 0);
     fail(start, end, "this line is indented with a tab, which YAML forbids",
-         "indent with spaces, here and on other lines", std::string(width, ' '));
+         "indent with spaces, here and on other lines", std::string(width, ' '), Fix::spaces);
   }
 
   /// A key after plain text: YAML takes its line for more of that text.
@@ -226,8 +236,9 @@ class Skimmer {
     check_odd_space(begin);
     const Lookalike* found = lookalike_at(text_.substr(begin));
     if (found != nullptr && (found->plain == "'" || found->plain == "\"")) {
-      fail(begin, line_end(begin), "YAML does not take a curly quote for a quote",
-           "type plain quotes, `'` or `\"`", without_lookalikes(between(begin, line_end(begin))));
+      const std::string_view written = before_comment(between(begin, line_end(begin)));
+      fail(begin, begin + written.size(), "YAML does not take a curly quote for a quote",
+           "type plain quotes, `'` or `\"`", without_lookalikes(written), Fix::edit);
     }
     if (at(begin) == '!' && at(begin + 1) != '!' && line_end(begin) + 1 >= limit_) {
       fail(begin, begin + 1, "YAML reads a leading `!` as a tag, not as a negation",
@@ -269,7 +280,8 @@ class Skimmer {
            is_curly ? "a curly quote does not close it; type a plain one" : "close it",
            is_curly ? plain
                     : std::string(between(open, end)) + at(open) +
-                          std::string(between(end, open + rest.size())));
+                          std::string(between(end, open + rest.size())),
+           is_curly ? Fix::edit : Fix::none);
     }
     if (end <= close || is_any(at_, "'\"")) {
       fail(at_, at_ + 1, "a comma is missing before this", "separate the entries with commas");
