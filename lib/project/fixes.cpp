@@ -167,7 +167,8 @@ class Fixer {
     std::optional<FixedFile> best;
     std::optional<std::string> shape;
     bool is_certain = true;
-    for (const std::size_t width : {2, 4, 8}) {
+    constexpr std::size_t kWidestTab = 16;
+    for (std::size_t width = 2; width <= kWidestTab; width += 2) {
       tab_width_ = width;
       FixedFile tried = fix(with_edits(file, source, untabbing(source, line, width)));
       if (errors_in(open(tried)) > 0) continue;

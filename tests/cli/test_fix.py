@@ -81,7 +81,7 @@ class Fixing(ScratchTest):
 
     def test_a_tab_among_spaces_gets_the_one_width_that_loads(self):
         for old, slip in [("        play", "\tplay"), ("    roads:", "\troads:"),
-                          ("        when", "    \twhen")]:
+                          ("      - to", "\t- to"), ("        when", "    \twhen")]:
             with self.subTest(slip):
                 self.assertEqual(self.fixed(changed(old, slip)), SCENE)
 
@@ -99,7 +99,8 @@ class Fixing(ScratchTest):
                  "{n: 0, m: 0}\nallow: [unused-var]"),
                 ("{roads: floor}", "{allow: dead-road, roads: floor}", "{roads: floor}"),
                 ("{roads: floor}", "{roads: floor, allow: ['dead-road']}", "{roads: floor}"),
-                ("- to: bow", "- allow: dead-road\n        to: bow", "- allow: []\n        to: bow")]:
+                ("- to: bow", "- allow: dead-road\n        to: bow",
+                 "- allow: []\n        to: bow")]:
             with self.subTest(slip):
                 self.assertEqual(self.fixed(changed(old, slip)), changed(old, mended))
 
@@ -149,7 +150,7 @@ class Fixing(ScratchTest):
                 self.assertEqual(self.fixed(with_tabs(slips)), text)
 
     def test_a_library_and_its_scene_are_mended_together(self):
-        library = "vars:\n  m: 0\nstages:\n  floor:\n    on_loop: {when: n == 1 and m == 0, do: m = 1}\n"
+        library = "vars:\n  m: 0\nstages:\n  floor:\n    on_loop: {when: n == 1, do: m = 1}\n"
         self.write("lib.yaml", with_tabs(library.replace("==", "=")))
         self.write("a.yaml", "include: lib.yaml\n" + changed("n == 4", "n = 4 and m = 1"))
         result = self.animbus("lint", ".", "--fix")
@@ -157,8 +158,9 @@ class Fixing(ScratchTest):
         self.assertIn("made 2 mends in a.yaml", result.stderr)
 
     def test_only_named_scene_files_change(self):
+        door = (ROOT / "samples/unity/Assets/Door.controller").read_text()
         others = {"lib/lib.yaml": "vars:\n\tm: 0\n", "scenes/tool.yml": "jobs:\n\tbuild: x\n",
-                  "scenes/Door.controller": (ROOT / "samples/unity/Assets/Door.controller").read_text()}
+                  "scenes/Door.controller": door}
         for name, text in others.items():
             self.write(name, text)
         self.write("scenes/a.yaml", "include: ../lib/lib.yaml\n" + SCENE)
