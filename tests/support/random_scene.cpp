@@ -70,7 +70,7 @@ class SceneWriter {
   }
 
   std::string comparison() {
-    if (mix_.restful && !one_in(20)) {
+    if (mix_.restful && !one_in(8)) {
       return any_of({"score >= 2", "score == 4", "score > mood", "flag", "not flag", "ping", "ping",
                      mix_.layers ? "at('l0/p0')" : "lever"});
     }
@@ -219,7 +219,7 @@ class SceneWriter {
   std::string hooks(const std::string& indent, bool has_exit = true) {
     std::string text;
     for (const std::string hook : {"on_enter", "on_loop", "on_exit", "on_update"}) {
-      if (one_in(mix_.restful ? 20 : 6) && !is_idle() && (has_exit || hook != "on_exit") &&
+      if (one_in(mix_.restful ? 9 : 6) && !is_idle() && (has_exit || hook != "on_exit") &&
           !(hook == "on_update" && is_spared()))
         text += indent + hook + ": " + effect(0) + "\n";
     }
@@ -312,6 +312,7 @@ class SceneWriter {
   std::string restful_scenario() {
     std::string text = "    max_loops: " + any_of({"150", "400"}) + "\n";
     if (!one_in(3)) text += "    max_time: " + any_of({"6", "9.25"}) + "\n";
+    if (one_in(4)) text += "    each_loop: " + effect(1) + "\n";
     const std::string stir = effect(1);
     const std::string wait = any_of({"1", "\"randint(1, 40) / 20\"", "\"uniform(0, 2)\""});
     return text + "    timeline: {repeat: forever, action: [{wait: " + wait +

@@ -3,6 +3,7 @@
 
 #include <random>
 
+#include "base/text.h"
 #include "run/figures/result.h"
 #include "run/sim/ending.h"
 #include "run/sim/fast_runner.h"
@@ -358,19 +359,42 @@ scenarios: {a: {timeline: [{wait_until: time > 4}, {do: interrupted = true}]}})"
 }
 
 TEST(Gears, CountIdleLoopsByDivision) {
-  const Scene scene = test::scene_from(R"(
-vars: {go: trigger}
-tickets: {t: {roads: s}}
-depots: {d: }
-stages: {s: {phases: {p: {play: 0.001}}, roads: {to: d, when: go}}}
-scenarios: {a: {max_time: 9000, timeline: [{wait: 'randint(5000, 5001)'}, {do: fire go}]}})");
-  const Program program = compile(scene, scene.scenarios.front());
-  const tape::TapedRun taped = tape::lower(program, 1000).value();
-  std::vector<Fixed> memory = taped.tape.memory;
-  tape::Profile profile(taped.tape);
-  tape::play(taped.tape, memory, profile);
-  EXPECT_TRUE(contains(std::array{5'000'000, 5'001'000}, memory[taped.loops]));
-  EXPECT_LT(profile.all_uses, 1000);
+  for (const char* phase : {"roads: {to: p, exit_time: 0.5, when: n > 0}",
+                            "on_loop: {when: cell_loops > 2, do: n += 1}",
+                            "roads: {to: p, when: phase_loops == 20 and n > 0}"}) {
+    const Scene scene = test::scene_from(fmt::format(R"(
+vars: {{go: trigger, n: {{start: 0, max: 9}}}}
+tickets: {{t: {{roads: s}}}}
+depots: {{d: }}
+stages: {{s: {{phases: {{p: {{play: 0.001, {}}}}}, roads: {{to: d, when: go}}}}}}
+scenarios: {{a: {{max_time: 9000, timeline: [{{wait: 5000}}, {{do: [fire go, n = 0]}}]}}}})",
+                                                     phase));
+    const Program program = compile(scene, scene.scenarios.front());
+    const tape::TapedRun taped = tape::lower(program, 1000).value();
+    std::vector<Fixed> memory = taped.tape.memory;
+    tape::Profile profile(taped.tape);
+    tape::play(taped.tape, memory, profile);
+    EXPECT_EQ(memory[taped.loops], 5'000'000) << phase;
+    EXPECT_LT(profile.all_uses, 2000) << phase;
+  }
+}
+
+TEST(Gears, ChargeForTheActorsInLooksThatTheySkip) {
+  for (const char* layers : {"", "layers: {l: {phases: {a: {play: 0.01}}}}"}) {
+    const Scene scene = test::scene_from(fmt::format(
+        R"(
+actors: [{}]
+actor_vars: {{pep: 1}}
+tickets: {{t: {{roads: s}}}}
+depots: {{d: }}
+stages: {{s: {{phases: {{p: {{play: {}}}}}, roads: {{to: d, when: any(actor.pep < 0), immediate: true}}}}}}
+scenarios: {{a: {{max_time: 10}}}}
+{})",
+        join(std::vector<std::string>(200, "npc"), ", "), *layers == 0 ? "0.01" : "10", layers));
+    Program program = compile(scene, scene.scenarios.front());
+    program.limits.max_work = 100'000;
+    EXPECT_EQ(expect_gears_agree(program, 2), 0);
+  }
 }
 
 TEST(Gears, ShiftUpOnlyIfItPays) {

@@ -28,11 +28,11 @@ EffectWriter::EffectWriter(const Program& code, State start)
 }
 
 void EffectWriter::run(Block block) {
-  if (is_short(block.size(), kFewInstructions)) return execute(block);
-  call({kBlock, block.begin}, {.machine = here.machine}, [this, block] { execute(block); });
+  if (is_short(block.size(), kFewInstructions)) return execute(block, {});
+  call({kBlock, block.begin}, {.machine = here.machine}, [this, block] { execute(block, {}); });
 }
 
-void EffectWriter::execute(Block block, bool is_quiet) {
+void EffectWriter::execute(Block block, Manner manner) {
   using Code = Instruction::Code;
   std::map<std::int32_t, Label> ahead;
   const auto label_of = [&](std::int32_t at) {
@@ -47,14 +47,18 @@ void EffectWriter::execute(Block block, bool is_quiet) {
     switch (instruction.code) {
       case Code::write: {
         const Value operand = value(instruction.value);
-        write(instruction.variable, combined(instruction, slots_[instruction.variable], operand));
+        const Value old = slots_[instruction.variable];
+        const Value result = combined(instruction, old, operand);
+        manner.if_changed
+            ? out.jump_if(!same(held_within(instruction.variable, result), old), *manner.if_changed)
+            : write(instruction.variable, result);
         break;
       }
       case Code::write_actor: write_actor(instruction); break;
       case Code::join: queue_join(instruction); break;
       case Code::leave: queue_leave(instruction); break;
       case Code::branch:
-        if (is_quiet) on_fault_ = label_of(instruction.next);
+        if (manner.is_quiet) on_fault_ = label_of(instruction.next);
         require(instruction.when, label_of(instruction.next));
         on_fault_ = give_up_;
         if (const Value chance = value(instruction.value);
@@ -67,7 +71,7 @@ void EffectWriter::execute(Block block, bool is_quiet) {
         break;
       case Code::jump: out.jump(label_of(instruction.next)); break;
       case Code::each_actor:
-        for_each_actor([&] { execute({at, instruction.next}); });
+        for_each_actor([&] { execute({at, instruction.next}, manner); });
         at = instruction.next;
     }
   }
@@ -173,7 +177,7 @@ void EffectWriter::empty_queues() {
 
 void EffectWriter::watch(Occasion occasion) {
   const auto make_tests = [this, occasion] {
-    for (const FlowOp& op : program.ops_watching(occasion)) execute(op.range, true);
+    for (const FlowOp& op : program.ops_watching(occasion)) execute(op.range, {.is_quiet = true});
     for (std::size_t id = 0; id < measures_.size(); ++id) {
       const ExprId measure = program.measures[id];
       program.nodes[measure].is_boolean ? note_condition(measure, measures_[id])

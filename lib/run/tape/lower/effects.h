@@ -12,6 +12,10 @@ class EffectWriter : public ExpressionWriter {
   void run(Block block);
 
  protected:
+  /// It goes on if those writes and branches would leave all as it is. They change nothing.
+  void require_no_change(Block block, Label otherwise) {
+    execute(block, {.if_changed = otherwise});
+  }
   void watch(Occasion occasion);
   /// Returns their columns.
   std::vector<Value> close_measures();
@@ -32,8 +36,14 @@ class EffectWriter : public ExpressionWriter {
     Value highest;
   };
 
-  /// With `is_quiet`, a fault makes a branch's condition false.
-  void execute(Block block, bool is_quiet = false);
+  struct Manner {
+    /// A fault makes a branch's condition false.
+    bool is_quiet = false;
+    /// Set if it only tries the writes.
+    std::optional<Label> if_changed;
+  };
+
+  void execute(Block block, Manner manner);
   /// Whether a branch can do without a jump, which the processor would often guess wrong.
   bool can_blend(Block body) const;
   void blend(Condition condition, Block body);

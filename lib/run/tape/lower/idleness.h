@@ -8,14 +8,20 @@
 
 namespace animbus::tape {
 
-/// Which loops can be counted by division. A loop is *idle* if it ends with no effect, no draw and
-/// no open road; then so do those that follow, until something else happens. Controllers are full
-/// of states that last a frame, or less.
+/// Which loops can be counted by division. A loop is *idle* if its end changes nothing, draws
+/// nothing and finds no road open; then so are those that follow, until something else happens.
+/// Controllers are full of states that last a frame or less, and a bus that is stuck loops on to
+/// the limit.
 class Idleness {
  public:
+  /// What has to be so, after a loop that took no road, for the next to be idle.
   struct Loop {
-    /// The conditions of the roads that have an exit time. None may hold.
+    /// These fail: the conditions of the roads that have an exit time.
     std::vector<TestId> timed;
+    /// These would write only what is there already.
+    std::vector<Block> effects;
+    /// Each of these meters is past the last number that it is compared with.
+    std::map<VarId, Fixed> thresholds;
   };
 
   explicit Idleness(const Program& program);
@@ -25,9 +31,11 @@ class Idleness {
   std::optional<Loop> of(PhaseId id);
 
  private:
-  /// Whether it changes as time passes or loops end.
-  bool drifts(ExprId expr) const;
-  bool drifts(const Conditions& all) const;
+  /// Whether it draws, costs work, or changes as time passes or loops end. With a `loop`, a meter
+  /// that is compared with a number only gives that a threshold.
+  bool drifts(ExprId expr, Loop* loop = nullptr) const;
+  bool drifts(const Conditions& all, Loop* loop = nullptr) const;
+  bool add_effects(Block block, Loop& loop) const;
   const std::optional<Loop>& of_list(Range groups);
 
   const Program& program_;

@@ -49,6 +49,8 @@ void Listeners::listen(MachineId machine, ExprId expr, Reader reader) {
     if (node.op == Op::at_other) {
       join(of_places_[scene.cells[node.value].machine]);
     } else if (reads_actors(node.op)) {
+      // Going through them costs work at every look.
+      is_restless |= goes_through_actors(node.op);
       join(of_variables_[kActorCount]);
     } else if (node.op != Op::variable) {
       is_restless |= node.op >= Op::randint;

@@ -145,6 +145,10 @@ void ScheduleWriter::skip_idle_loops(Value length) {
   const std::optional<Idleness::Loop> loop = idleness_.of(here.phase);
   if (!loop) return;
   const Label done = out.label();
+  // Most loops with effects count something, for a few turns.
+  if (!loop->effects.empty()) out.jump_if(own().phase_loops < kFewLoops * kOne, done);
+  for (const auto& [meter, threshold] : loop->thresholds)
+    out.jump_if(read(meter) <= threshold, done);
   const Value soon = out.add(time, out.times(length, kFewLoops));
   std::vector<Value> others = {world_due_};
   for (const MachineWords& words : machines_) {
@@ -163,6 +167,7 @@ void ScheduleWriter::skip_idle_loops(Value length) {
     out.jump(done);
     out.bind(closed);
   }
+  for (const Block block : loop->effects) require_no_change(block, done);
   Value next = others.front();
   for (const Value& other : std::span(others).subspan(1)) next = out.min(next, other);
   // It is rounded, and the last loop has to end before the next thing happens.

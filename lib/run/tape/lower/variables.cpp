@@ -154,8 +154,13 @@ Value VariableWriter::checked(Value number) {
   return number.within(clamped(number.range, kAnyNumber));
 }
 
-void VariableWriter::write(VarId variable, Value result) {
+Value VariableWriter::held_within(VarId variable, Value result) {
   const Interval range = program.ranges[variable];
+  return out.min(out.max(result, range.low),
+                 variable == kIntegrity ? slots_[kIntegrityMax] : range.high);
+}
+
+void VariableWriter::write(VarId variable, Value result) {
   result = checked(result);
   if (scene.variables[variable].is_clock)
     return out.set(slots_[variable], out.subtract(time, result));
@@ -167,7 +172,7 @@ void VariableWriter::write(VarId variable, Value result) {
       out.jump(ending(Ending::no_integrity));
     });
   }
-  result = out.min(out.max(result, range.low), range.high);
+  result = held_within(variable, result);
   set_slot(variable, result);
   if (variable == kInterrupted) out.jump_if(!same(result, 0), ending(Ending::interrupted));
 }

@@ -109,6 +109,7 @@ class VariableWriter {
   Value read(VarId variable);
   /// Checks, clamps and stores.
   void write(VarId variable, Value result);
+  Value held_within(VarId variable, Value result);
   /// Gives up on a number that is out of bounds.
   Value checked(Value number);
   void give_up_if(Condition condition) { out.jump_if(condition, give_up_); }
