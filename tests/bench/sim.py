@@ -141,7 +141,7 @@ def unvisited_parts() -> None:
 
 
 def character() -> str:
-    """A controller like a third-person hero's: a blend tree, a jump, a combo, and a second layer."""
+    """A third-person hero: a blend tree, a jump, a combo, and a second layer."""
     c = Controller("Hero", Speed="float", Grounded="bool", Crouch="bool", Aim="bool", Emote="int",
                    **dict.fromkeys(["Jump", "Roll", "Attack", "Hit", "Fall", "Rise"], "trigger"))
     gaits = c.blend_tree("Speed", *map(external, ["Stand", "Walk", "Run"]))

@@ -68,10 +68,10 @@ std::int64_t TimelineWriter::weight_of(std::span<const Step> steps) const {
 
 /// Whether that is sure.
 bool TimelineWriter::takes_time(std::span<const Step> steps) const {
-  for (auto step = steps.begin(); step != steps.end(); ++step) {
-    if (step->kind == Kind::repeat && step->times == 0) return false;
-    if (step->seconds == kNone) continue;
-    const Node& seconds = bus_.program.nodes[step->seconds];
+  for (const Step& step : steps) {
+    if (step.kind == Kind::repeat && step.times == 0) return false;
+    if (step.seconds == kNone) continue;
+    const Node& seconds = bus_.program.nodes[step.seconds];
     if ((seconds.op == Op::constant || seconds.options != 0) && seconds.value > 0) return true;
   }
   return false;

@@ -61,7 +61,7 @@ class TimelineWriter {
   std::int64_t weight_of(std::span<const Step> steps) const;
   bool takes_time(std::span<const Step> steps) const;
 
-  void move(std::int32_t strand);
+  void move(std::int32_t id);
   Coroutine coroutine(std::int32_t strand);
   void start(std::int32_t strand);
   void resume(std::int32_t strand);
