@@ -206,8 +206,8 @@ ExitStatus run_lint(const Arguments& arguments) {
   if (format == "text" || format == "concise" || format == "github") {
     output.write(lint_summary(counts, known, output.style()));
     if (counts.fixable > 0 && !mends && !contains(arguments.operands, "-"))
-      print_note(
-          fmt::format("--fix can mend {}; --diff shows how", counted(counts.fixable, "finding")));
+      print_note(fmt::format("--fix may mend {}; --diff shows what it would do",
+                             counted(counts.fixable, "finding")));
   }
   output.finish();
   if (arguments.text("--output").value_or("-") != "-") {

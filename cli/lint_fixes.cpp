@@ -29,7 +29,8 @@ FileMends fix_files(Project& project, const Inputs& inputs, const LintOptions& o
   for (InputFile file : inputs.files) {
     const std::string path = absolute_path(file.name);
     if (paths.erase(path) == 0) continue;
-    file.found_in_folder &= !included.contains(path);
+    // Another tool's file is passed over even if it is named, as by a pattern of the shell.
+    file.found_in_folder = !included.contains(path);
     const std::string& bytes = file.bytes.emplace(peek_file(file.path));
     const FixedFile fixed =
         fix_file(project, file, with_settings(options, project, file), included[path]);

@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <functional>
 #include <numeric>
+#include <set>
 
 #include "base/text.h"
 #include "read/yaml/decode.h"
@@ -89,10 +92,81 @@ std::string nesting_in(const std::string& bytes) {
   return marks;
 }
 
+/// An editor makes those of a minus, but also of the `--` that begins a comment.
+bool guesses_at_a_dash(const Edit& edit) {
+  return std::ranges::any_of(std::array{"\u2013", "\u2014"}, [&](std::string_view dash) {
+    return edit.span.text().find(dash) != std::string_view::npos &&
+           edit.text.find(dash) == std::string::npos;
+  });
+}
+
+void for_each_prose(const YamlNode& node, const std::function<void(const Span&)>& visit) {
+  for (const YamlNode& item : node.items()) for_each_prose(item, visit);
+  for (const YamlEntry& entry : node.entries()) {
+    const auto is_key = [&](std::string_view key) { return same_letters(entry.key.text(), key); };
+    const bool is_prose =
+        is_key("description") || (entry.value.is_scalar() && (is_key("name") || is_key("scene")));
+    if (is_prose && !entry.value.is_null()) visit(entry.value.span);
+    if (!is_prose) for_each_prose(entry.value, visit);
+  }
+}
+
 class Fixer {
  public:
   Fixer(Project& project, InputFile file, const LintOptions& options)
       : project_(project), file_(std::move(file)), options_(options) {}
+
+  /// Mends are certain only once the whole is seen to be sound. A line in doubt is left as it is.
+  FixedFile fix_for_certain(const FixedFile& unchanged, const Source& source,
+                            std::vector<Edit> known) {
+    while (true) {
+      std::erase_if(known, [&](const Edit& edit) {
+        return spared_.contains(edit.span.start().line) || guesses_at_a_dash(edit);
+      });
+      FixedFile fixed = fix(with_edits(unchanged, source, known));
+      const std::optional<Lines> doubts = lines_in_doubt(fixed, source);
+      if (doubts && doubts->empty()) return fixed;
+      const std::size_t before = spared_.size();
+      if (doubts) spared_.insert(doubts->begin(), doubts->end());
+      if (spared_.size() == before) return unchanged;
+    }
+  }
+
+ private:
+  /// By the numbers that they had.
+  using Lines = std::set<std::uint32_t>;
+
+  /// Those that were changed in a text for people, which nothing can check, or that still have an
+  /// error. Nothing if it is no scene, or not even YAML.
+  std::optional<Lines> lines_in_doubt(const FixedFile& fixed, const Source& old) {
+    const std::vector<Document> documents = open(fixed);
+    const Decoded now = decode(file_.name, fixed.bytes);
+    const YamlFile yaml = parse_yaml(*now.source);
+    if (now.error || yaml.error || std::ranges::all_of(documents, &Document::passed_over))
+      return std::nullopt;
+    Lines doubts;
+    const auto doubt_if_new = [&](std::uint32_t line, std::string_view text) {
+      const std::uint32_t origin =
+          fixed.origins.at(std::min<std::size_t>(line, fixed.origins.size()) - 1);
+      if (old.line(origin).find(trim(text)) == std::string_view::npos) doubts.insert(origin);
+    };
+    for (const YamlDocument& document : yaml.documents) {
+      for_each_prose(document.root, [&](const Span& prose) {
+        std::uint32_t line = prose.start().line;
+        for (const std::string_view part : split(prose.text(), '\n')) doubt_if_new(line++, part);
+      });
+    }
+    for (const Document& document : documents) {
+      for (const Diagnostic& found : document.diagnostics) {
+        const std::uint32_t line = found.span.start().line;
+        // On its own, what a scene includes lacks the scene's names.
+        const bool counts = file_.found_in_folder || found.rule == "syntax";
+        if (counts && found.severity == Severity::error && found.span.file() == file_.name)
+          doubt_if_new(line, now.source->line(line));
+      }
+    }
+    return doubts;
+  }
 
   /// YAML shows one slip at a time, so each mend may bring the next to light.
   FixedFile fix(FixedFile file) {
@@ -106,11 +180,6 @@ class Fixer {
     return file;
   }
 
-  bool holds_a_scene(const FixedFile& file) {
-    return !std::ranges::all_of(open(file), &Document::passed_over);
-  }
-
- private:
   struct Look {
     std::vector<Document> documents;
     /// Those in the file itself that can be mended.
@@ -133,7 +202,9 @@ class Fixer {
     Look look = {open(file)};
     for (const Document& document : look.documents) {
       for (Diagnostic& finding : lint(document, options_).findings) {
-        if (finding.can_be_fixed() && finding.span.file() == file_.name)
+        if (finding.can_be_fixed() && finding.span.file() == file_.name &&
+            (finding.fix == Fix::spaces ||
+             !spared_.contains(file.origins.at(finding.span.start().line - 1))))
           look.findings.push_back(std::move(finding));
       }
     }
@@ -146,7 +217,8 @@ class Fixer {
     std::vector<Edit> edits;
     std::vector<Span> unwanted;
     for (const Diagnostic& finding : look.findings) {
-      if (finding.fix == Fix::edit) edits.push_back(*finding.edit);
+      if (finding.fix == Fix::edit && !guesses_at_a_dash(*finding.edit))
+        edits.push_back(*finding.edit);
       if (finding.fix == Fix::removal) unwanted.push_back(finding.span);
     }
     if (!edits.empty()) return with_edits(file, source, edits);
@@ -184,6 +256,7 @@ class Fixer {
   Project& project_;
   InputFile file_;
   const LintOptions& options_;
+  Lines spared_;
   /// While one is being tried.
   std::size_t tab_width_ = 0;
 };
@@ -213,11 +286,10 @@ FixedFile fix_file(Project& project, const InputFile& file, const LintOptions& o
   const std::shared_ptr<const Source> source = decode(file.name, unchanged.bytes).source;
   unchanged.origins.resize(line_count(*source));
   std::iota(unchanged.origins.begin(), unchanged.origins.end(), 1);
-  Fixer fixer(project, file, options);
   // They are of the file as it was read then.
   const bool still_fit = !known.empty() && known.front().span.source->text() == source->text();
-  FixedFile fixed = fixer.fix(still_fit ? with_edits(unchanged, *source, known) : unchanged);
-  return fixed.mends > 0 && fixer.holds_a_scene(fixed) ? fixed : unchanged;
+  return Fixer(project, file, options)
+      .fix_for_certain(unchanged, *source, still_fit ? known : std::vector<Edit>());
 }
 
 std::string unified_diff(const std::string& name, const std::string& bytes,
@@ -233,7 +305,8 @@ std::string unified_diff(const std::string& name, const std::string& bytes,
     const std::size_t count = std::min(line + kContext + 1, old.size()) - from;
     return line < old.size() && !std::equal(&old[from], &old[from] + count, &now[from]);
   };
-  std::string text = fmt::format("--- {0}\n+++ {0}\n", printable(name));
+  std::string text =
+      fmt::format("--- {0}{1}\n+++ {0}{1}\n", printable(name), contains(name, ' ') ? "\t" : "");
   std::size_t deleted = 0;
   for (std::size_t line = 0; line < old.size(); ++line) {
     if (!is_shown(line)) continue;

@@ -151,10 +151,10 @@ def character() -> str:
         for name in ["Crouch", "Jump", "Air", "Land", "Roll", "Hit", "Down", "Rise"])
     swings = [c.state(f"Swing {n}", m_Motion=external(f"Swing {n}")) for n in range(4)]
     emotes = [c.state(f"Emote {n}", m_Motion=external(f"Emote {n}")) for n in range(1, 9)]
-    for source, to, when in [(move, crouch, "Crouch"), (crouch, move, ("Crouch", "not", 0)),
-                             (move, jump, "Jump"), (air, land, "Grounded"), (move, roll, "Roll"),
-                             (move, swings[0], "Attack"), (down, rise, "Rise"),
-                             (c.base, hit, "Hit"), (c.base, down, "Fall")]:
+    c.transition(crouch, move, ("Crouch", "not", 0), seconds=0.15, m_InterruptionSource=NEXT)
+    for source, to, when in [(move, crouch, "Crouch"), (move, jump, "Jump"), (move, roll, "Roll"),
+                             (air, land, "Grounded"), (move, swings[0], "Attack"),
+                             (down, rise, "Rise"), (c.base, hit, "Hit"), (c.base, down, "Fall")]:
         c.transition(source, to, when, seconds=0.15, m_InterruptionSource=NEXT)
     for swing, following in zip(swings, swings[1:]):
         c.transition(swing, following, "Attack", exit_time=0.6, seconds=0.1)

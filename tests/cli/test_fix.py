@@ -71,7 +71,6 @@ class Fixing(ScratchTest):
                 ("on_loop: n += 1", "on_loop: {do: n += randint(1, 1)}",
                  'on_loop: {do: "n += randint(1, 1)"}'),
                 ("play", "Play", "play"),
-                ("      - to", "      – to", "      - to"),
                 ("        when", "\xa0\xa0      when", "        when")]:
             with self.subTest(slip):
                 self.assertEqual(self.fixed(changed(old, slip)), changed(old, mended))
@@ -115,6 +114,32 @@ class Fixing(ScratchTest):
                           ("play: 3", "play: 3,5"), ("vars:", "allow: dead-raod\nvars:")]:
             with self.subTest(slip):
                 self.assertEqual(self.fixed(changed(old, slip), status=None), changed(old, slip))
+
+    def test_a_line_in_doubt_stays(self):
+        for old, slip in [("play: 3", 'description: "slow" speed: 0.5'),
+                          ("play: 3", "description: `n` is #1 here"),
+                          ("play: 3", "description: “Note: see C:\\new”"),
+                          ("play: 3", "description: `n` is\n          counted here"),
+                          ("{roads: floor}", "{roads: {to: floor, name: go? when: n}}"),
+                          ("{roads: floor}", "{roads: floor, description: go on, now}"),
+                          ("n += 1", "n = 1 and n = 2"), ("n == 4", "n == 4 — 1"),
+                          ("play: 3", "play: 3\n        Play: 2")]:
+            with self.subTest(slip):
+                self.assertEqual(self.fixed(changed(old, slip), status=1), changed(old, slip))
+
+    def test_prose_stays_while_the_rest_is_mended(self):
+        for prose in ["description: “The door – it’s 3×4”\n", "description: |\n  A “3×4” – door\n"]:
+            with self.subTest(prose):
+                slips = prose + changed("n == 4", "`n` = 4", changed("vars: ", "vars:\xa0"))
+                self.assertEqual(self.fixed(slips), prose + changed("n == 4", '"`n` == 4"'))
+
+    def test_another_tools_file_stays_even_if_it_is_named(self):
+        for text in ["Stages: [build]\njobs: {}\n", "services:\n\tweb: {image: x}\n"]:
+            with self.subTest(text):
+                self.assertEqual(self.fixed(text, status=None), text)
+
+    def test_a_name_with_a_space(self):
+        self.assertEqual(self.fixed(changed("play", "Play"), name="my scene.yaml"), SCENE)
 
     def test_a_silenced_rule_is_not_mended(self):
         scene = changed("play", "Play")
@@ -179,7 +204,7 @@ class Fixing(ScratchTest):
 
     def test_lint_tells_of_it(self):
         self.write("a.yaml", changed("play", "Play"))
-        self.assertIn("--fix can mend 1 finding", self.animbus("lint", "a.yaml").stderr)
+        self.assertIn("--fix may mend 1 finding", self.animbus("lint", "a.yaml").stderr)
 
     def test_what_it_does_not_go_with(self):
         self.write("a.yaml", changed("play", "Play"))

@@ -71,6 +71,14 @@ const Lookalike* lookalike_at(std::string_view text) {
   return nullptr;
 }
 
+std::string with_plain_spaces(std::string_view text) {
+  std::string plain(text);
+  for (const Lookalike& one : kLookalikes) {
+    if (trim(one.plain).empty()) plain = replace_all(plain, one.written, one.plain);
+  }
+  return plain;
+}
+
 std::string without_lookalikes(std::string_view text) {
   std::string plain;
   while (!text.empty()) {

@@ -52,6 +52,8 @@ struct Lookalike {
 /// The lookalike that `text` begins with, or null.
 const Lookalike* lookalike_at(std::string_view text);
 std::string without_lookalikes(std::string_view text);
+/// The same for spaces alone.
+std::string with_plain_spaces(std::string_view text);
 
 /// Splits an expression into Lua's tokens, one at a time. Throws `SyntaxError`.
 class Lexer {

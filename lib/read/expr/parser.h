@@ -70,6 +70,7 @@ class Parser {
   /// What a pasted function calls `animbus`.
   std::string parameter_;
   int nesting_ = 0;
+  bool is_in_assignment_ = false;
 };
 
 }  // namespace animbus::reading

@@ -69,6 +69,7 @@ std::optional<Effect> Parser::whole_effect() {
 }
 
 Effect Parser::assignment() {
+  is_in_assignment_ = true;
   if (!lexer_.peek().is_name()) {
     lexer_.fail(lexer_.peek().begin, text_.text.size(), "this is not an effect", kEffectForms);
   }

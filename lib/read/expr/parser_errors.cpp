@@ -66,11 +66,12 @@ void Parser::unexpected(std::string_view wanted) const {
   explain_decimal_comma(next.begin);
   for (const Slip& slip : kSlips) {
     if (!next.is(slip.written)) continue;
+    // In an effect, a second `=` may be meant to assign too.
     lexer_.fail(next.begin, next.end,
                 next.is("=") ? "`=` assigns, and cannot compare"
                              : fmt::format("there is no `{}` operator", slip.written),
                 fmt::format("write `{}`", slip.meant), slip.meant,
-                next.is("=") ? Fix::edit : Fix::none);
+                next.is("=") && !is_in_assignment_ ? Fix::edit : Fix::none);
   }
   const std::string_view before = trim(text_.text.substr(0, lexer_.taken_end()));
   if (before.ends_with('%')) {

@@ -109,7 +109,7 @@ class TypoFinder {
                found.plain.empty() ? "delete it"
                : is_space          ? "type plain spaces in its place, here and on other lines"
                                    : "type plain quotes, `'` or `\"`")
-        .mend_for_certain(replacing(node.span, plain));
+        .mend_for_certain(replacing(node.span, is_space ? with_plain_spaces(node.text()) : plain));
   }
 
   /// In `{...}` and `[...]` every comma ends a value, even one inside parentheses.

@@ -106,7 +106,7 @@ class Skimmer {
     const std::size_t end = offset + before_comment(between(offset, line_end(offset))).size();
     fail(offset, end, fmt::format("YAML does not take {} for a space", found->name),
          "type plain spaces in its place, here and on other lines",
-         without_lookalikes(between(offset, end)), Fix::edit);
+         with_plain_spaces(between(offset, end)), Fix::edit);
   }
 
   void check_wide_colon(std::size_t begin, std::size_t end) const {
@@ -123,7 +123,7 @@ class Skimmer {
     if (found == nullptr || found->plain != "-" || at(at_ + found->written.size()) != ' ') return;
     fail(at_, at_ + found->written.size(),
          fmt::format("YAML does not take {} for a list's `-`", found->name),
-         "type a plain hyphen, here and on other lines", "-", Fix::edit);
+         "type a plain hyphen, here and on other lines", "-");
   }
 
   void check_indentation(std::size_t start) const {
@@ -235,7 +235,9 @@ class Skimmer {
   void check_plain_start(std::size_t begin, std::size_t end) const {
     check_odd_space(begin);
     const Lookalike* found = lookalike_at(text_.substr(begin));
-    if (found != nullptr && (found->plain == "'" || found->plain == "\"")) {
+    const bool is_sound_prose =
+        trim(text_.substr(0, begin)).ends_with("description:") && key_colon(begin) == kNowhere;
+    if (found != nullptr && (found->plain == "'" || found->plain == "\"") && !is_sound_prose) {
       const std::string_view written = before_comment(between(begin, line_end(begin)));
       fail(begin, begin + written.size(), "YAML does not take a curly quote for a quote",
            "type plain quotes, `'` or `\"`", without_lookalikes(written), Fix::edit);
