@@ -40,6 +40,12 @@ include(scripts/cmake/layer.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(cli)
+if(ANIMBUS_SANITIZE)
+  # Optimising these would take longer than the tests spend in them.
+  foreach(target animbus animbus_output animbus_project)
+    target_compile_options(${target} PRIVATE -O0)
+  endforeach()
+endif()
 if(ANIMBUS_TESTS)
   enable_testing()
   add_subdirectory(tests)
