@@ -42,7 +42,9 @@ TEST(RandomScenes, TheBusRunsAsInSim) {
 }
 
 TEST(RandomScenes, NeitherThreadsNorSkippedPacketsChangeAResult) {
-  for (std::uint64_t seed = 0; seed < kRandomScenes; ++seed) {
+  for (std::uint64_t i = 0; i < seed_count(kRandomScenes); ++i) {
+    // In an order in which the first few are of all kinds.
+    const std::uint64_t seed = i * 7 % kRandomScenes;
     const Study study = random_study(seed);
     Link link = random_link(seed);
     const SyncTally quick = sync_runs(study, link, {.end = 40, .jobs = 3}).tally;
