@@ -34,11 +34,10 @@ class ProgramCompiler {
     for (const Cell& cell : scene_.cells) add_cell(cell);
     for (const Phase& phase : scene_.phases) {
       program_.phases.push_back({.symbol = phase.symbol, .play = length(phase.play, phase.speed)});
-      program_.has_plain_loops &= !phase.is_live();
+      program_.is_plain &= !phase.is_live();
     }
-    program_.has_plain_loops &=
-        scene_.layers.empty() && !program_.keeps_phase_time && !program_.keeps_progress;
-    program_.is_plain = program_.has_plain_loops && !program_.timeline.reacts;
+    program_.is_plain &= scene_.layers.empty() && !program_.keeps_phase_time &&
+                         !program_.keeps_progress && !program_.timeline.reacts;
     compile_flow(program_, code_);
   }
 
@@ -70,7 +69,7 @@ class ProgramCompiler {
                               .transition = length(road.transition, kOne),
                               .transition_share = road.transition_share,
                               .offset = code_.operand(road.offset, 0)});
-    program_.has_plain_loops &= !road.fades() && road.offset == kNone;
+    program_.is_plain &= !road.fades() && road.offset == kNone;
     program_.keeps_sources |= road.can_be_cut_by_source() || road.cuts_fades;
     program_.keeps_source_lengths |= program_.keeps_sources || road.fade_share > 0;
   }

@@ -135,10 +135,9 @@ struct Program {
   /// Set if those two were made for it alone.
   std::shared_ptr<const Scene> own_scene;
   Limits limits;
-  /// It has one machine, whose loops all last their `play`, and nothing asks how far one has come:
-  /// no layer, fade or offset, no live speed or length, and no `phase_time` or `progress`.
-  bool has_plain_loops = true;
-  /// Besides, it has no `wait_until`, so the bus never looks twice in a row at one moment.
+  /// It has one machine, whose loops all last their `play`, nothing asks how far one has come, and
+  /// the bus never looks twice in a row at one moment: no layer, fade or offset, no live speed or
+  /// length, no `phase_time` or `progress`, and no `wait_until`.
   bool is_plain = true;
   bool keeps_phase_time = false;
   bool keeps_progress = false;

@@ -48,7 +48,10 @@ class BusTimelineHost {
 struct ScenarioWorld : StillWorld {
   template <class Bus>
   bool start(Bus& bus) {
-    return apply_settings(bus) && start_timeline(bus);
+    if (!apply_settings(bus)) return false;
+    if (bus.state.timeline.empty()) return true;
+    BusTimelineHost<Bus> host(bus);
+    return TimelinePlayer(bus.program.timeline, bus.state.timeline.data(), host).start();
   }
 
   template <class Bus>
@@ -58,13 +61,6 @@ struct ScenarioWorld : StillWorld {
       if (!bus.write(setting.variable, setting.value)) return false;
     }
     return true;
-  }
-
-  template <class Bus>
-  static bool start_timeline(Bus& bus) {
-    if (bus.state.timeline.empty()) return true;
-    BusTimelineHost<Bus> host(bus);
-    return TimelinePlayer(bus.program.timeline, bus.state.timeline.data(), host).start();
   }
 
   Fixed next_stop(const Program& program, const State& state, Fixed most) {
