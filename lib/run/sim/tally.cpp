@@ -38,18 +38,8 @@ Tally::Tally(const Scene& scene)
       measures(scene.measures.size()) {}
 
 void Tally::add_readings(const Scene& scene, const Readings& readings) {
-  for (std::size_t id = 0; id < readings.all().size(); ++id) {
-    const Reading& reading = readings.all()[id];
-    MeasureSum& sum = measures[id];
-    if (scene.measures[id].is_condition()) {
-      if (reading.first != kNever) sum.first.add(reading.first);
-      sum.seconds += reading.seconds;
-    } else if (reading.has_extremes()) {
-      if (reading.last) sum.final.add(*reading.last);
-      sum.lowest.add(reading.lowest);
-      sum.highest.add(reading.highest);
-    }
-  }
+  for (std::size_t id = 0; id < readings.all().size(); ++id)
+    measures[id].add(readings.all()[id], scene.measures[id].is_condition());
 }
 
 std::uint64_t Tally::runs() const {

@@ -70,6 +70,17 @@ struct Tally {
 
     static constexpr std::array kCounts = {&MeasureSum::first, &MeasureSum::final,
                                            &MeasureSum::lowest, &MeasureSum::highest};
+
+    [[gnu::always_inline]] void add(const Reading& reading, bool is_condition) {
+      if (is_condition) {
+        if (reading.first != kNever) first.add(reading.first);
+        seconds += reading.seconds;
+      } else if (reading.has_extremes()) {
+        if (reading.last) final.add(*reading.last);
+        lowest.add(reading.lowest);
+        highest.add(reading.highest);
+      }
+    }
     bool operator==(const MeasureSum&) const = default;
   };
 

@@ -9,6 +9,18 @@ BusPlace place_in(const Fixed* row) {
   return {static_cast<CellId>(row[TapedRun::kCell]), static_cast<PhaseId>(row[TapedRun::kPhase])};
 }
 
+[[gnu::always_inline]] inline Reading reading_in(const Fixed* words, bool is_condition) {
+  if (is_condition) {
+    const Fixed first = words[TapedRun::kFirst];
+    return {.first = first < TapedRun::kFar ? first : kNever,
+            .seconds = words[TapedRun::kSecondsHeld]};
+  }
+  const Fixed last = words[TapedRun::kLast];
+  return {.last = last < TapedRun::kFar ? std::optional(last) : std::nullopt,
+          .lowest = words[TapedRun::kLowest],
+          .highest = words[TapedRun::kHighest]};
+}
+
 }  // namespace
 
 TapeCounter::TapeCounter(const Program& program, const TapedRun& taped)
@@ -47,12 +59,26 @@ void TapeCounter::count_rows(std::uint64_t first, std::size_t count, const EndLi
       sum += row[TapedRun::kFirstVariable + i];
     sums_.variables[taped_.variables[i]] += sum;
   }
-  const bool is_watched = !taped_.promises.empty() || !readings_.empty();
-  for (const Fixed* row = begin; (is_watched || listener) && row != end; row += size, ++first) {
-    count_watched(first, row);
-    if (!listener) continue;
+  std::size_t column = TapedRun::kFirstVariable + taped_.variables.size();
+  for (const std::int32_t id : taped_.promises) {
+    Tally::OutcomeSum broken;
+    number = first;
+    for (const Fixed* row = begin; row != end; row += size, ++number) {
+      const std::uint64_t is_broken = row[column] != 0 ? 1 : 0;
+      broken.add({is_broken, number | (is_broken - 1)});
+    }
+    sums_.promises[id].add(broken);
+    ++column;
+  }
+  for (std::size_t id = 0; id < readings_.all().size(); ++id) {
+    const bool is_condition = scene_.measures[id].is_condition();
+    for (const Fixed* row = begin; row != end; row += size)
+      sums_.measures[id].add(reading_in(row + column, is_condition), is_condition);
+    column += TapedRun::kMeasureColumns;
+  }
+  for (const Fixed* row = begin; listener && row != end; row += size) {
     read_end(row);
-    listener(first, end_, readings_);
+    listener(first++, end_, readings_);
   }
   runs_ += count;
 }
@@ -64,25 +90,6 @@ void TapeCounter::make_room() {
   time_taken_out_ = sums_.time.sum;
 }
 
-void TapeCounter::count_watched(std::uint64_t number, const Fixed* row) {
-  const Fixed* words = row + TapedRun::kFirstVariable + taped_.variables.size();
-  for (const std::int32_t id : taped_.promises)
-    sums_.promises[id].add(*words++ != 0 ? Tally::OutcomeSum{1, number} : Tally::OutcomeSum());
-  for (std::size_t id = 0; id < readings_.all().size(); ++id, words += TapedRun::kMeasureColumns) {
-    Reading& reading = readings_[id];
-    if (scene_.measures[id].is_condition()) {
-      reading.first = words[TapedRun::kFirst] < TapedRun::kFar ? words[TapedRun::kFirst] : kNever;
-      reading.seconds = words[TapedRun::kSecondsHeld];
-    } else {
-      const Fixed last = words[TapedRun::kLast];
-      reading.last = last < TapedRun::kFar ? std::optional(last) : std::nullopt;
-      reading.lowest = words[TapedRun::kLowest];
-      reading.highest = words[TapedRun::kHighest];
-    }
-  }
-  sums_.add_readings(scene_, readings_);
-}
-
 void TapeCounter::read_end(const Fixed* row) {
   for (std::size_t i = 0; i < taped_.variables.size(); ++i)
     end_.slots[taped_.variables[i]] = row[TapedRun::kFirstVariable + i];
@@ -92,6 +99,10 @@ void TapeCounter::read_end(const Fixed* row) {
   end_.phase = place_in(row).phase;
   end_.rest = Rest::ended;
   end_.ending = static_cast<Ending>(row[TapedRun::kEnding]);
+  const Fixed* words =
+      row + TapedRun::kFirstVariable + taped_.variables.size() + taped_.promises.size();
+  for (std::size_t id = 0; id < readings_.all().size(); ++id, words += TapedRun::kMeasureColumns)
+    readings_[id] = reading_in(words, scene_.measures[id].is_condition());
 }
 
 void TapeCounter::add_counts_to(Tally& tally) const {

@@ -29,7 +29,6 @@ class TapeCounter {
   Tally tally() const;
 
  private:
-  void count_watched(std::uint64_t number, const Fixed* row);
   void read_end(const Fixed* row);
   void add_counts_to(Tally& tally) const;
 

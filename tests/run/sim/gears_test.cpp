@@ -1,5 +1,5 @@
 #include <fmt/core.h>
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <random>
 
@@ -358,6 +358,82 @@ scenarios: {a: {timeline: [{wait_until: time > 4}, {do: interrupted = true}]}})"
             200);
 }
 
+/// The ops that one run plays.
+std::uint64_t ops_played(const Program& program) {
+  const tape::TapedRun taped = tape::lower(program, 100'000).value();
+  std::vector<Fixed> memory = taped.tape.memory;
+  tape::Profile profile(taped.tape);
+  tape::play(taped.tape, memory, profile);
+  return memory[taped.next_row] > 0 ? profile.all_uses : std::numeric_limits<std::uint64_t>::max();
+}
+
+/// A bus that goes round and round, as far as the meters, the variables and the world let it.
+std::string random_roundabout(std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  const auto any_of = [&](std::initializer_list<const char*> all) {
+    return all.begin()[random() % all.size()];
+  };
+  const auto condition = [&] {
+    return any_of({"on", "not on", "n == 2", "go", "phase_loops >= 3", "phase_loops > 200",
+                   "cell_loops == 7", "cell_loops > 300", "total_loops > 150", "total_loops == 900",
+                   "time >= 400.5", "phase_time > 2.2", "phase_time > 350",
+                   seed % 8 == 0 ? "cell_loops % 5 == 1" : "n > 1"});
+  };
+  const auto effect = [&] {
+    return any_of({"[]", "[]", "[]", "[]", "on = not on", "n = (n + 1) % 3", "n += 1", "fire go",
+                   "n = 0", seed % 8 == 1 ? "n = min(phase_loops, 2)" : "[]",
+                   "{when: n == 40, do: 'n = randint(0, 50)'}"});
+  };
+  std::string text =
+      "vars: {on: false, go: trigger, n: {start: 0, max: 120}}\ntickets: {t: {roads: [s, u]}}\n"
+      "promises: {low: {never: n == 77}}\nstages:\n";
+  for (const char* stage : {"s", "u"}) {
+    text += fmt::format("  {}:\n    roads: {{to: {}, when: {}}}\n    phases:\n", stage,
+                        any_of({"s", "u"}), condition());
+    for (int phase = 0; phase < 3; ++phase) {
+      text += fmt::format("      p{}:\n        play: {}\n", phase, any_of({"1", "0.3", "2", "0"}));
+      text += fmt::format("        {}: {}\n", any_of({"on_enter", "on_loop", "on_exit"}), effect());
+      text += fmt::format("        roads:\n          - {{to: p{}, priority: 1, when: {}",
+                          random() % 3, condition());
+      text += fmt::format("{}}}\n", any_of({"", "", ", immediate: true", ", exit_time: 0.5"}));
+      text += fmt::format("          - {{to: p{}{}}}\n", (phase + 1) % 3,
+                          any_of({"", "", ", transition: 0.25", ", exit_time: 2", ", when: on"}));
+    }
+  }
+  text += fmt::format("scenarios:\n  a:\n    {}\n",
+                      any_of({"max_loops: 2000", "max_loops: 1999", "max_time: 1500.1"}));
+  return text + any_of({"", "", "    timeline: [{wait: 'randint(200, 700)'}, {do: on = not on}]",
+                        "    timeline: {repeat: forever, action: [{wait: 333}, {do: fire go}]}",
+                        "    timeline: [{wait: 50}, {by: {n: 0.0002}, over: 600}]"});
+}
+
+TEST(Gears, AgreeOnLaps) {
+  const std::uint64_t seeds = test::seed_count(100);
+  for (std::uint64_t seed = 0; seed < seeds && !HasFailure(); ++seed) {
+    const std::string text = random_roundabout(seed);
+    SCOPED_TRACE(fmt::format("seed {}\n{}", seed, text));
+    const Scene scene = test::scene_from(text);
+    Program program = compile(scene, scene.scenarios.front());
+    shorten_cycles(program.limits, seed);
+    if (seed % 4 == 0) program.limits.max_work = 2'000 + 100 * static_cast<std::int64_t>(seed % 97);
+    expect_gears_agree(program, 3);
+  }
+}
+
+TEST(Gears, CountLapsByMultiplication) {
+  for (const char* phases :
+       {"a: {roads: b}, b: {roads: c}, c: {roads: a}", "a: {on_loop: on = not on}",
+        "a: {roads: {to: b, when: phase_loops == 3, transition: 0.5}}, b: {roads: {to: a, when: "
+        "time > 9}}"}) {
+    const Scene scene = test::scene_from(fmt::format(
+        "vars: {{on: false}}\ntickets: {{t: {{roads: s}}}}\nstages: {{s: {{phases: {{{}}}}}}}",
+        phases));
+    const Program program = compile(scene, scene.scenarios.front());
+    EXPECT_LT(ops_played(program), 10'000) << phases;
+    EXPECT_EQ(expect_gears_agree(program, 2), 2) << phases;
+  }
+}
+
 TEST(Gears, CountIdleLoopsByDivision) {
   for (const char* phase : {"roads: {to: p, exit_time: 0.5, when: n > 0}",
                             "on_loop: {when: cell_loops > 2, do: n += 1}",
@@ -370,12 +446,9 @@ stages: {{s: {{phases: {{p: {{play: 0.001, {}}}}}, roads: {{to: d, when: go}}}}}
 scenarios: {{a: {{max_time: 9000, timeline: [{{wait: 5000}}, {{do: [fire go, n = 0]}}]}}}})",
                                                      phase));
     const Program program = compile(scene, scene.scenarios.front());
-    const tape::TapedRun taped = tape::lower(program, 1000).value();
-    std::vector<Fixed> memory = taped.tape.memory;
-    tape::Profile profile(taped.tape);
-    tape::play(taped.tape, memory, profile);
-    EXPECT_EQ(memory[taped.loops], 5'000'000) << phase;
-    EXPECT_LT(profile.all_uses, 2000) << phase;
+    EXPECT_LT(ops_played(program), 2000) << phase;
+    EXPECT_THAT(account_in(Gear::tape, program, 1).ends.front(),
+                testing::HasSubstr(fmt::format("after {}:", 5'000'000 * kOne)));
   }
 }
 

@@ -1,3 +1,4 @@
+#include "run/tape/lower/laps.h"
 #include "run/tape/lower/schedule.h"
 
 namespace animbus::tape {
@@ -6,9 +7,52 @@ namespace {
 /// Where the bus is, is where the tape is: each loop and transition lets time pass by itself.
 class LoneBusWriter final : public ScheduleWriter {
  public:
-  using ScheduleWriter::ScheduleWriter;
+  LoneBusWriter(const Program& code, State start)
+      : ScheduleWriter(code, std::move(start)),
+        cutoffs_(cutoffs_for_laps(code)),
+        laps_(out, code),
+        place_(out.spare_word()) {}
 
  private:
+  void check_loops() override {
+    if (!cutoffs_ || !laps_.is_of_use()) return ScheduleWriter::check_loops();
+    out.when(slots_[kTotalLoops] >= laps_.next_look(), [&] {
+      ScheduleWriter::check_loops();
+      out.set(place_, here.phase);
+      call({kLaps}, {}, [this] {
+        laps_.write_look(words_of_laps());
+        charge_and_check(0);
+      });
+    });
+  }
+
+  LapWriter::Words words_of_laps() {
+    const Value loops = slots_[kTotalLoops];
+    const auto phases = end_of(scene.phases);
+    LapWriter::Words words = {
+        .loops = loops,
+        .time = time,
+        .max_loops = std::min(program.limits.max_loops, kFar),
+        .world_due = world_due(),
+        .is_world_busy = is_world_busy(),
+        .alike = {place_},
+        .sums = {own().cell_loops, own().phase_loops, own().entered_at, work_left_},
+        .arrays = {{taped.loops, phases},
+                   {taped.entries, phases},
+                   {taped.seconds, phases},
+                   {taped.roads, end_of(scene.roads)}}};
+    for (VarId id = 0; id < end_of(slots_); ++id) {
+      if (!is_meter(id) && !slots_[id].is_constant()) words.alike.push_back(slots_[id]);
+    }
+    // Otherwise nothing reads it, and it need not be kept.
+    if (std::ranges::any_of(scene.roads,
+                            [](const Road& one) { return one.immediate || one.exit_time; }))
+      words.alike.push_back(roads_left());
+    for (const auto& [meter, cutoff] : *cutoffs_)
+      words.meters.push_back({read(meter), is_timer(meter) ? time : loops, cutoff});
+    return words;
+  }
+
   void rest_in_new_loop() override { rest_in_same_loop(); }
 
   void rest_in_same_loop() override {
@@ -56,6 +100,11 @@ class LoneBusWriter final : public ScheduleWriter {
     return here.phase == Here::kUnknown ? 1 : work_in(here.phase);
   }
   void meet_limit() override { out.jump_if(time < own().until, ending(Ending::max_time)); }
+
+  std::optional<std::map<VarId, Fixed>> cutoffs_;
+  LapWriter laps_;
+  /// The phase in which it looks for a lap.
+  Value place_;
 };
 
 }  // namespace

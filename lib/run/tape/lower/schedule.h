@@ -37,6 +37,10 @@ class ScheduleWriter : public TurnWriter {
   /// No less than the stepper spends on a stop, or on the looks that follow a move.
   virtual Value work_of_a_round() = 0;
 
+  /// The next stop of the timeline, or the limit.
+  Value world_due() const { return world_due_; }
+  Value is_world_busy() const { return timeline_.busy(); }
+
  private:
   void start();
   void let_world_act();
@@ -49,7 +53,6 @@ class ScheduleWriter : public TurnWriter {
   TimelineWriter timeline_;
   Idleness idleness_;
   Fixed limit_;
-  /// The next stop of the timeline, or the limit.
   Value world_due_;
   Value is_out_of_time_;
 };

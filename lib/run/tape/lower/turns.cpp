@@ -238,10 +238,13 @@ void TurnWriter::run_exit_hooks(bool to_cell) {
   if (has_exit_hooks_) in_its_phase(to_cell ? kCellExit : kPhaseExit, run_them);
 }
 
+void TurnWriter::check_loops() {
+  out.jump_if(slots_[kTotalLoops] >= program.limits.max_loops, ending(Ending::max_loops));
+}
+
 void TurnWriter::begin_loop() {
   const MachineWords& words = own();
-  if (here.machine == kBus)
-    out.jump_if(slots_[kTotalLoops] >= program.limits.max_loops, ending(Ending::max_loops));
+  if (here.machine == kBus) check_loops();
   const Pace now = pace();
   const Value offset = here.moment == Moment::entry ? words.offset : 0;
   give_up_if(now.length > kMaxFixed / 2);

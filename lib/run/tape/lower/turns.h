@@ -35,7 +35,10 @@ class TurnWriter : public ChoiceWriter {
   void count_seconds(Value phase, Value now);
   /// No less than the stepper spends on entering a phase, or on a look in it.
   std::int64_t work_in(PhaseId id) const;
+  Value roads_left() const { return roads_left_; }
 
+  /// The bus is about to begin a loop, unless it has had all that it may.
+  virtual void check_loops();
   /// A loop of that length has begun, just like the one that has ended.
   virtual void skip_idle_loops(Value length) = 0;
   /// A turn ends, and a loop or the transition of a road lasts until later; or it was only a look.

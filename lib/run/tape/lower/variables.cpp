@@ -15,9 +15,9 @@ VariableWriter::VariableWriter(const Program& code, State start)
       phases_of_(scene.machine_count()),
       give_up_(out.later([this] { out.stop(); })),
       ending_(out.spare_word()),
-      is_stirred_(out.word(0)),
       // Each loop costs work, so their counts stay within bounds.
       work_left_(out.word(std::min(code.limits.max_work, kMaxFixed / kOne))),
+      is_stirred_(out.word(0)),
       has_uses_(out.word(0)) {
   add_slots();
   for (PhaseId id = 0; id < std::ssize(scene.phases); ++id) {

@@ -95,6 +95,7 @@ class VariableWriter {
     kSettle,
     kWorld,
     kActing,
+    kLaps,
   };
 
   VariableWriter(const Program& code, State start);
@@ -168,6 +169,7 @@ class VariableWriter {
   /// What follows the end of a run; the schedule writes it.
   Label finish_;
   Value ending_;
+  Value work_left_;
   /// A machine has been told of a change since the bus last had the chance of a turn.
   Value is_stirred_;
 
@@ -178,7 +180,6 @@ class VariableWriter {
   void add_machine(MachineId id);
   void add_uses();
 
-  Value work_left_;
   std::map<Key, Label> pieces_;
   /// With layers, by trigger: whether a machine has used it since the last rest; `kNone` for any.
   std::map<VarId, std::map<MachineId, Value>> uses_;

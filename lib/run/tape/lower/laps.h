@@ -1,0 +1,73 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "engine/program.h"
+#include "run/tape/writer.h"
+
+namespace animbus::tape {
+
+/// For each of the counts of loops and the timers that a program reads: from where on all its
+/// values decide alike, or `kNever`. Nothing if the program has state that `LapWriter` is not told
+/// of: only a plain one with a fixed cast, no clock and no measure has none.
+std::optional<std::map<VarId, Fixed>> cutoffs_for_laps(const Program& program);
+
+/// A bus that comes back to the same state, with no draw made and nothing done by the world, has
+/// gone a *lap*, and will go it again. Now and then a tape notes the state, and for a while looks
+/// out for it. Further laps are then counted by multiplication.
+class LapWriter {
+ public:
+  /// It is either back at its value, or has kept step with `pace` past its cutoff.
+  struct Meter {
+    Value value;
+    Value pace;
+    Fixed cutoff;
+  };
+
+  struct Words {
+    Value loops;
+    Value time;
+    /// No lap may pass these.
+    Fixed max_loops;
+    Value world_due;
+    Value is_world_busy;
+    /// The state.
+    std::vector<Value> alike;
+    std::vector<Meter> meters;
+    /// Each lap adds the same to these, to `loops` and `time`, and to all words of the arrays.
+    std::vector<Value> sums;
+    std::vector<std::pair<Word, std::int32_t>> arrays;
+  };
+
+  LapWriter(TapeWriter& out, const Program& program);
+
+  /// `write_look` has to be run from this count of loops on. It is never above the limit on them.
+  Value next_look() const { return next_look_; }
+  /// Whether a run can get that far.
+  bool is_of_use() const { return !next_look_.is_constant(); }
+  /// It belongs at the beginning of a loop.
+  void write_look(const Words& words);
+
+ private:
+  struct Notes {
+    std::vector<Value> alike;
+    std::vector<Value> meters;
+    std::vector<Value> paces;
+    std::vector<Value> sums;
+    std::vector<Word> arrays;
+  };
+
+  Notes take_notes(const Words& words);
+  void require_lap(const Words& words, const Notes& notes, Label otherwise);
+  void skip_laps(const Words& words, const Notes& notes, Label otherwise);
+  void for_each_index(std::int32_t size, const std::function<void(Value index)>& body);
+
+  TapeWriter& out_;
+  /// In loops. It grows with the scene, so that notes cost less than the loops between them.
+  Fixed pause_;
+  Value next_look_;
+};
+
+}  // namespace animbus::tape
