@@ -95,44 +95,41 @@ void ScheduleWriter::pass_time(const std::function<Value()>& wake, const Body& f
     out.set(time, moment);
     first_frames();
   };
-  const Label world_acts = out.label();
   const Label done = out.label();
   out.when(own_stop < world_due_, [&] {
     stop_at(own_stop);
-    out.jump_if(timeline_.busy() > 0, world_acts);
+    out.when(timeline_.busy() > 0, [&] { out.call(acting(false)); });
     if (if_first) if_first();
     out.jump(done);
   });
   stop_at(world_due_);
-  out.bind(world_acts);
   let_world_act();
   out.bind(done);
 }
 
 void ScheduleWriter::let_world_act() {
   call({kWorld}, {}, [this] {
-    out.when(time < limit_, [&] { out.jump(acting()); });
+    out.when(time < limit_, [&] { out.jump(acting(true)); });
     // The second time at the limit, no time has passed.
     out.jump_if(is_out_of_time_ > 0, ending(Ending::max_time));
     out.set(is_out_of_time_, 1);
-    const Value due = timeline_.busy().is_constant() ? timeline_.next_end() : time;
-    out.when(same(due, time), [&] { out.call(acting()); });
+    out.when(
+        same(timeline_.next_end(), time), [&] { out.call(acting(true)); },
+        [&] { out.when(timeline_.busy() > 0, [&] { out.call(acting(false)); }); });
     meet_limit();
   });
 }
 
-/// A routine, for where the timeline is due or may be busy.
-Label ScheduleWriter::acting() {
-  return piece({kActing}, {}, [this] {
-    const Label settle = out.label();
-    timeline_.move();
-    if (!timeline_.busy().is_constant()) {
-      out.jump_if(same(timeline_.next_end(), time), settle);
-      out.when(same(timeline_.waiting(), 0), [&] { out.go_back(); });
-    }
-    out.bind(settle);
+/// A routine, for where the timeline is due, or only busy.
+Label ScheduleWriter::acting(bool is_due) {
+  const Label settle = piece({kActing}, {}, [this] {
     timeline_.settle();
     find_world_due();
+    out.go_back();
+  });
+  return piece({kActing, is_due ? 1 : 0}, {}, [this, is_due, settle] {
+    timeline_.move();
+    out.jump_if((is_due ? 1 : timeline_.waiting()) > 0, settle);
     out.go_back();
   });
 }

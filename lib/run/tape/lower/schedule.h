@@ -44,7 +44,7 @@ class ScheduleWriter : public TurnWriter {
  private:
   void start();
   void let_world_act();
-  Label acting();
+  Label acting(bool is_due);
   void find_world_due() { out.set(world_due_, out.min(timeline_.next_end(), limit_)); }
   void skip_idle_loops(Value length) override;
   void finish();
