@@ -21,7 +21,8 @@ std::vector<Flag> input_flags() {
 std::vector<Flag> scenario_flags() {
   return {
       {"--scene", "NAME", "Only the scene of this name"},
-      {"--scenario", "NAME", "Only the scenario of this name"},
+      {"--scenario", "NAME",
+       "Only the scenario of this name. Default: all; for trace and sync, the first"},
       {"--scenarios", "FILE", "Take the scenarios from this file's `scenarios` instead"},
       {"--actors", "TYPES", "Replace the cast, as in player,npc"},
       {"--max-loops", "N", "Stop a run after this many loops"},
@@ -31,7 +32,9 @@ std::vector<Flag> scenario_flags() {
       {"--each-loop", "EFFECT", "Run an effect after each loop", {}, true},
       {"--measure", "NAME=EXPR", "Measure a condition or a number in the runs", {}, true},
       {"--expect", "CHECK", "Check a figure, as in 'crashed < 5%'", {}, true},
-      {"--max-work", "N", "The units of work that one run may take. Default: 200,000,000"},
+      {"--max-work", "N",
+       "The work that one run may take, in steps, roads looked at and actors gone through. "
+       "Default: 200,000,000"},
   };
 }
 
