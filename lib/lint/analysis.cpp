@@ -6,6 +6,19 @@
 #include "lint/inquiry.h"
 #include "lint/rules/table.h"
 
+// Each step is taken only for the questions that those before it leave open:
+// 1. The ranges, with one box for each place, prove most dead roads.
+// 2. A search, the nearest states first, supplies the witnesses, and proves the rest if it sees
+//    every state. It holds an input that is only compared as a range, which is divided when a
+//    condition reads it, so roads that wait for different inputs add to the work and do not
+//    multiply it.
+// 3. Finer ranges keep runs apart by bands of each variable, and follow single actors, remainders
+//    and sums such as `time - last_shot`.
+// 4. To rule out a softlock, each zone needs inputs and luck that take all of it nearer to a way
+//    out. Going round counts if each round brings some variable nearer to a bound.
+// 5. Long runs, with seeded luck and mostly extreme inputs, make for what is left. A state that
+//    they find is stuck only once the ranges, started from there, prove it.
+
 namespace animbus {
 namespace {
 

@@ -31,7 +31,7 @@ MILLION = 10**6
 
 
 class Draws:
-    """The generator and the choices of docs/runs.md."""
+    """The generator of docs/runs.md, and the choices of lib/run/player/random_player.cpp."""
 
     MULTIPLIER = 0x2360ED051FC65DA44385DF649FCCF645
     INCREMENT = 0x5851F42D4C957F2D14057B7EF767814F

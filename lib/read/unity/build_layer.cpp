@@ -12,6 +12,10 @@
 #include "read/unity/routes.h"
 #include "read/unity/terms.h"
 
+// Two known departures from Unity: a source that stood still as a fade in percent began runs on at
+// speed 1; and a transition that leads back to its own state through Entry, and that the next state
+// may interrupt out of order, can be cut by its own other routes.
+
 namespace animbus::unity {
 namespace {
 

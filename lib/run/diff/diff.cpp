@@ -8,6 +8,14 @@
 #include "run/diff/details.h"
 #include "run/diff/noise.h"
 
+// A rate gets Fisher's test, and a mean a t-test, which needs the figure's spread. Between two
+// scenes that is measured on batches of the runs. Saved results hold none, so the widest possible
+// is assumed: for the time from its range, and for a share from the histogram of loops. Against
+// `solve` the exact spread counts too, since a sample may lack a rare, long branch altogether.
+//
+// The tests take the sides as independent. Under one seed they mostly move together, which errs
+// towards noise.
+
 namespace animbus {
 namespace {
 

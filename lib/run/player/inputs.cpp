@@ -4,6 +4,12 @@
 
 #include "analysis/usage.h"
 
+// The values of an input decide the player's draws, so they may not change either. A number has one
+// from each band that comparisons with constants tell apart: its start, or else the roundest value
+// nearest to that. One that is also read in another way gets a blend tree's thresholds, or with
+// fewer than two of those a spread over its range, and the values around the start of any variable
+// that it is compared with.
+
 namespace animbus {
 namespace {
 

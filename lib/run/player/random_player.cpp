@@ -9,6 +9,25 @@
 #include "model/walk.h"
 #include "run/player/inputs.h"
 
+// A seed keeps its runs from release to release, so none of these draws may change.
+//
+// At the start the player sets each input that `read_at_the_start` names; a trigger may then be
+// false too. Its pauses are in docs/runs.md. Between them:
+// - To choose by odds of a : b is a `chance` of a / (a + b), rounded down, for the first.
+// - To pick one of n is a choice between the first n / 2 and the rest, by their numbers, and then a
+//   pick among those.
+// - To set an input is a pick among its values, for each actor if it is theirs. Several go in the
+//   order of their ids.
+// - A move chooses by 1 : 3 to stray, which sets a picked input, or to aim.
+// - To aim, it chooses by 1 : 1 the bus or a picked layer, among those with any aim. It goes
+//   inwards from the scene to the stage to the phase that the machine is in, and at each chooses
+//   between the aims there and those further in, by their number to twice the number of all that
+//   lie further in. It picks one of the aims where it stops.
+//
+// The aims of the scene are its `from_any`; of a stage, its `roads` and then its `from_any`; of a
+// phase, its roads and then its `speed` and `length` together. An aim sets each input that it
+// names, but to no value that by itself makes a part of its `when` false.
+
 namespace animbus {
 namespace {
 

@@ -13,6 +13,24 @@
 #include "run/solve/cause_of_size.h"
 #include "run/solve/overflow_trial.h"
 
+// Iterating until the numbers stop moving, and LU factorisation, both give wrong answers without
+// warning on a chain that is rarely left. So a chain's strongly connected regions are taken in
+// order, and their states eliminated without subtraction (factors.h), in numbers with a further
+// exponent (wide.h). A region too tangled for that is summed as a series with a proven bound
+// (series.h), or else has no result.
+//
+// A state holds only what can still matter:
+// - Variables that no decision reads are left out, with the draws that feed them, and others are
+//   forgotten where they will be overwritten.
+// - A counter stops where no expression tells its values apart. An expression that would overflow
+//   only after 10^8 of its steps is taken never to, and so is a sum of steps of up to a million.
+// - A draw that is only compared with constants is one among the ranges that those tell apart.
+// - Steps that draw nothing are no states, and a `max_loops` or `max_time` that would multiply the
+//   states is followed beside them.
+//
+// A variable's mean, a promise and each figure of a measure get further chains, and are null if
+// those do not fit.
+
 namespace animbus {
 namespace {
 

@@ -6,6 +6,12 @@
 
 #include "base/lists.h"
 
+// Successive halving on common random numbers: every point gets the same first runs, and the better
+// half of those that may still win get more.
+//
+// A point that fits scores 1 for each changed knob, up to about 1 for its distance, a little for
+// each further digit, and up to 2 for a check that sits on its bound, or 4 if that is sampled.
+
 namespace animbus::tuning {
 namespace {
 

@@ -8,6 +8,12 @@
 #include "base/lists.h"
 #include "run/sim/seeded_chance.h"
 
+// The search bisects along each knob; then it shifts one knob and bisects along another; then it
+// puts one back and lets the others make up for it. A gap is dropped when the figures at its ends
+// show that nothing in it can win. If no point fits with room, it starts again from up to four
+// Latin hypercubes. If none fits at all, it looks closely along each knob, and then at a grid of
+// the roundest points.
+
 namespace animbus::tuning {
 namespace {
 
