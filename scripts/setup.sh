@@ -10,7 +10,7 @@ build_packages=(g++:c++ cmake:cmake ninja-build:ninja libboost-dev libcli11-dev 
   libpcg-cpp-dev libutf8proc-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev graphviz:dot)
 if [[ $(uname -m) == x86_64 ]]; then build_packages+=(libxbyak-dev); fi
 test_packages=(libgtest-dev libgmock-dev python3 python3-jsonschema python3-junitparser python3-yaml
-  git:git jq:jq parallel:parallel mandoc:mandoc zsh:zsh fish:fish)
+  python3-websocket git:git jq:jq parallel:parallel mandoc:mandoc zsh:zsh fish:fish)
 
 is_installed() {
   if [[ $1 == *:* ]]; then
@@ -48,13 +48,14 @@ install_for_build() { install_missing "${build_packages[@]}"; }
 
 # install_for_tests [PACKAGE...]
 install_for_tests() {
-  local browser=(chromium:chromium)
+  local browsers=(chromium-headless-shell:chromium-headless-shell firefox-esr:firefox-esr)
   if grep -qsi ubuntu /etc/os-release; then
-    browser=()
-    is_installed chromium:chromium ||
-      echo "The browser tests need Chromium, which on Ubuntu is a snap: sudo snap install chromium" >&2
+    browsers=()
+    { is_installed chromium:chromium && is_installed firefox:firefox; } ||
+      echo "The browser tests need Chromium and Firefox, which on Ubuntu are snaps:" \
+        "sudo snap install chromium firefox" >&2
   fi
-  install_missing "${build_packages[@]}" "${test_packages[@]}" "${browser[@]}" "$@"
+  install_missing "${build_packages[@]}" "${test_packages[@]}" "${browsers[@]}" "$@"
 }
 
 is_configured() {

@@ -14,8 +14,20 @@ endfunction()
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script IN LISTS scripts)
   get_filename_component(module ${script} NAME_WE)
-  animbus_program_test(cli/${module} -m unittest ${module})
+  if(module MATCHES "^test_pages_")
+    list(APPEND browser_modules ${module})
+  else()
+    animbus_program_test(cli/${module} -m unittest ${module})
+  endif()
 endforeach()
+
+# Together, so that each browser starts once. The sanitizers have nothing to find in JavaScript.
+if(NOT ANIMBUS_SANITIZE)
+  foreach(browser IN ITEMS chromium firefox)
+    animbus_program_test(cli/pages_in_${browser} -m unittest ${browser_modules})
+    set_property(TEST cli/pages_in_${browser} APPEND PROPERTY ENVIRONMENT ANIMBUS_BROWSER=${browser})
+  endforeach()
+endif()
 
 file(GLOB documents CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   *.md ${PROJECT_SOURCE_DIR}/README*.md ${PROJECT_SOURCE_DIR}/docs/*.md)

@@ -1,9 +1,8 @@
-"""Drives a headless Chromium over the DevTools protocol, on a pair of pipes."""
+"""A headless browser as a user works it. Each kind of browser supplies its own protocol."""
 
-import fcntl
+import abc
 import json
 import os
-import select
 import shutil
 import signal
 import subprocess
@@ -11,120 +10,114 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-CHROMIUM = (shutil.which("chromium") or shutil.which("chromium-browser")
-            or shutil.which("google-chrome"))
-FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-         "--disable-background-networking", "--disable-component-update", "--disable-extensions",
-         "--disable-dev-shm-usage", "--remote-debugging-pipe"]
 PATIENCE = 120
-KEY_CODES = {"Tab": 9, "Enter": 13, " ": 32, "End": 35, "ArrowLeft": 37, "ArrowRight": 39}
+HEIGHT = 800
+
+Point = tuple[int, int]
 
 
-class Browser:
+def find_program(*names: str) -> str:
+    for name in names:
+        if path := shutil.which(name):
+            return path
+    raise RuntimeError(f"the browser tests need one of these on PATH: {', '.join(names)}")
+
+
+class Browser(abc.ABC):
     """One tab. `complaints` and `requests` are those of the page that was opened last."""
 
+    # Firefox cannot change its theme as it runs, so each browser tries one of the two.
+    is_dark = False
+    _process: "subprocess.Popen[bytes]"
+
     def __init__(self) -> None:
-        assert CHROMIUM is not None
         self._profile = tempfile.TemporaryDirectory(prefix="animbus-", ignore_cleanup_errors=True)
-        their_input, self._commands = os.pipe()
-        self._replies, their_output = os.pipe()
-
-        def hand_over_pipes() -> None:
-            # By way of higher numbers, since either may be 3 or 4 already.
-            ends = [fcntl.fcntl(end, fcntl.F_DUPFD_CLOEXEC, 10)
-                    for end in (their_input, their_output)]
-            os.dup2(ends[0], 3)
-            os.dup2(ends[1], 4)
-
-        # Chromium refuses to start its sandbox as root.
-        as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
-        self._process = subprocess.Popen(
-            [CHROMIUM, *FLAGS, *as_root, f"--user-data-dir={self._profile.name}", "about:blank"],
-            stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
-            close_fds=False, preexec_fn=hand_over_pipes, start_new_session=True)
-        os.close(their_input)
-        os.close(their_output)
-        self._unread = b""
         self._last_id = 0
-        self._session: dict[str, str] = {}
-        self._loaded = False
         self.complaints: list[Any] = []
         self.requests: list[str] = []
 
-        target = self.call("Target.createTarget", url="about:blank")["targetId"]
-        self._session = self.call("Target.attachToTarget", targetId=target, flatten=True)
-        for domain in ("Page", "Runtime", "Log", "Network"):
-            self.call(f"{domain}.enable")
+    @abc.abstractmethod
+    def _send(self, message: dict[str, object]) -> None:
+        pass
+
+    @abc.abstractmethod
+    def _receive(self) -> Any:
+        """The next message, after noting any complaint or request that it tells of."""
+
+    @abc.abstractmethod
+    def _load(self, address: str, width: int) -> None:
+        pass
+
+    @abc.abstractmethod
+    def _strike(self, key: str) -> None:
+        pass
+
+    @abc.abstractmethod
+    def _drag(self, path: list[Point], touch: bool) -> None:
+        """Presses at the first point, and lets go at the last."""
+
+    @abc.abstractmethod
+    def evaluate(self, expression: str) -> Any:
+        pass
+
+    def _start(self, command: list[str], **options: Any) -> None:
+        self._process = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL, start_new_session=True, **options)
 
     def close(self) -> None:
         os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
-        os.close(self._commands)
-        os.close(self._replies)
         self._profile.cleanup()
 
-    def call(self, method: str, **parameters: object) -> Any:
+    def _call(self, method: str, **parameters: object) -> Any:
         self._last_id += 1
-        message = {"id": self._last_id, "method": method, "params": parameters, **self._session}
-        os.write(self._commands, json.dumps(message).encode() + b"\0")
+        self._send({"id": self._last_id, "method": method, "params": parameters})
         while (reply := self._receive()).get("id") != self._last_id:
             pass
         if "error" in reply:
-            raise RuntimeError(f"{method}: {reply['error']}")
+            raise RuntimeError(f"{method}: {reply}")
         return reply["result"]
 
-    def _receive(self) -> Any:
-        while b"\0" not in self._unread:
-            ready = select.select([self._replies], [], [], PATIENCE)[0]
-            if not ready or not (block := os.read(self._replies, 1 << 20)):
-                raise RuntimeError("Chromium does not answer")
-            self._unread += block
-        text, self._unread = self._unread.split(b"\0", 1)
-        message = json.loads(text)
-        method = message.get("method")
-        if method in ("Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded",
-                      "Page.javascriptDialogOpening"):
-            self.complaints.append(message["params"])
-        elif method == "Network.requestWillBeSent":
-            self.requests.append(message["params"]["request"]["url"])
-        elif method == "Page.loadEventFired":
-            self._loaded = True
-        return message
-
-    def open(self, page: Path, width: int = 1280, dark: bool = False) -> None:
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=900,
-                  deviceScaleFactor=1, mobile=False)
-        self.call("Emulation.setEmulatedMedia", features=[
-            {"name": "prefers-color-scheme", "value": "dark" if dark else "light"},
-            {"name": "prefers-reduced-motion", "value": "reduce"}])
-        self.complaints, self.requests, self._loaded = [], [], False
-        self.call("Page.navigate", url=page.as_uri())
-        while not self._loaded:
-            self._receive()
+    def open(self, page: Path, width: int = 1280) -> None:
+        self.complaints, self.requests = [], []
+        self._load(page.as_uri(), width)
         self.settle()
-
-    def evaluate(self, expression: str) -> Any:
-        reply = self.call("Runtime.evaluate", expression=expression, returnByValue=True,
-                          awaitPromise=True)
-        if "exceptionDetails" in reply:
-            raise RuntimeError(f"{expression}: {reply['result'].get('description')}")
-        return reply["result"].get("value")
 
     def settle(self) -> None:
         """Waits until what the page has put off to its next frames is drawn."""
         self.evaluate(
-            "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+            "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => done())))")
+
+    def each(self, selector: str, expression: str) -> Any:
+        """The value of `expression` for each element `e` that matches."""
+        return self.evaluate(
+            f"[...document.querySelectorAll({json.dumps(selector)})].map(e => {expression})")
 
     def texts(self, selector: str) -> Any:
-        return self.evaluate(
-            f"[...document.querySelectorAll({json.dumps(selector)})].map(e => e.textContent)")
+        return self.each(selector, "e.textContent")
 
-    def press(self, key: str, on: str | None = None) -> None:
-        """Presses a key, after moving the focus to the element `on`."""
+    def press(self, *keys: str, on: str | None = None) -> None:
+        """Presses keys in turn, after moving the focus to the element `on`."""
         if on is not None:
             self.evaluate(f"document.querySelector({json.dumps(on)}).focus()")
-        text = {"Enter": "\r", " ": " "}.get(key, "")
-        for kind in ("keyDown", "keyUp"):
-            self.call("Input.dispatchKeyEvent", type=kind, key=key, text=text,
-                      windowsVirtualKeyCode=KEY_CODES[key])
+        for key in keys:
+            self._strike(key)
         self.settle()
+
+    def click(self, selector: str, touch: bool = False) -> None:
+        self._drag([self._middle_of(selector)], touch)
+        self.settle()
+
+    def drag(self, selector: str, right: int, down: int, touch: bool = False) -> None:
+        x, y = self._middle_of(selector)
+        self._drag([(x + right * i // 3, y + down * i // 3) for i in range(4)], touch)
+        self.settle()
+
+    def _middle_of(self, selector: str) -> Point:
+        """Of the first element that matches, once it is in sight."""
+        element = f"document.querySelector({json.dumps(selector)})"
+        self.evaluate(f"{element}.scrollIntoView({{block: 'center', inline: 'center'}})")
+        self.settle()
+        box = self.evaluate(f"{element}.getBoundingClientRect().toJSON()")
+        return round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2)

@@ -2,10 +2,8 @@
 
 import csv
 import json
-import unittest
 from xml.etree import ElementTree
 
-from browser import CHROMIUM, Browser
 from support import ROOT, ScratchTest
 from test_random_player import DOOR, valid
 from unity_files import Controller, external
@@ -120,18 +118,3 @@ class RemarksTest(LostClipTest):
                    f"include: {FILE}\nstages: {{Base Layer: {{phases: {{{LOST}: {{play: 3}}}}}}}}")
         for command in (["export"], ["sim", "--format", "json"], ["sim"]):
             self.assertNotIn("assumed", self.animbus(*command, "hero.yaml").stdout)
-
-
-@unittest.skipUnless(CHROMIUM, "Chromium is not on PATH")
-class PagesTest(LostClipTest):
-    def test_pages_open_with_the_idle_scene_and_mark_the_guess(self):
-        browser = Browser()
-        self.addCleanup(browser.close)
-        for command in ("trace", "sim"):
-            browser.open(self.write(command + ".html", self.report(command, "html")))
-            self.assertRegex(browser.texts("main > :nth-child(2)")[0],
-                             "^Nothing drives this scene: try --random-player")
-            self.assertRegex(browser.texts(".premises li")[0], f"{GUESS}.*{LOST}")
-            self.assertEqual(browser.texts(".node:has(.assumed) .name"), [LOST])
-            self.assertEqual(browser.complaints, [])
-        self.assertEqual(browser.texts("td:has(.assumed) code"), [LOST])
