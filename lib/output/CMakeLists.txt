@@ -18,11 +18,12 @@ function(embed_page name)
   target_sources(page_assets PRIVATE ${output})
 endfunction()
 
+set(graph_scripts dom.js axes.js search.js viewer.js finder.js picking.js graph.js)
 embed_page(report page.css graph.css report.css
-  dom.js axes.js viewer.js graph.js table.js histogram.js figures.js sweep.js result.js
+  ${graph_scripts} table.js histogram.js figures.js sweep.js travel.js result.js concern.js
   verdict.js overview.js report.js)
 embed_page(replay page.css graph.css replay.css
-  dom.js axes.js viewer.js graph.js moments.js bus.js machines.js boxes.js plots.js log.js
+  ${graph_scripts} moments.js bus.js machines.js boxes.js plots.js log.js
   replay.js)
 
 # `explain` prints the manual's own page of rules.

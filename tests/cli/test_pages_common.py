@@ -21,6 +21,8 @@ class CommonTest(PageTest):
             for name in NAMES:
                 self.assertIn(shown(name), text)
             self.assertTrue(self.browser.evaluate("document.title").startswith("</title></script>"))
+            self.set_value(".viewer input", NAMES[2])
+            self.assertIn(NAMES[2], self.browser.texts(".caption p")[0])
             self.assertEqual(len(self.browser.texts("script, img")), 2)
 
     def test_the_policy_allows_no_other_script(self):

@@ -36,7 +36,7 @@ Json box_json(const Layout::Box& box) {
   return pixels_json({box.corner.x, box.corner.y, box.size.x, box.size.y});
 }
 
-Json::Array nodes_json(const Diagram& diagram, const Layout& layout) {
+Json::Array nodes_json(const Diagram& diagram, const Diagram& whole, const Layout& layout) {
   constexpr std::array<std::string_view, 5> kKinds = {"ticket", "phase", "ignition", "depot",
                                                       "hub"};
   Json::Array nodes;
@@ -45,16 +45,18 @@ Json::Array nodes_json(const Diagram& diagram, const Layout& layout) {
     nodes.emplace_back(Json::Object{{"kind", kKinds.at(static_cast<std::size_t>(node.kind))},
                                     {"name", node.name},
                                     {"detail", node.detail},
+                                    {"wholeDetail", whole.nodes[id].detail},
                                     {"box", box_json(layout.nodes[id])}});
   }
   return nodes;
 }
 
-Json::Array stages_json(const Diagram& diagram, const Layout& layout) {
+Json::Array stages_json(const Diagram& diagram, const Diagram& whole, const Layout& layout) {
   Json::Array stages;
   for (std::size_t id = 0; id < layout.stages.size(); ++id) {
     stages.emplace_back(Json::Object{{"name", diagram.stages[id].name},
                                      {"detail", diagram.stages[id].detail},
+                                     {"wholeDetail", whole.stages[id].detail},
                                      {"isLayer", diagram.stages[id].is_layer},
                                      {"box", box_json(layout.stages[id])}});
   }
@@ -96,6 +98,7 @@ Json graph_json(const Scene& scene, const Diagram& diagram, const Layout& layout
   const auto description = [](const Diagram::Edge& edge) { return edge.description; };
   const auto layer_key = [&](CellId layer) { return scene.cells[layer].key; };
   const auto machine = [&](const Phase& phase) { return scene.machine_of(phase); };
+  const Diagram whole = diagram_of(scene, kRoomWhenPicked);
   Json::Array assumed;
   for (PhaseId id = 0; id < std::ssize(scene.phases); ++id) {
     if (scene.phases[id].play.is_assumed) assumed.emplace_back(id);
@@ -115,8 +118,8 @@ Json graph_json(const Scene& scene, const Diagram& diagram, const Layout& layout
                       {"conditions", json_array(diagram.edges, description)},
                       {"missing", layout.missing},
                       {"size", point_json(layout.size)},
-                      {"nodes", nodes_json(diagram, layout)},
-                      {"stages", stages_json(diagram, layout)},
+                      {"nodes", nodes_json(diagram, whole, layout)},
+                      {"stages", stages_json(diagram, whole, layout)},
                       {"edges", edges_json(diagram, layout)}};
 }
 

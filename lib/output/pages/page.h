@@ -8,6 +8,9 @@
 
 namespace animbus {
 
+/// As `kRoomOnPage`, with the names and details that a picked node shows.
+inline constexpr Room kRoomWhenPicked = {600, kRoomOnPage.label_width, kRoomOnPage.label_lines};
+
 /// Fills in one of assets.h. Every text in `data` is made printable.
 void write_page(std::string_view assets, std::string_view title, const Json& data, const Sink& out);
 

@@ -31,8 +31,8 @@ class HeldResults {
     if (!goes_on) drawn_.reset();
     labels.emplace_back();
     if (goes_on && result.study.scene != results.back().study.scene) {
-      if (!drawn_) drawn_ = diagram_of(results.back().scene(), kRoomOnPage);
-      labels.back() = changed_labels(*drawn_, diagram_of(result.scene(), kRoomOnPage));
+      if (!drawn_) drawn_ = diagram_of(results.back().scene(), kRoomWhenPicked);
+      labels.back() = changed_labels(*drawn_, diagram_of(result.scene(), kRoomWhenPicked));
       share_scene(result, results.back());
     }
     results.push_back(std::move(result));

@@ -1,5 +1,7 @@
 #include "output/pages/result_data.h"
 
+#include <algorithm>
+
 #include "model/print.h"
 #include "output/pages/page.h"
 #include "output/results/measure_table.h"
@@ -45,6 +47,26 @@ Json::Array measure_list(const Result& result) {
   return measures;
 }
 
+/// Whether the check is on how often runs end so, or says how often at least they must end well.
+bool speaks_for(const Check& check, Outcome trouble, const Result& result) {
+  const std::vector<std::string>& keys = check.metric;
+  if (keys[0] != "outcomes" || keys.size() != 3 || keys[2] == "first_run") return false;
+  const auto named =
+      static_cast<Outcome>(std::ranges::find(kOutcomeNames, keys[1]) - kOutcomeNames.begin());
+  const bool is_ceiling = check.comparison == Op::less || check.comparison == Op::less_equal;
+  return named == trouble || (!is_trouble(result, named) && !is_ceiling && check.bound > 0);
+}
+
+Json::Array checks_allowing(const Result& result, Outcome trouble) {
+  const std::vector<Check>& checks = result.study.scenario->expect;
+  Json::Array allowing;
+  for (std::size_t i = 0; i < checks.size(); ++i) {
+    if (result.expect[i].passed == true && speaks_for(checks[i], trouble, result))
+      allowing.emplace_back(checks[i].text);
+  }
+  return allowing;
+}
+
 Json::Array outcome_list(const Result& result) {
   Json::Array outcomes;
   for (std::size_t i = 0; i < kOutcomeCount; ++i) {
@@ -52,6 +74,7 @@ Json::Array outcome_list(const Result& result) {
     const auto outcome = static_cast<Outcome>(i);
     const bool trouble = is_trouble(result, outcome);
     fields.emplace_back("trouble", trouble);
+    fields.emplace_back("allowedBy", trouble ? checks_allowing(result, outcome) : Json::Array());
     fields.emplace_back("places", trouble ? place_list(result, outcome) : Json::Array());
     if (const auto& example = result.examples[i]) {
       const std::string command = result.trace_command(example->run) + kAsReplay;
@@ -79,7 +102,6 @@ Json check_entry(const CheckResult& check) {
                       {"passed", check.passed},
                       {"inconclusive", check.inconclusive},
                       {"evidence", check.evidence},
-                      {"ofPromise", check.promise != nullptr},
                       {"command", check.example.empty() ? "" : check.example + kAsReplay}};
 }
 
@@ -140,8 +162,10 @@ Json page_result_json(const Result& result, bool details, const Json& labels) {
 Json changed_labels(const Diagram& drawn, const Diagram& own) {
   Json::Object nodes;
   for (std::size_t id = 0; id < std::min(drawn.nodes.size(), own.nodes.size()); ++id) {
-    if (own.nodes[id].detail != drawn.nodes[id].detail)
-      nodes.emplace_back(std::to_string(id), own.nodes[id].detail);
+    const std::string& detail = own.nodes[id].detail;
+    if (detail == drawn.nodes[id].detail) continue;
+    nodes.emplace_back(std::to_string(id),
+                       Json::Array{clipped(detail, kRoomOnPage.name_width), detail});
   }
   Json::Object roads;
   for (std::size_t id = 0; id < std::min(drawn.edges.size(), own.edges.size()); ++id) {

@@ -1,4 +1,4 @@
-import {html} from './dom.js';
+import {html, onWidth} from './dom.js';
 
 /** @param {number[]} values @returns {Point} The least and the greatest. */
 export function extent(values) {
@@ -60,14 +60,6 @@ export function shortPercent(part) {
  */
 export function fitted(draw) {
   const holder = html('div', {class: 'chart'});
-  let drawnFor = 0;
-  const redraw = () => {
-    if (holder.clientWidth === 0 || holder.clientWidth === drawnFor) return;
-    drawnFor = holder.clientWidth;
-    holder.replaceChildren(draw(drawnFor));
-  };
-  // Not within the observer's call, where a change of height counts as an error.
-  new ResizeObserver(() => requestAnimationFrame(redraw)).observe(holder);
-  queueMicrotask(redraw);
+  onWidth(holder, (width) => holder.replaceChildren(draw(width)));
   return holder;
 }

@@ -1,5 +1,5 @@
 import {html, notice, svg} from './dom.js';
-import {drawGraph, legendEntry, middleOf, nodeKeys, roadTitle, sampleRoad} from './graph.js';
+import {drawGraph, legendEntry, middleOf, plainLooks, sampleRoad} from './graph.js';
 import {indexAt, isFading, partPlayed} from './moments.js';
 
 function busMarker() {
@@ -93,17 +93,13 @@ function traveller(graph, view, visits, isBus) {
  */
 export function busPanel({graph, visits}) {
   if (graph.missing) return {element: notice(`no graph: ${graph.missing}`), show() {}};
-  const keys = nodeKeys(graph);
   const roads = visits.flat().filter(([, kind]) => kind === 'road');
   const taken = new Set(roads.map(([, , id]) => id));
   const sample = sampleRoad({title: '', weight: 0.2});
   sample.classList.add('seen');
-  const view = drawGraph(
-    graph,
-    (id) => ({title: keys[id]}),
-    (id) => ({title: roadTitle(graph, id), faint: !taken.has(id)}),
-    [legendEntry(sample, 'taken so far')],
-  );
+  const looks = plainLooks(graph);
+  looks.roads.forEach((look, id) => (look.faint = !taken.has(id)));
+  const view = drawGraph(graph, looks, [legendEntry(sample, 'taken so far')]);
   const travellers = visits.map((own, machine) => traveller(graph, view, own, machine === 0));
   return {
     element: html('div', {class: graph.layers.length > 0 && 'layered'}, view.element),

@@ -9,6 +9,7 @@
  * @property {'ticket' | 'phase' | 'ignition' | 'depot' | 'hub'} kind
  * @property {string} name
  * @property {string} detail
+ * @property {string} wholeDetail Not cut to fit the box.
  * @property {Box} box
  */
 
@@ -35,7 +36,7 @@
  * @property {string} missing If not empty, why there is no layout.
  * @property {Point} size
  * @property {GraphNode[]} nodes The phases come first.
- * @property {{name: string, detail: string, isLayer: boolean, box: Box}[]} stages And layers.
+ * @property {(Omit<GraphNode, 'kind'> & {isLayer: boolean})[]} stages And layers.
  * @property {GraphEdge[]} edges By road.
  */
 
@@ -54,10 +55,13 @@
  * @property {number} phase
  * @property {[value: number, text: string]} rate
  */
-/** @typedef {Rate & {trouble: boolean, places: Place[], example?: Example}} Outcome */
+/**
+ * @typedef {Rate & {trouble: boolean, allowedBy: string[], places: Place[],
+ *   example?: Example}} Outcome
+ */
 /**
  * @typedef {object} Labels By id: what differs from the graph, at a point with params of its own.
- * @property {Record<string, string>} nodes
+ * @property {Record<string, [detail: string, wholeDetail: string]>} nodes
  * @property {Record<string, [label: string[], condition: string]>} roads
  */
 /**
@@ -66,7 +70,6 @@
  * @property {boolean | null} passed
  * @property {boolean} inconclusive
  * @property {string} evidence
- * @property {boolean} ofPromise
  * @property {string} command If not empty, it replays a run that breaks the promise.
  */
 /** @typedef {{share: Figure, loops: Figure, seconds: Figure, reached: Figure}} PhaseFigures */
@@ -164,6 +167,17 @@
  * @property {Track[]} tracks
  */
 
+/**
+ * @typedef {object} Part What can be picked in a graph.
+ * @property {'node' | 'stage' | 'road'} kind
+ * @property {string} text Its name, and a line for each fact.
+ * @property {SVGElement[]} drawn
+ * @property {Point} at
+ * @property {Part[]} roadsIn
+ * @property {Part[]} roadsOut
+ */
+
+/** @typedef {(kind: 'nodes' | 'roads', id: number) => void} Find Shows it in the graph. */
 /** @typedef {{group: Group, result: Result, anchor: string}} Entry A row of a report. */
 /** @typedef {{element: HTMLElement, show: (time: number) => void}} Panel A part of a replay. */
 /** @typedef {Node | string | false | null | undefined} Child */

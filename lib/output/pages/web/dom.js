@@ -53,6 +53,31 @@ export function button(content, press, attributes = {}) {
   return element;
 }
 
+/**
+ * Calls `react` once the element has a width, and whenever that changes.
+ * @param {HTMLElement} element
+ * @param {(width: number) => void} react
+ */
+export function onWidth(element, react) {
+  let known = 0;
+  const check = () => {
+    if (element.offsetWidth > 0 && element.offsetWidth !== known)
+      react((known = element.offsetWidth));
+  };
+  // Not within the observer's call, where a change of height counts as an error.
+  new ResizeObserver(() => requestAnimationFrame(check)).observe(element);
+  queueMicrotask(check);
+}
+
+/**
+ * Keeps room for the longest text that `code` will hold, so that nothing moves as it changes.
+ * @param {string} longest
+ * @param {HTMLElement} code
+ */
+export function withRoomFor(longest, code) {
+  return html('div', {class: 'room', 'data-longest': longest}, code);
+}
+
 const ICONS = {
   good: 'M3 8.5l3.2 3.2L13 4.8',
   bad: 'M4 4l8 8M12 4l-8 8',

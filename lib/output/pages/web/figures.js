@@ -110,12 +110,30 @@ export function outcomesCard(group, result) {
   );
 }
 
+/**
+ * For those who cannot point at a bar.
+ * @param {Details['bins']} bins
+ */
+function binFigures(bins) {
+  return html(
+    'details',
+    {class: 'bins hint'},
+    html('summary', {}, 'The bars as figures'),
+    html(
+      'ul',
+      {},
+      bins.map(({label, part}) => html('li', {}, `${label}: `, html('b', {}, part[1]))),
+    ),
+  );
+}
+
 /** @param {Details} details */
 export function lengthCard({bins, loops, time}) {
   return card(
     'How long runs last',
     bins.length > 1 ? 'share of runs, by loops played' : '',
     bins.length > 1 && fitted((width) => histogram(bins, width)),
+    bins.length > 1 && binFigures(bins),
     html(
       'dl',
       {},
@@ -138,9 +156,18 @@ function briefKey({cells}, key) {
 }
 
 /**
+ * @param {string} key
+ * @param {(() => void) | null} find Shows it in the graph, if there is one.
+ */
+function findableName(key, find) {
+  const name = html('code', {}, key);
+  return find ? button(name, find, {class: 'plain', title: 'Find it in the graph'}) : name;
+}
+
+/**
  * @param {Graph} graph
  * @param {Details} details
- * @param {((phase: number) => void) | null} find Shows a phase in the graph, if there is one.
+ * @param {Find | null} find
  */
 export function phasesCard(graph, details, find) {
   const machines = [...new Set(graph.machineOf)];
@@ -158,7 +185,7 @@ export function phasesCard(graph, details, find) {
  * @param {Graph} graph
  * @param {Details} details
  * @param {number} machine
- * @param {((phase: number) => void) | null} find
+ * @param {Find | null} find
  */
 function phasesTable(graph, {phases}, machine, find) {
   const MOST = 10;
@@ -176,12 +203,7 @@ function phasesTable(graph, {phases}, machine, find) {
       title: layer || 'Phase',
       key: (row) => row.key,
       cell: ({key, id}) => [
-        !find
-          ? html('code', {}, key)
-          : button(html('code', {}, key), () => find(id), {
-              class: 'plain',
-              title: 'Find it in the graph',
-            }),
+        findableName(key, find && (() => find('nodes', id))),
         assumed.has(id) && html('small', {class: 'assumed'}, 'length assumed'),
       ],
     },
@@ -199,12 +221,13 @@ function phasesTable(graph, {phases}, machine, find) {
         row.reached[0] === 0 ? html('span', {class: 'tag'}, 'never') : row.reached[1],
     },
   ];
-  return sortableTable(layer || 'Phases', columns, rows, MOST).element;
+  return sortableTable(layer || 'Phases', columns, rows, MOST, ({id}) => graph.phases[id]);
 }
 
-/** @param {Graph} graph @param {Details} details */
-export function roadsCard(graph, {roads}) {
+/** @param {Graph} graph @param {Details} details @param {Find | null} find */
+export function roadsCard(graph, {roads}, find) {
   const rows = roads.map((taken, id) => ({
+    id,
     taken,
     key: briefKey(graph, graph.roads[id]),
     when: graph.conditions[id],
@@ -217,7 +240,10 @@ export function roadsCard(graph, {roads}) {
     {
       title: 'Road',
       key: (row) => row.key,
-      cell: (row) => [html('code', {}, row.key), row.when && html('small', {}, row.when)],
+      cell: ({id, key, when}) => [
+        findableName(key, find && (() => find('roads', id))),
+        when && html('small', {}, when),
+      ],
     },
     {
       ...figureColumn('Times per run', (/** @type {Row} */ row) => row.taken),
@@ -231,7 +257,7 @@ export function roadsCard(graph, {roads}) {
       untaken > 0
         ? `${untaken.toLocaleString('en')} of ${counted(rows.length, 'road')} never taken`
         : 'all were taken',
-      sortableTable('Roads', columns, rows, 5).element,
+      sortableTable('Roads', columns, rows, 5, ({id, when}) => `${graph.roads[id]} ${when}`),
     )
   );
 }
@@ -295,7 +321,7 @@ export function measuresCard({measures: [titles, ...rows]}) {
     card(
       'Measures',
       'over the runs; first is a time in seconds',
-      sortableTable('Measures', columns, rows, MOST).element,
+      sortableTable('Measures', columns, rows, MOST),
     )
   );
 }
@@ -310,6 +336,6 @@ export function variablesCard({variables}) {
   return card(
     'Final values',
     'true counts as 1',
-    sortableTable('Final values', columns, variables, 5).element,
+    sortableTable('Final values', columns, variables, 5, ({name}) => name),
   );
 }

@@ -1,18 +1,22 @@
 import {counted, html, styled, svg} from './dom.js';
+import {finder} from './finder.js';
+import {picking} from './picking.js';
 import {viewer} from './viewer.js';
 
 const GRAPH_MARGIN = 12;
 const MANY_ROADS = 600;
 
 /**
- * @typedef {object} Look How one page shows a node or a road.
- * @property {string} title
+ * @typedef {object} Look How one page shows a node, a stage or a road.
+ * @property {string} title Its full name, and a line for each fact.
  * @property {string} [detail] In place of the node's own.
  * @property {number} [weight] From 0 to 1: a node's shade, or a road's thickness.
  * @property {number} [crashes] From 0 to 1: how strongly a node is shaded for its crashes.
  * @property {boolean} [never]
  * @property {boolean} [faint] Of a road that is of little interest.
  */
+
+/** @typedef {{nodes: Look[], stages: Look[], roads: Look[]}} Looks By id. */
 
 /** @param {GraphNode['kind']} kind @param {Box} box @returns {SVGElement[]} */
 function outline(kind, [x, y, width, height]) {
@@ -75,18 +79,22 @@ function assumedMark([x, y, width, height]) {
   return svg('text', {class: 'assumed', x: x + width / 2, y: y + height + 2}, 'length assumed');
 }
 
-/** @param {Graph['stages'][0]} stage */
-function drawStage({name, detail, isLayer, box: [x, y, width, height]}) {
-  return svg(
-    'g',
-    {class: isLayer ? 'stage layer' : 'stage'},
-    svg('rect', {x, y, width, height, rx: 12}),
+/** @param {Graph['stages'][0]} stage @param {Look} look */
+function drawStage({name, detail, isLayer, box: [x, y, width, height]}, look) {
+  return styled(
     svg(
-      'text',
-      {x: x + 14, y: y + 20},
-      svg('tspan', {class: 'name'}, name),
-      svg('tspan', {class: 'detail', dx: 8}, detail),
+      'g',
+      {class: `stage${isLayer ? ' layer' : ''}${look.crashes ? ' crashes' : ''}`},
+      svg('title', {}, look.title),
+      svg('rect', {x, y, width, height, rx: 12}),
+      svg(
+        'text',
+        {x: x + 14, y: y + 20},
+        svg('tspan', {class: 'name'}, name),
+        svg('tspan', {class: 'detail', dx: 8}, detail),
+      ),
     ),
+    {crashes: look.crashes || 0},
   );
 }
 
@@ -133,29 +141,6 @@ function drawEdge(edge, look) {
   return {group, line, label};
 }
 
-/**
- * Pointing at a node fades the roads that do not touch it.
- * @param {Graph} graph
- * @param {SVGElement} picture
- * @param {SVGElement[]} nodes
- * @param {ReturnType<typeof drawEdge>[]} roads
- */
-function showNeighbours(graph, picture, nodes, roads) {
-  const pointAt = (/** @type {number | null} */ id) => {
-    picture.classList.toggle('pointed', id !== null);
-    nodes.forEach((node, other) => node.classList.toggle('near', other === id));
-    graph.edges.forEach(({from, to}, road) => {
-      const {group, label} = roads[road];
-      for (const part of [group, label]) part.classList.toggle('near', from === id || to === id);
-    });
-  };
-  nodes.forEach((node, id) => {
-    node.addEventListener('pointerenter', () => pointAt(id));
-    node.addEventListener('pointerleave', () => pointAt(null));
-  });
-  return pointAt;
-}
-
 /** @param {Child | Child[]} sample @param {string} meaning */
 export function legendEntry(sample, meaning) {
   return html(
@@ -189,7 +174,7 @@ export function sampleRoad(look, immediate = false) {
 
 /** @param {GraphNode['kind']} kind @param {Look} look */
 export function sampleNode(kind, look = {title: ''}) {
-  return drawNode({kind, name: '', detail: '', box: [2, 2, 30, 18]}, look);
+  return drawNode({kind, name: '', detail: '', wholeDetail: '', box: [2, 2, 30, 18]}, look);
 }
 
 /** @param {Graph} graph */
@@ -214,35 +199,70 @@ function shapeLegend(graph) {
   ];
 }
 
-/** @param {Graph} graph @returns {string[]} The full name of each node. */
-export function nodeKeys(graph) {
-  const keys = graph.nodes.map((node, id) => graph.phases[id] || node.name);
-  for (const cell of graph.cells) if (cell.stage < 0) keys[cell.node] = cell.key;
-  return keys;
+/**
+ * The looks that say only what the scene does.
+ * @param {Graph} graph
+ * @returns {Looks}
+ */
+export function plainLooks(graph) {
+  const look = (/** @type {string[]} */ ...lines) => ({title: lines.filter(Boolean).join('\n')});
+  const nodes = graph.nodes.map(({name, wholeDetail}, id) =>
+    id < graph.phases.length ? look(graph.phases[id], `plays ${wholeDetail}`) : look(name),
+  );
+  const stages = graph.stages.map(({name}) => look(name));
+  for (const {key, node, stage} of graph.cells) {
+    if (stage < 0) nodes[node] = look(key);
+    else stages[stage] = look(key, graph.stages[stage].wholeDetail);
+  }
+  return {nodes, stages, roads: graph.roads.map((key, id) => look(key, graph.conditions[id]))};
 }
 
-/** @param {Graph} graph @param {number} road */
-export function roadTitle(graph, road) {
-  return `${graph.roads[road]}\n${graph.conditions[road]}`.trim();
+/**
+ * @param {Graph} graph
+ * @param {Looks} looks
+ * @param {{nodes: SVGElement[], stages: SVGElement[], roads: ReturnType<typeof drawEdge>[]}} drawn
+ */
+function pickableParts(graph, looks, drawn) {
+  /** @type {(kind: Part['kind'], look: Look, drawn: SVGElement[], at: Point) => Part} */
+  const part = (kind, {title}, drawn, at) => ({
+    kind,
+    text: title,
+    drawn,
+    at,
+    roadsIn: [],
+    roadsOut: [],
+  });
+  const nodes = graph.nodes.map(({box}, id) =>
+    part('node', looks.nodes[id], [drawn.nodes[id]], middleOf(box)),
+  );
+  const stages = graph.stages.map(({box: [x, y]}, id) =>
+    part('stage', looks.stages[id], [drawn.stages[id]], [x, y]),
+  );
+  const roads = graph.edges.map(({from, to, label, labelAt, curve, tip}, id) => {
+    const at = label.length > 0 ? labelAt : curve[0] || tip;
+    const road = part('road', looks.roads[id], [drawn.roads[id].group, drawn.roads[id].label], at);
+    if (from >= 0) nodes[from].roadsOut.push(road);
+    if (to >= 0) nodes[to].roadsIn.push(road);
+    return road;
+  });
+  return {nodes, stages, roads};
 }
 
 /**
  * @param {Graph} graph It has a layout.
- * @param {(node: number) => Look} nodeLook
- * @param {(road: number) => Look} roadLook
+ * @param {Looks} looks
  * @param {Child[]} legend What the looks mean.
  */
-export function drawGraph(graph, nodeLook, roadLook, legend) {
-  const nodes = graph.nodes.map((node, id) => drawNode(node, nodeLook(id)));
+export function drawGraph(graph, looks, legend) {
+  const nodes = graph.nodes.map((node, id) => drawNode(node, looks.nodes[id]));
   for (const id of graph.assumed) nodes[id].append(assumedMark(graph.nodes[id].box));
-  const stages = graph.stages.map(drawStage);
-  const looks = graph.edges.map((_, id) => roadLook(id));
-  const roads = graph.edges.map((edge, id) => drawEdge(edge, looks[id]));
+  const stages = graph.stages.map((stage, id) => drawStage(stage, looks.stages[id]));
+  const roads = graph.edges.map((edge, id) => drawEdge(edge, looks.roads[id]));
   const isCrowded = roads.length > MANY_ROADS;
-  const hidden = isCrowded ? looks.filter((look) => look.faint).length : 0;
+  const hidden = isCrowded ? looks.roads.filter((look) => look.faint).length : 0;
   const remark =
     hidden > 0 &&
-    html('li', {}, `${counted(hidden, 'unused road')} hidden; point at a phase to see its own`);
+    html('li', {}, `${counted(hidden, 'unused road')} hidden; pick a phase to see its own`);
   /** @type {(point: Point, by: number) => Point} */
   const shifted = ([x, y], by) => [x + by, y + by];
   const size = shifted(graph.size, 2 * GRAPH_MARGIN);
@@ -259,28 +279,35 @@ export function drawGraph(graph, nodeLook, roadLook, legend) {
     nodes,
     roads.map((road) => road.label),
   );
-  const pointAt = showNeighbours(graph, picture, nodes, roads);
 
-  const start = middleOf(graph.nodes[graph.cells[0].node].box);
-  const {pane, controls, reveal, closeUp} = viewer(picture, size, start);
+  const parts = pickableParts(graph, looks, {nodes, stages, roads});
+  const allParts = Object.values(parts).flat();
+  const show = (/** @type {Part | null} */ part) => {
+    pick(part);
+    if (part) closeUp(shifted(part.at, GRAPH_MARGIN));
+  };
+  const search = finder(allParts, show);
+  const {caption, pick} = picking(picture, allParts, search.clear);
+  const start = parts.nodes[graph.cells[0].node].at;
+  const {pane, controls, reveal, closeUp} = viewer(picture, size, start, search.clear);
   const element = html(
     'div',
     {class: 'viewer'},
+    html('header', {}, search.element, controls),
     pane,
-    html('footer', {}, html('ul', {class: 'legend'}, shapeLegend(graph), legend, remark), controls),
+    caption,
+    html('footer', {}, html('ul', {class: 'legend'}, shapeLegend(graph), legend, remark)),
   );
-  /** @param {number} id */
-  const find = (id) => {
-    pointAt(id);
-    closeUp(shifted(middleOf(graph.nodes[id].box), GRAPH_MARGIN));
+  /** @type {Find} */
+  const find = (kind, id) => {
+    search.clear();
+    show(parts[kind][id]);
     element.scrollIntoView({block: 'nearest'});
   };
   return {
     element,
-    pane,
     picture,
     nodes,
-    stages,
     roads,
     find,
     reveal: (/** @type {Point} */ point) => reveal(shifted(point, GRAPH_MARGIN)),

@@ -1,7 +1,10 @@
-import {counted, html, styled} from './dom.js';
+import {badness, concern, concernIcon, troubleRate} from './concern.js';
+import {html, styled} from './dom.js';
 import {toneOf} from './figures.js';
 import {figureColumn, sortableTable} from './table.js';
-import {concern, concernIcon, sweptText, troubleRate} from './verdict.js';
+import {entryName} from './verdict.js';
+
+/** @typedef {import('./table.js').Column<Entry>} EntryColumn */
 
 /** @param {Result} result */
 export function outcomeStrip({outcomes}) {
@@ -38,31 +41,42 @@ function outcomeColumn(entries, index) {
   return [{...column, classes: `number keyed ${toneOf(typical)}`}];
 }
 
-/** @param {Entry[]} entries @returns {import('./table.js').Column<Entry>[]} */
+/**
+ * It counts the checks with the worst verdict.
+ * @returns {EntryColumn}
+ */
+function checksColumn() {
+  const VERDICTS = ['passed', 'not judged', 'inconclusive', 'failed'];
+  const rankOf = (/** @type {Check} */ {passed, inconclusive}) =>
+    passed === null ? 1 : !passed ? 3 : inconclusive ? 2 : 0;
+  const worst = (/** @type {Entry} */ {result}) => {
+    const ranks = result.checks.map(rankOf);
+    const rank = Math.max(0, ...ranks);
+    return {rank, count: ranks.filter((other) => other === rank).length};
+  };
+  return {
+    title: 'Checks',
+    classes: 'number',
+    key: (entry) => worst(entry).rank + 1 - 1 / (worst(entry).count + 1),
+    cell: (entry) => {
+      const {rank, count} = worst(entry);
+      if (count === 0) return html('span', {class: 'nil'}, 'none');
+      const text = `${count} ${VERDICTS[rank]}`;
+      return rank === 3 ? html('b', {class: 'failed'}, text) : text;
+    },
+  };
+}
+
+/** @param {Entry[]} entries @returns {EntryColumn[]} */
 function overviewColumns(entries) {
-  /** @typedef {import('./table.js').Column<Entry>} EntryColumn */
   const first = entries[0].group;
   /** @type {(title: string, figure: (entry: Entry) => Figure) => EntryColumn} */
   const column = figureColumn;
-  const passed = (/** @type {Entry} */ {result}, /** @type {boolean} */ verdictWanted) =>
-    result.checks.filter((check) => check.passed === verdictWanted).length;
-  /** @type {EntryColumn} */
-  const checks = {
-    title: 'Checks',
-    classes: 'number',
-    key: (entry) => passed(entry, false),
-    cell: (entry) =>
-      passed(entry, false) > 0
-        ? html('b', {class: 'failed'}, `${passed(entry, false)} failed`)
-        : passed(entry, true) > 0
-          ? `${passed(entry, true)} passed`
-          : html('span', {class: 'nil'}, 'none'),
-  };
   return [
     {
       title: 'Status',
       classes: 'status',
-      key: ({result}) => 2 * concern(result) + troubleRate(result),
+      key: ({result}) => badness(result),
       cell: ({result}) => concernIcon(concern(result)),
     },
     {
@@ -81,31 +95,17 @@ function overviewColumns(entries) {
     ...first.results[0].outcomes.flatMap((_, i) => outcomeColumn(entries, i)),
     column('Mean loops', ({result}) => result.loops),
     column('Mean seconds', ({result}) => result.seconds),
-    ...(entries.some(({result}) => result.checks.length > 0) ? [checks] : []),
+    ...(entries.some(({result}) => result.checks.length > 0) ? [checksColumn()] : []),
   ];
 }
 
 /** @param {Entry[]} entries */
 export function overview(entries) {
   const MOST = 12;
-  const table = sortableTable('All results', overviewColumns(entries), entries, MOST);
-  const search = html('input', {
-    type: 'search',
-    placeholder: 'Filter by name',
-    'aria-label': 'Filter the results by name',
-  });
-  search.addEventListener('input', () =>
-    table.filter((entry) =>
-      `${entry.group.scene} ${entry.group.scenario} ${entry.group.file} ${sweptText(entry)}`
-        .toLowerCase()
-        .includes(search.value.trim().toLowerCase()),
-    ),
-  );
+  const textOf = (/** @type {Entry} */ entry) => `${entryName(entry)} ${entry.group.file}`;
   return html(
     'section',
     {class: 'card overview'},
-    entries.length > MOST + 2 &&
-      html('header', {}, html('h2', {}, counted(entries.length, 'result')), search),
-    table.element,
+    sortableTable('All results', overviewColumns(entries), entries, MOST, textOf),
   );
 }

@@ -1,7 +1,8 @@
+import {badness, concern, concernIcon, worstOf} from './concern.js';
 import {counted, html, masthead, pageData, undrivenBanner} from './dom.js';
 import {outcomeStrip, overview} from './overview.js';
 import {groupView} from './result.js';
-import {concern, concernIcon, verdict, worstOf} from './verdict.js';
+import {verdict} from './verdict.js';
 
 /**
  * It is drawn when first opened, so a page of many scenes stays quick.
@@ -50,10 +51,11 @@ function undrivenOpening(groups) {
 /** @param {ReportData} report */
 function showReport(report) {
   const MOST_OPEN = 4;
-  report.groups.sort((a, b) => concern(worstOf(b)) - concern(worstOf(a)));
+  report.groups.sort((a, b) => badness(worstOf(b)) - badness(worstOf(a)));
   const entries = report.groups.flatMap((group, i) =>
     group.results.map((result, j) => ({group, result, anchor: `result-${i + 1}-${j + 1}`})),
   );
+  entries.sort((a, b) => badness(b.result) - badness(a.result));
   const sections = report.groups.map((group) =>
     groupSection(group, report.graphs[group.graph], report.groups.length === 1),
   );

@@ -1,12 +1,9 @@
-import {extent} from './axes.js';
-import {card, commandLine, counted, html, notice, styled, svg, withCode} from './dom.js';
+import {card, commandLine, html, notice, withCode} from './dom.js';
 import {premisesList, undrivenBanner} from './dom.js';
 import {checksCard, lengthCard, outcomesCard, phasesCard, roadsCard} from './figures.js';
 import {measuresCard, variablesCard} from './figures.js';
-import {drawGraph, legendEntry, nodeKeys, roadTitle, sampleNode, sampleRoad} from './graph.js';
 import {sweepCards} from './sweep.js';
-
-const MANY_PHASES = 30;
+import {travelledGraph} from './travel.js';
 
 /** @param {Graph} graph @param {Labels | null} labels @returns {Graph} */
 function relabelled(graph, labels) {
@@ -14,135 +11,14 @@ function relabelled(graph, labels) {
   const {nodes, roads} = labels;
   return {
     ...graph,
-    nodes: graph.nodes.map((node, id) => (id in nodes ? {...node, detail: nodes[id]} : node)),
+    nodes: graph.nodes.map((node, id) =>
+      id in nodes ? {...node, detail: nodes[id][0], wholeDetail: nodes[id][1]} : node,
+    ),
     edges: graph.edges.map((edge, id) =>
       id in roads && edge.label.length > 0 ? {...edge, label: roads[id][0]} : edge,
     ),
     conditions: graph.conditions.map((text, id) => (id in roads ? roads[id][1] : text)),
   };
-}
-
-/**
- * Where runs crash, by node, and by stage for those that crash before they are in a phase.
- * @param {Graph} graph
- * @param {Result} result
- */
-function crashSites(graph, result) {
-  const places = result.outcomes.flatMap(({name, places}) => (name === 'crashed' ? places : []));
-  /** @type {Map<number, {shade: number, text: string}>[]} */
-  const [nodes, stages] = [new Map(), new Map()];
-  for (const {cell, phase, rate} of places.filter((place) => place.cell >= 0)) {
-    const site = {shade: rate[0] / places[0].rate[0], text: `${rate[1]} crash`};
-    const {node, stage} = graph.cells[cell];
-    if (phase < 0 && stage >= 0) stages.set(stage, site);
-    else nodes.set(phase < 0 ? node : phase, site);
-  }
-  return {nodes, stages};
-}
-
-/** @param {Graph} graph @param {Result} result @param {Details} details */
-function travelledGraph(graph, result, {phases, roads}) {
-  const keys = nodeKeys(graph);
-  const depots = new Map(result.depots.map((depot) => [graph.cells[depot.cell].node, depot.rate]));
-  const largestShares = [0, ...graph.layers.map(() => 0)];
-  graph.machineOf.forEach((machine, id) => {
-    largestShares[machine] = Math.max(largestShares[machine], Number(phases[id].share[0]));
-  });
-  const busiest = extent(roads.map(([taken]) => Number(taken)))[1] || 1;
-
-  /** @param {number} id @returns {import('./graph.js').Look} */
-  const travelLook = (id) => {
-    const rate = depots.get(id);
-    if (rate) {
-      const detail = rate[0] === 0 ? 'never reached' : `${rate[1]} arrive`;
-      return {title: `${keys[id]}\n${detail}`, detail, never: rate[0] === 0};
-    }
-    if (id >= phases.length) return {title: keys[id]};
-    const {share, reached, loops} = phases[id];
-    const never = reached[0] === 0;
-    const words = share[0] === null ? `${loops[1]} loops` : `${share[1]} of loops`;
-    return {
-      title: [
-        keys[id],
-        `plays ${graph.nodes[id].detail}`,
-        words,
-        `reached in ${reached[1]} of runs`,
-      ].join('\n'),
-      detail: never ? 'never reached' : words.length > 15 && share[0] ? share[1] : words,
-      weight: Number(share[0]) / (largestShares[graph.machineOf[id]] || 1),
-      never,
-    };
-  };
-  const crashes = crashSites(graph, result);
-  /** @param {number} id @returns {import('./graph.js').Look} */
-  const nodeLook = (id) => {
-    const [look, site] = [travelLook(id), crashes.nodes.get(id)];
-    if (!site) return look;
-    const title = `${look.never ? keys[id] : look.title}\n${site.text} here`;
-    return {...look, title, detail: site.text, crashes: site.shade, never: false};
-  };
-  /** @param {number} id @returns {import('./graph.js').Look} */
-  const roadLook = (id) => {
-    const [taken, text] = roads[id];
-    const from = phases[graph.edges[id].from];
-    return {
-      title: `${roadTitle(graph, id)}\n${taken === 0 ? 'never taken' : `times per run: ${text}`}`,
-      weight: text === 'infinite' ? 1 : Number(taken) / busiest,
-      never: taken === 0,
-      // The road into a phase that is never reached says more than those out of it.
-      faint: from !== undefined && from.reached[0] === 0,
-    };
-  };
-  const view = drawGraph(graph, nodeLook, roadLook, [
-    phases.length > 0 && legendEntry(sampleNode('phase', {title: '', weight: 1}), 'more loops'),
-    crashes.nodes.size + crashes.stages.size > 0 &&
-      legendEntry(sampleNode('phase', {title: '', crashes: 1}), 'more runs crash here'),
-    legendEntry(sampleRoad({title: '', weight: 0.8}), 'taken more often'),
-    roads.some(([taken]) => taken === 0) &&
-      legendEntry(sampleRoad({title: '', never: true}), 'never taken'),
-  ]);
-  for (const [id, {shade, text}] of crashes.stages) {
-    const stage = styled(view.stages[id], {crashes: shade});
-    stage.classList.add('crashes');
-    stage.prepend(svg('title', {}, `${text} as they enter ${graph.stages[id].name}`));
-  }
-  if (phases.length > MANY_PHASES) {
-    view.pane.before(
-      phaseTiles(
-        phases.map((_, id) => nodeLook(id)),
-        view.find,
-      ),
-    );
-  }
-  return view;
-}
-
-/**
- * Every phase at a glance, for a graph too large to take in.
- * @param {import('./graph.js').Look[]} looks
- * @param {(phase: number) => void} find
- */
-function phaseTiles(looks, find) {
-  const tiles = looks.map(({title, weight, crashes, never}, id) => {
-    const tile = styled(html('i', {title, class: crashes ? 'crashes' : never && 'never'}), {
-      weight: crashes || weight || 0,
-    });
-    tile.addEventListener('click', () => find(id));
-    return tile;
-  });
-  const unreached = looks.filter((look) => look.never).length;
-  return html(
-    'div',
-    {class: 'tiles'},
-    html(
-      'p',
-      {class: 'hint'},
-      html('b', {}, counted(looks.length, 'phase')),
-      unreached > 0 && `, ${unreached} never reached`,
-      '. Pick one to find it in the graph.',
-    ),
-    html('div', {'aria-hidden': true}, tiles),
-  );
 }
 
 /** @param {Result} result */
@@ -176,9 +52,11 @@ function commandsCard({command, outcomes, checks}) {
 /** @param {Result} result */
 function remarks({notes, details}) {
   const MOST_INPUTS = 5;
+  const inputs = details ? details.undriven : [];
+  const rest = inputs.slice(MOST_INPUTS).map(({variable}) => `\`${variable}\``);
   return [
     ...notes.map((note) => html('p', {class: 'notice'}, withCode(`Note: ${note}`))),
-    ...(details ? details.undriven : [])
+    ...inputs
       .slice(0, MOST_INPUTS)
       .map(({variable, flag}) =>
         html(
@@ -191,6 +69,7 @@ function remarks({notes, details}) {
           '.',
         ),
       ),
+    rest.length > 0 && notice(`nor does anything drive ${rest.join(', ')}`),
     !details &&
       notice(
         'the page had no room for the phases and roads of this result; the ' +
@@ -229,7 +108,7 @@ function resultParts(group, graph, result) {
       html(
         'div',
         {class: 'stack'},
-        details && [lengthCard(details), roadsCard(graph, details)],
+        details && [lengthCard(details), roadsCard(graph, details, view && view.find)],
         commandsCard(result),
       ),
     ]),

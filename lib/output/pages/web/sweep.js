@@ -20,6 +20,7 @@ const MARKERS = [
   'M0 4.5L4.2-3.2h-8.4z',
   'M-1.5-4.5h3v3h3v3h-3v3h-3v-3h-3v-3h3z',
 ];
+const MOST_LINES = MARKERS.length;
 const DASHES = ['none', '7 3', '2 3', '9 3 2 3', '4 4', '12 4'];
 
 /**
@@ -160,13 +161,16 @@ export function sweepCards(group, axis, chosen, choose) {
     .filter((_, i) => i !== axis)
     .join(', ');
   /** @type {(title: string, lines: Line[], format: (value: number) => string) => HTMLElement} */
-  const plot = (title, lines, format) =>
-    card(
+  const plot = (title, all, format) => {
+    const lines = all.slice(0, MOST_LINES);
+    const cut = all.length > lines.length && `the first ${lines.length} of ${all.length}`;
+    return card(
       `${title}, by ${slice.name}`,
-      held && `at ${held}`,
+      [held && `at ${held}`, cut].filter(Boolean).join('; '),
       fitted((width) => sweepPlot(slice, lines, format, choose, width)),
       lineLegend(lines, chosen),
     );
+  };
 
   /** @type {(rate: (result: Result) => Rate, tone: string) => Line} */
   const rateLine = (rate, tone) => ({
@@ -186,10 +190,9 @@ export function sweepCards(group, axis, chosen, choose) {
   const measureLines = (isCondition) =>
     chosen.measures
       .flatMap((measure, i) => (measure.isCondition === isCondition ? [i] : []))
-      .slice(0, 6)
       .map((i, place) => ({
         name: chosen.measures[i].name,
-        tone: `tone-${place}`,
+        tone: `tone-${place % 6}`,
         figure: (result) => result.measures[i].figure,
       }));
   const [conditions, numbers] = [measureLines(true), measureLines(false)];
@@ -203,7 +206,7 @@ export function sweepCards(group, axis, chosen, choose) {
       ],
       shortNumber,
     ),
-    depots.length > 1 && depots.length <= 6 && plot('Where runs arrive', depots, shortPercent),
+    depots.length > 1 && plot('Where runs arrive', depots, shortPercent),
     conditions.length > 0 && plot('Runs that reach a measure', conditions, shortPercent),
     numbers.length > 0 && plot('Final means of measures', numbers, shortNumber),
   ];

@@ -1,4 +1,5 @@
-import {button, html} from './dom.js';
+import {button, html, onWidth} from './dom.js';
+import {matchCount, matcher, searchBox} from './search.js';
 
 /**
  * @template Row
@@ -26,6 +27,7 @@ export function figureColumn(title, figure) {
 }
 
 const MORE_ROWS = 1000;
+const MOST_UNFILTERED = 14;
 const byName = new Intl.Collator('en', {numeric: true}).compare;
 
 /**
@@ -39,16 +41,20 @@ function naturalOrder(a, b) {
 
 /**
  * A table that sorts by a press on a heading, and shows its first `most` rows until asked for more.
+ * Where its columns have no room side by side, each row becomes a few lines of labelled figures.
  * @template Row
  * @param {string} name
  * @param {Column<Row>[]} columns
  * @param {Row[]} rows
  * @param {number} most
+ * @param {(row: Row) => string} [textOf] What a filter looks at. A long table then has one.
  */
-export function sortableTable(name, columns, rows, most) {
+export function sortableTable(name, columns, rows, most, textOf) {
   const body = html('tbody');
+  const scroller = html('div', {class: 'scroller'});
   let sorted = rows;
-  let keeps = (/** @type {Row} */ row) => row !== undefined;
+  const filter = searchBox(`Filter ${name.toLowerCase()}`, () => fill());
+  const count = html('span', {class: 'hint', role: 'status'});
   const more = button(
     '',
     () => {
@@ -58,8 +64,14 @@ export function sortableTable(name, columns, rows, most) {
     {class: 'more'},
   );
 
+  const arrange = () => {
+    scroller.classList.remove('stacked');
+    scroller.classList.toggle('stacked', scroller.scrollWidth > scroller.clientWidth);
+  };
   const fill = () => {
-    const kept = sorted.filter(keeps);
+    const matches = matcher(filter.value);
+    const kept = textOf && filter.value ? sorted.filter((row) => matches(textOf(row))) : sorted;
+    count.textContent = kept === sorted ? '' : matchCount(kept.length, rows.length);
     // A button for a row or two would take more room than they do.
     const shown = kept.length <= most + 2 ? kept : kept.slice(0, most);
     body.replaceChildren(
@@ -67,13 +79,16 @@ export function sortableTable(name, columns, rows, most) {
         html(
           'tr',
           {},
-          columns.map((column) => html('td', {class: column.classes}, column.cell(row))),
+          columns.map(({title, classes, cell}) =>
+            html('td', {class: classes, 'data-title': title}, cell(row)),
+          ),
         ),
       ),
     );
     more.hidden = shown.length === kept.length;
     const part = kept.length > most + MORE_ROWS ? 'more of' : 'all';
     more.textContent = `Show ${part} ${kept.length.toLocaleString('en')}`;
+    arrange();
   };
 
   const headings = columns.map(({title, key, classes}) => {
@@ -95,17 +110,11 @@ export function sortableTable(name, columns, rows, most) {
   });
 
   fill();
-  const table = html(
-    'table',
-    {'aria-label': name},
-    html('thead', {}, html('tr', {}, headings)),
-    body,
+  scroller.append(
+    html('table', {'aria-label': name}, html('thead', {}, html('tr', {}, headings)), body),
   );
-  return {
-    element: html('div', {}, html('div', {class: 'scroller'}, table), more),
-    filter(/** @type {(row: Row) => boolean} */ test) {
-      keeps = test;
-      fill();
-    },
-  };
+  onWidth(scroller, arrange);
+  const hasFilter = textOf && rows.length > MOST_UNFILTERED;
+  const head = hasFilter && html('div', {class: 'finder'}, filter, count);
+  return html('div', {}, head, scroller, more);
 }

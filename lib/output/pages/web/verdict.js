@@ -1,43 +1,13 @@
-import {counted, html, icon, withCode} from './dom.js';
+import {concern, concernIcon, isDoubtful, troublesOf} from './concern.js';
+import {counted, html, withCode} from './dom.js';
 import {meaningOf} from './figures.js';
 
-/** @param {Result} result */
-function troublesOf(result) {
-  return result.outcomes.filter((outcome) => outcome.trouble && outcome.rate[0] > 0);
-}
-
-/** @param {Result} result */
-export function troubleRate(result) {
-  return troublesOf(result).reduce((sum, outcome) => sum + outcome.rate[0], 0);
-}
-
-/**
- * 2 for a failure, 1 for bad endings that no check judges, else 0.
- * @param {Result} result
- */
-export function concern(result) {
-  if (result.failed) return 2;
-  const isJudged = result.checks.some((check) => check.passed && !check.ofPromise);
-  return troubleRate(result) > 0 && !isJudged ? 1 : 0;
-}
-
-/** @param {number} level Of `concern`. */
-export function concernIcon(level) {
-  return level === 2
-    ? icon('bad', 'failed')
-    : level === 1
-      ? icon('warn', 'some runs end badly')
-      : icon('good', 'fine');
-}
-
-/** @param {Group} group */
-export function worstOf({results}) {
-  return results.reduce((a, b) => (concern(b) > concern(a) ? b : a));
-}
+const MOST_LISTED = 200;
 
 /** @param {Entry} entry */
-export function sweptText({group, result}) {
-  return group.swept.map((name, i) => `${name}=${result.swept[i][1]}`).join(' ');
+export function entryName({group, result}) {
+  const point = group.swept.map((name, i) => `${name}=${result.swept[i][1]}`).join(' ');
+  return [group.scene, group.scenario, point].filter(Boolean).join(' / ');
 }
 
 /** @param {Place[]} places The commonest first. */
@@ -48,33 +18,61 @@ function placesText(places) {
   return `: ${named.join(', ')}${places.length > MOST ? ', and elsewhere' : ''}`;
 }
 
+/** @param {Entry} entry @param {(Child | Child[])[]} words */
+function entryItem(entry, ...words) {
+  return html('li', {}, html('a', {href: `#${entry.anchor}`}, entryName(entry)), ': ', ...words);
+}
+
+/** @param {Entry} entry @param {Outcome} outcome */
+function endingItem(entry, {name, rate, places, example, allowedBy}) {
+  // Only of a fault does one run say more than the outcome's name.
+  const story =
+    example && name === 'fault'
+      ? `; in run ${example.run}, ${example.story}`
+      : ` (${meaningOf(name, entry.group.endless)})`;
+  const isOverlooked = name !== 'fault' && entry.result.checks.length > 0;
+  return entryItem(
+    entry,
+    html('b', {}, `${rate[1]} ${name}`),
+    placesText(places),
+    withCode(story),
+    allowedBy.length > 0
+      ? allowedBy.flatMap((check, i) => [i ? ' and ' : '; allowed by ', html('code', {}, check)])
+      : isOverlooked && '; no check allows for that',
+  );
+}
+
 /** @param {Entry} entry */
 function problemItems(entry) {
-  const {group, result, anchor} = entry;
-  const name = [group.scene, group.scenario, sweptText(entry)].filter(Boolean).join(' / ');
-  const item = (/** @type {Child[]} */ ...words) =>
-    html('li', {}, html('a', {href: `#${anchor}`}, name), ': ', ...words);
+  const {result} = entry;
   return [
     ...result.checks
       .filter((check) => check.passed === false)
-      .map((check) =>
-        item('expected ', html('code', {}, check.check), `, but it ${check.evidence}`),
+      .map(({check, evidence}) =>
+        entryItem(entry, 'expected ', html('code', {}, check), `, but it ${evidence}`),
       ),
     ...troublesOf(result)
-      .filter((outcome) => !result.failed || outcome.name === 'fault')
-      .map(({name: outcome, rate, places, example}) =>
-        item(
-          html('b', {}, `${rate[1]} ${outcome}`),
-          placesText(places),
-          ...withCode(
-            // Only of a fault does one run say more than the outcome's name.
-            example && outcome === 'fault'
-              ? `; in run ${example.run}, ${example.story}`
-              : ` (${meaningOf(outcome, group.endless)})`,
-          ),
-        ),
-      ),
+      .filter(({name, allowedBy}) => (result.failed ? name === 'fault' : allowedBy.length === 0))
+      .map((outcome) => endingItem(entry, outcome)),
   ];
+}
+
+/** @param {Entry} entry */
+function doubtItems(entry) {
+  return entry.result.checks
+    .filter(isDoubtful)
+    .map(({check, passed, evidence}) =>
+      entryItem(
+        entry,
+        html('code', {}, check),
+        withCode(passed ? ` passed: it ${evidence}` : ` was not judged: ${evidence}`),
+      ),
+    );
+}
+
+/** @param {Entry} entry */
+function allowedItems(entry) {
+  return troublesOf(entry.result).map((outcome) => endingItem(entry, outcome));
 }
 
 /** @param {string} why */
@@ -111,26 +109,42 @@ function headline(entries) {
 }
 
 /**
- * What went wrong, worst first.
- * @param {Entry[]} entries
+ * A list that shows its first few items until asked for more.
+ * @param {string} kind
+ * @param {HTMLElement[]} items
+ * @param {number} atFirst
+ * @param {string} [heading]
+ */
+function foldedList(kind, items, atFirst, heading) {
+  const rest = items.slice(atFirst, MOST_LISTED);
+  const beyond = items.length - MOST_LISTED;
+  return (
+    items.length > 0 &&
+    html(
+      'div',
+      {class: kind},
+      heading && html('p', {class: 'hint'}, heading),
+      html('ul', {}, items.slice(0, atFirst)),
+      rest.length > 0 &&
+        html(
+          'details',
+          {},
+          html('summary', {}, `${(items.length - atFirst).toLocaleString('en')} more`),
+          html('ul', {}, rest),
+          beyond > 0 && html('p', {class: 'hint'}, `${counted(beyond, 'other')} not listed here.`),
+        ),
+    )
+  );
+}
+
+/**
+ * What went wrong, and what is in doubt.
+ * @param {Entry[]} entries The worst first.
  * @param {ReportData} report
  */
 export function verdict(entries, {incomplete, notRun, cautions}) {
-  const MOST_AT_FIRST = 5;
-  const MOST = 200;
-  const worrying = entries
-    .filter(({result}) => result.failed || troubleRate(result) > 0)
-    .sort(({result: a}, {result: b}) => concern(b) - concern(a) || troubleRate(b) - troubleRate(a));
-  const level = incomplete ? 2 : worrying.length > 0 ? concern(worrying[0].result) : 0;
-  // Bad endings that the checks put up with are worth a word only if nothing is worse.
-  const listed = worrying.filter(({result}) => level === 0 || concern(result) > 0);
-  const items = [
-    ...notRun.slice(0, MOST).map(notRunItem),
-    ...listed.slice(0, MOST).flatMap(problemItems),
-  ];
-  const unnamed = notRun.length === 0 || notRun.length > MOST;
-  const rest = items.splice(MOST_AT_FIRST);
-  const beyond = listed.length > MOST;
+  const level = incomplete ? 2 : entries.length > 0 ? concern(entries[0].result) : 0;
+  const caution = (/** @type {string} */ text) => html('li', {}, withCode(text));
   return html(
     'section',
     {class: `verdict ${['good', 'warn', 'bad'][level]}`},
@@ -145,22 +159,14 @@ export function verdict(entries, {incomplete, notRun, cautions}) {
         entries.length > 0 && headline(entries),
       ),
       incomplete &&
-        unnamed &&
+        notRun.length === 0 &&
         html('p', {}, 'Such scenes are missing here. The command that made this page said why.'),
-      cautions.slice(0, MOST_AT_FIRST).map((text) => html('p', {class: 'hint'}, ...withCode(text))),
-      cautions.length > MOST_AT_FIRST &&
-        html('p', {class: 'hint'}, 'The command that made this page said more of that kind.'),
+      foldedList('cautions hint', cautions.map(caution), 5),
+      foldedList('problems', [...notRun.map(notRunItem), ...entries.flatMap(problemItems)], 5),
+      // Bad endings that the checks put up with are worth a word only if nothing is worse.
       level === 0 &&
-        items.length > 0 &&
-        html('p', {class: 'hint'}, 'Some runs end badly, which the checks allow:'),
-      items.length > 0 && html('ul', {}, items),
-      rest.length > 0 &&
-        html(
-          'details',
-          {},
-          html('summary', {}, beyond ? 'More' : `${rest.length} more`),
-          html('ul', {}, rest, beyond && html('li', {}, 'The table has the rest.')),
-        ),
+        foldedList('allowed', entries.flatMap(allowedItems), 5, 'Some runs end badly:'),
+      foldedList('doubts', entries.flatMap(doubtItems), 3, 'Not settled:'),
     ),
   );
 }

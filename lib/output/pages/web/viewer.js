@@ -1,4 +1,4 @@
-import {button, html} from './dom.js';
+import {button, html, onWidth} from './dom.js';
 
 const LEGIBLE_SCALE = 0.62;
 const CLOSE_SCALE = 0.8;
@@ -9,10 +9,21 @@ const LARGEST_FIT = 1.1;
  * @param {HTMLElement} pane
  */
 function makeDraggable(pane) {
-  pane.addEventListener('pointermove', (event) => {
-    if (event.pointerType !== 'mouse' || event.buttons !== 1 || event.target === pane) return;
-    pane.scrollBy(-event.movementX, -event.movementY);
+  const LEAST_DRAG = 4;
+  let isHeld = false;
+  let dragged = 0;
+  pane.addEventListener('pointerdown', ({pointerType, target}) => {
+    isHeld = pointerType === 'mouse' && target !== pane;
+    dragged = 0;
   });
+  pane.addEventListener('pointermove', ({buttons, movementX, movementY}) => {
+    isHeld = isHeld && buttons === 1;
+    if (!isHeld) return;
+    dragged += Math.hypot(movementX, movementY);
+    pane.scrollBy(-movementX, -movementY);
+  });
+  // The end of a drag picks nothing.
+  pane.addEventListener('click', (event) => dragged > LEAST_DRAG && event.stopPropagation(), true);
 }
 
 /**
@@ -20,8 +31,9 @@ function makeDraggable(pane) {
  * @param {SVGSVGElement} picture
  * @param {Point} size
  * @param {Point} start What to show first, if not all of it fits.
+ * @param {() => void} onFit
  */
-export function viewer(picture, size, start) {
+export function viewer(picture, size, start, onFit) {
   const pane = html(
     'div',
     {class: 'pane', tabindex: 0, role: 'group', 'aria-label': 'Graph'},
@@ -52,21 +64,17 @@ export function viewer(picture, size, start) {
     zoomTo(scale * factor, [x / scale, (pane.scrollTop + pane.clientHeight / 2) / scale]);
   };
 
-  let fittedFor = 0;
-  const refit = () => {
-    if (zoomedByHand || pane.offsetWidth === 0 || pane.offsetWidth === fittedFor) return;
-    fittedFor = pane.offsetWidth;
-    zoomTo(fit() >= LEGIBLE_SCALE ? fit() : CLOSE_SCALE, start);
-  };
-  new ResizeObserver(() => requestAnimationFrame(refit)).observe(pane);
-  queueMicrotask(refit);
+  onWidth(pane, () => zoomedByHand || zoomTo(fit() >= LEGIBLE_SCALE ? fit() : CLOSE_SCALE, start));
   makeDraggable(pane);
 
   const controls = html(
     'div',
     {class: 'zoom', role: 'group', 'aria-label': 'Zoom'},
     button('−', () => zoom(1 / 1.5), {'aria-label': 'Zoom out'}),
-    button('Fit', () => zoom(0)),
+    button('Fit', () => {
+      onFit();
+      zoom(0);
+    }),
     button('+', () => zoom(1.5), {'aria-label': 'Zoom in'}),
   );
 
