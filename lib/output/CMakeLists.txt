@@ -23,7 +23,7 @@ embed_page(report page.css graph.css report.css
   ${graph_scripts} table.js histogram.js figures.js sweep.js travel.js result.js concern.js
   verdict.js overview.js report.js)
 embed_page(replay page.css graph.css replay.css
-  ${graph_scripts} moments.js bus.js machines.js boxes.js plots.js log.js
+  ${graph_scripts} moments.js bus.js machines.js boxes.js scrubbing.js plots.js log.js keys.js
   replay.js)
 
 # `explain` prints the manual's own page of rules.

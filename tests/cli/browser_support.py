@@ -15,6 +15,10 @@ from support import ROOT, ScratchTest
 BROWSERS: dict[str, Callable[[], Browser]] = {"chromium": Chromium, "firefox": Firefox}
 SAMPLES = ROOT / "samples"
 PHONE = 390
+# What is wider than its room. Only a graph may be.
+CUT_OFF = """[...document.querySelectorAll('html, main :not(svg, svg *, .pane, select)')]
+    .filter(e => e.clientWidth > 0 && e.scrollWidth > e.clientWidth + 1 && e.textContent)
+    .map(e => e.outerHTML.slice(0, 100))"""
 
 
 @functools.cache
@@ -53,7 +57,7 @@ class PageTest(ScratchTest):
         self.browser.settle()
         self.assertNotRegex(self.browser.each("main", "e.innerHTML")[0],
                             r"NaN|undefined|Infinity|\[object")
-        self.assertEqual(self.browser.each("html", "e.scrollWidth > e.clientWidth"), [False])
+        self.assertEqual(self.browser.evaluate(CUT_OFF), [])
         self.assertEqual(self.browser.complaints, [])
         self.assertEqual([address for address in self.browser.requests
                           if address != self._address and not address.startswith("data:")], [])

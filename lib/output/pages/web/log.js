@@ -1,4 +1,4 @@
-import {card, html, withCode} from './dom.js';
+import {button, card, counted, html, withCode} from './dom.js';
 import {clockText, indexAt} from './moments.js';
 
 /** @param {RunEvent} event @returns {Child[]} */
@@ -37,18 +37,21 @@ function eventWords([, kind, subject, detail]) {
 }
 
 /**
- * What happened around the time shown. Only those events are in the document.
+ * What happened around the time shown. Other events enter the document when asked for.
  * @param {ReplayData} replay
  * @param {(time: number) => void} seek
  * @returns {Panel}
  */
 export function logPanel({events}, seek) {
   const AROUND = 100;
-  const list = html('ol', {class: 'log', tabindex: 0, 'aria-label': 'Events'});
+  const MORE = 500;
+  const list = html('ol');
   let shown = -2;
+  let [first, end] = [0, 0];
 
-  /** @param {number} index @param {number} now */
-  const line = (index, now) => {
+  /** @param {number} index */
+  const line = (index) => {
+    const now = events[shown][0];
     const [time, kind, , , layer] = events[index];
     const tense = time === now ? 'now' : time > now ? 'later' : '';
     const isFirst = index === 0 || events[index - 1][0] !== time;
@@ -62,22 +65,48 @@ export function logPanel({events}, seek) {
     return item;
   };
 
+  /** @param {number} from @param {number} to */
+  const fill = (from, to) => {
+    [first, end] = [Math.max(from, 0), Math.min(to, events.length)];
+    const lines = Array.from({length: end - first}, (_, i) => line(first + i));
+    list.replaceChildren(...lines);
+    earlier.hidden = first === 0;
+    earlier.textContent = `Show more of ${counted(first, 'earlier event')}`;
+    later.hidden = end === events.length;
+    later.textContent = `Show more of ${counted(events.length - end, 'later event')}`;
+    return lines;
+  };
+  const showEarlier = () => {
+    const fromBottom = log.scrollHeight - log.scrollTop;
+    fill(first - MORE, end);
+    log.scrollTop = log.scrollHeight - fromBottom;
+  };
+  const earlier = button('', showEarlier, {class: 'more', hidden: true});
+  const later = button('', () => fill(first, end + MORE), {class: 'more', hidden: true});
+  const log = html(
+    'div',
+    {class: 'log', tabindex: 0, role: 'group', 'aria-label': 'Events'},
+    earlier,
+    list,
+    later,
+  );
+
   return {
-    element: card('Events', 'step to one to see why a road was or was not taken', list),
+    element: card(
+      counted(events.length, 'event'),
+      'step to one to see why a road was or was not taken',
+      log,
+    ),
     show(time) {
       const last = indexAt(events, time);
       if (last === shown || last < 0) return;
       shown = last;
-      const first = Math.max(last - AROUND, 0);
-      const length = Math.min(last + AROUND, events.length) - first;
-      const lines = Array.from({length}, (_, i) => line(first + i, events[last][0]));
-      list.replaceChildren(...lines);
+      const lines = fill(last - AROUND, last + AROUND);
       const opening = lines.find((item) => item.matches('.now')) || lines[0];
       const bottom = lines[last - first].offsetTop + lines[last - first].offsetHeight;
-      list.scrollTop = Math.min(
-        opening.offsetTop,
-        (opening.offsetTop + bottom - list.clientHeight) / 2,
-      );
+      // If the moment began before the list does, the button that says so must be in sight.
+      const top = opening === lines[0] ? 0 : opening.offsetTop;
+      log.scrollTop = Math.min(top, (top + bottom - log.clientHeight) / 2);
     },
   };
 }

@@ -1,5 +1,5 @@
-import {html, styled} from './dom.js';
-import {indexAt, isFading, partPlayed, placeName} from './moments.js';
+import {html, styled, withRoomFor} from './dom.js';
+import {indexAt, isFading, longestPlaceName, partPlayed, placeName} from './moments.js';
 
 /**
  * Where each machine is, whatever part of the graph is in sight. Hidden if there is only the bus.
@@ -10,7 +10,8 @@ export function machinesPanel({graph, visits}) {
   const entries = ['bus', ...graph.layers].map((name, machine) => {
     const [place, remark] = [html('code'), html('small')];
     const title = html('span', {}, machine > 0 && 'layer ', html('b', {}, name), remark);
-    return {item: html('li', {}, title, place, html('i')), place, remark};
+    const room = withRoomFor(longestPlaceName(graph, visits[machine]), place);
+    return {item: html('li', {}, title, room, html('i')), place, remark};
   });
   return {
     element: html(
@@ -21,7 +22,7 @@ export function machinesPanel({graph, visits}) {
     show(time) {
       entries.forEach(({item, place, remark}, machine) => {
         const visit = visits[machine][indexAt(visits[machine], time)];
-        place.textContent = place.title = visit ? placeName(graph, visit) : 'not started';
+        place.textContent = visit ? placeName(graph, visit) : 'not started';
         remark.textContent = visit && isFading(visit, time) ? ' · fading in' : '';
         styled(item, {part: visit ? partPlayed(visit, time) : 0});
       });

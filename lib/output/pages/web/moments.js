@@ -29,6 +29,12 @@ export function placeName(graph, [, kind, id]) {
       : graph.roads[id];
 }
 
+/** @param {Graph} graph @param {Visit[]} visits */
+export function longestPlaceName(graph, visits) {
+  const names = visits.map((visit) => placeName(graph, visit));
+  return names.reduce((a, b) => (b.length > a.length ? b : a), '');
+}
+
 /**
  * The part of its loop or transition that a machine has played at `time`.
  * @param {Visit} visit

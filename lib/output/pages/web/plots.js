@@ -1,6 +1,7 @@
 import {extent, fitted, linear, shortNumber, ticks} from './axes.js';
 import {button, card, counted, html, styled, svg} from './dom.js';
 import {indexAt, placeName} from './moments.js';
+import {followScrubbing} from './scrubbing.js';
 
 /**
  * Keeps the extremes of what falls on one pixel.
@@ -101,12 +102,7 @@ export function plotsPanel(replay, seek) {
   /** @type {(name: Child[], draw: (width: number) => Element) => HTMLElement} */
   const lane = (name, draw) => {
     const chart = fitted(draw);
-    const scrub = (/** @type {PointerEvent} */ event) => {
-      const {left, width} = chart.getBoundingClientRect();
-      if (event.buttons === 1) seek((length * (event.clientX - left)) / width);
-    };
-    chart.addEventListener('pointerdown', scrub);
-    chart.addEventListener('pointermove', scrub);
+    followScrubbing(chart, (part) => seek(length * part));
     return html('div', {class: 'lane'}, html('div', {class: 'lane-name'}, name), chart);
   };
   const readings = series.map(() => html('b'));
@@ -115,7 +111,7 @@ export function plotsPanel(replay, seek) {
     const [low, high] = extent(one.values.map(([, value]) => value)).map(shortNumber);
     return lane(
       [
-        html('code', {title: owner + one.name}, owner + one.name),
+        html('code', {}, owner + one.name),
         readings[i],
         !one.boolean && html('small', {}, `${low} to ${high}`),
       ],
@@ -129,7 +125,7 @@ export function plotsPanel(replay, seek) {
     {class: 'lanes'},
     replay.visits.map((visits, machine) => {
       const layer = replay.graph.layers[machine - 1];
-      const name = machine > 0 ? html('code', {title: layer}, layer) : html('span', {}, 'phase');
+      const name = machine > 0 ? html('code', {}, layer) : html('span', {}, 'phase');
       return lane([name], (width) => ribbon(replay, visits, width));
     }),
     series.slice(0, MOST_AT_FIRST).map(seriesLane),

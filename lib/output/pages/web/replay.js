@@ -1,11 +1,13 @@
 import {boxesPanel} from './boxes.js';
 import {busPanel} from './bus.js';
 import {button, card, commandLine, counted, html, icon, masthead, notice, pageData} from './dom.js';
-import {premisesList, undrivenBanner, withCode} from './dom.js';
+import {premisesList, undrivenBanner, withCode, withRoomFor} from './dom.js';
+import {listenToKeys} from './keys.js';
 import {logPanel} from './log.js';
 import {machinesPanel} from './machines.js';
-import {clockText, indexAt, isFading, placeName} from './moments.js';
+import {clockText, indexAt, isFading, longestPlaceName, placeName} from './moments.js';
 import {plotsPanel} from './plots.js';
+import {followScrubbing} from './scrubbing.js';
 
 /** The time shown, and whether it runs. */
 class Player {
@@ -74,6 +76,12 @@ function whereabouts({graph, visits: [visits], length, cut, outcome}, time) {
   return `${isFading(visit, time) ? 'fading ' : ''}${place}, ${counted(visit[4], 'loop')} done`;
 }
 
+/** @param {ReplayData} replay */
+function longestWhereabouts({graph, visits: [visits]}) {
+  const loops = visits.length > 0 ? visits[visits.length - 1][4] : 0;
+  return `fading in ${longestPlaceName(graph, visits)}, ${counted(loops, 'loop')} done`;
+}
+
 /** @param {ReplayData} replay @param {Player} player @returns {Panel} */
 function transport(replay, player) {
   const play = button(null, () => player.toggle(), {id: 'play', class: 'primary', title: 'Space'});
@@ -86,6 +94,9 @@ function transport(replay, player) {
     'aria-label': 'Time',
   });
   slider.addEventListener('input', () => player.seek(slider.valueAsNumber));
+  // Left to itself, a slider jumps to a finger that only means to scroll the page.
+  const track = html('div', {class: 'track'}, slider);
+  followScrubbing(track, (part) => player.seek(replay.length * part));
   const speed = html(
     'select',
     {'aria-label': 'Speed'},
@@ -110,10 +121,10 @@ function transport(replay, player) {
       'aria-label': 'Step on',
       title: 'Step on (→)',
     }),
-    slider,
+    track,
     html('span', {class: 'clock'}, clock, ` / ${clockText(replay.length)}`),
     speed,
-    where,
+    withRoomFor(longestWhereabouts(replay), where),
   );
   return {
     element,
@@ -123,29 +134,10 @@ function transport(replay, player) {
         play.replaceChildren(icon(player.playing ? 'pause' : 'play'), action);
       slider.valueAsNumber = time;
       clock.textContent = time.toFixed(2);
-      where.textContent = where.title = whereabouts(replay, time);
+      where.textContent = whereabouts(replay, time);
       slider.setAttribute('aria-valuetext', `${clockText(time)}, ${where.textContent}`);
     },
   };
-}
-
-/**
- * Keys work wherever the focused control has no use for them.
- * @param {Player} player
- */
-function listenToKeys(player) {
-  addEventListener('keydown', (event) => {
-    const {key, target} = event;
-    if (event.altKey || event.ctrlKey || event.metaKey || !(target instanceof Element)) return;
-    if (key === ' ' && !target.matches('button, select')) {
-      player.toggle();
-    } else if (/^Arrow(Left|Right)$/.test(key) && !target.matches('input, select, .pane.movable')) {
-      player.step(key === 'ArrowLeft' ? -1 : 1);
-    } else {
-      return;
-    }
-    event.preventDefault();
-  });
 }
 
 /** @param {ReplayData} replay */
