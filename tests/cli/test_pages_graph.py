@@ -41,6 +41,13 @@ class GraphTest(PageTest):
         self.assertRegex(self.browser.texts(".verdict li")[0], "in fight/hit, .* in fight/idle")
         self.assertIn("=a.b|<i>", self.browser.texts("[aria-label=Measures] code"))
 
+    def test_a_stage_says_how_many_runs_crash_as_they_enter_it(self):
+        self.open("solve", self.write("pit.yaml", """
+            tickets: {t: {roads: pit}}
+            stages: {pit: {on_enter: integrity = 0, phases: {fall: }}}"""))
+        self.browser.click(".stage.crashes .name")
+        self.assertEqual(self.browser.texts(".caption p"), ["pit 100% crash as they enter"])
+
     def test_a_large_scene_finds_phases_and_roads_by_keyboard(self):
         phases = {f"p{i}": {"roads": f"p{(i + 1) % 200}"} for i in range(200)}
         self.open("sim", self.write("ring.yaml", json.dumps({

@@ -284,7 +284,9 @@ export function drawGraph(graph, looks, legend) {
   const allParts = Object.values(parts).flat();
   const show = (/** @type {Part | null} */ part) => {
     pick(part);
-    if (part) closeUp(shifted(part.at, GRAPH_MARGIN));
+    if (!part) return;
+    closeUp(shifted(part.at, GRAPH_MARGIN));
+    element.scrollIntoView({block: 'nearest'});
   };
   const search = finder(allParts, show);
   const {caption, pick} = picking(picture, allParts, search.clear);
@@ -302,7 +304,6 @@ export function drawGraph(graph, looks, legend) {
   const find = (kind, id) => {
     search.clear();
     show(parts[kind][id]);
-    element.scrollIntoView({block: 'nearest'});
   };
   return {
     element,
