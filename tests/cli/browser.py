@@ -1,6 +1,8 @@
 """A headless browser as a user works it. Each kind of browser supplies its own protocol."""
 
 import abc
+import atexit
+import contextlib
 import json
 import os
 import shutil
@@ -24,7 +26,7 @@ def find_program(*names: str) -> str:
 
 
 class Browser(abc.ABC):
-    """One tab. `complaints` and `requests` are those of the page that was opened last."""
+    """One tab, open until Python exits. `complaints` and `requests` are of the latest page."""
 
     # Firefox cannot change its theme as it runs, so each browser tries one of the two.
     is_dark = False
@@ -64,9 +66,11 @@ class Browser(abc.ABC):
         self._process = subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL, start_new_session=True, **options)
+        atexit.register(self._stop)
 
-    def close(self) -> None:
-        os.killpg(self._process.pid, signal.SIGKILL)
+    def _stop(self) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
         self._profile.cleanup()
 

@@ -11,7 +11,9 @@ from browser import HEIGHT, PATIENCE, Browser, Point, find_program
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--disable-extensions",
          "--host-resolver-rules=MAP * ~NOTFOUND", "--disable-dev-shm-usage",
-         "--disable-smooth-scrolling", "--remote-debugging-pipe"]
+         "--disable-smooth-scrolling", "--remote-debugging-pipe",
+         # Without these, a page opens in two thirds of the time.
+         "--disable-features=BackForwardCache,RenderDocument,PaintHolding"]
 KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, " ": 32, "End": 35, "ArrowLeft": 37,
              "ArrowRight": 39}
 
@@ -50,11 +52,6 @@ class Chromium(Browser):
         self._call("Emulation.setEmulatedMedia", features=[
             {"name": "prefers-color-scheme", "value": "light"},
             {"name": "prefers-reduced-motion", "value": "reduce"}])
-
-    def close(self) -> None:
-        super().close()
-        os.close(self._commands)
-        os.close(self._replies)
 
     def _send(self, message: dict[str, object]) -> None:
         os.write(self._commands, json.dumps({**message, **self._session}).encode() + b"\0")

@@ -16,17 +16,28 @@ PREFERENCES = {
     "network.captive-portal-service.enabled": False,
     "network.connectivity-service.enabled": False,
     "services.settings.server": "data:,#remote-settings-dummy/v1",
+    "browser.region.update.enabled": False,
+    "telemetry.fog.test.localhost_port": -1,
     # No processes or work that the pages do not need.
+    "accessibility.force_disabled": 1,
+    "browser.formfill.enable": False,
+    "browser.ml.enable": False,
     "browser.newtabpage.enabled": False,
     "browser.preonboarding.enabled": False,
+    "browser.sessionhistory.max_total_viewers": 0,
+    "browser.tabs.remote.separatePrivilegedContentProcess": False,
+    "browser.translations.enable": False,
     "dom.ipc.processPrelaunch.enabled": False,
+    "extensions.enabledScopes": 1,
     "extensions.webextensions.remote": False,
     "fission.autostart": False,
-    "browser.sessionhistory.max_total_viewers": 0,
-    "network.process.enabled": False,
-    "media.rdd-process.enabled": False,
-    "places.history.enabled": False,
     "general.smoothScroll": False,
+    "media.rdd-process.enabled": False,
+    "network.process.enabled": False,
+    "places.history.enabled": False,
+    "reader.parse-on-load.enabled": False,
+    "sidebar.revamp": False,
+    "signon.rememberSignons": False,
     "ui.caretBlinkTime": 0,
     # The user's wishes.
     "ui.prefersReducedMotion": 1,
@@ -67,10 +78,6 @@ class Firefox(Browser):
             except (FileNotFoundError, json.JSONDecodeError):
                 time.sleep(0.05)
         raise RuntimeError("Firefox does not answer")
-
-    def close(self) -> None:
-        self._socket.shutdown()
-        super().close()
 
     def _send(self, message: dict[str, object]) -> None:
         self._socket.send(json.dumps(message))

@@ -1,6 +1,5 @@
 """What the tests in a browser share. ANIMBUS_BROWSER is `chromium`, the default, or `firefox`."""
 
-import atexit
 import functools
 import json
 import os
@@ -24,9 +23,7 @@ CUT_OFF = """[...document.querySelectorAll('html, main :not(svg, svg *, .pane, s
 @functools.cache
 def shared_browser() -> Browser:
     """One for all the tests of a process, since a start costs as much as a dozen pages."""
-    browser = BROWSERS[os.environ.get("ANIMBUS_BROWSER", "chromium")]()
-    atexit.register(browser.close)
-    return browser
+    return BROWSERS[os.environ.get("ANIMBUS_BROWSER", "chromium")]()
 
 
 class PageTest(ScratchTest):

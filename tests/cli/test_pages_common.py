@@ -37,6 +37,13 @@ class CommonTest(PageTest):
         self.browser.settle()
         self.browser.complaints.clear()
 
+    def test_an_error_in_a_page_is_heard(self):
+        self.open("sim", DANCE, "--runs=1", status=None)
+        self.browser.each("main", "e.addEventListener('click', () => e.missing())")
+        self.browser.click("h1")
+        self.assertIn("e.missing is not a function", str(self.browser.complaints))
+        self.browser.complaints.clear()
+
     def test_without_graphviz_the_rest_works_and_says_what_is_missing(self):
         for command, part in (("sim", ".bin"), ("trace", ".actor")):
             result = self.open(command, DANCE, env={**os.environ, "PATH": str(self.folder)})
