@@ -1,5 +1,4 @@
 find_package(Threads REQUIRED)
-find_package(Iconv REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Boost 1.74 REQUIRED CONFIG)

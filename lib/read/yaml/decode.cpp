@@ -1,12 +1,19 @@
 #include "read/yaml/decode.h"
 
 #include <fmt/core.h>
-#include <iconv.h>
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <boost/endian/arithmetic.hpp>
+#include <type_traits>
+#include <vector>
 
-#include "base/failure.h"
+// Not iconv, which loads its converters from the system even in a static program. Boost marks what
+// it cannot convert with this surrogate, which unlike U+FFFD cannot have been in the text.
+#define BOOST_NOWIDE_REPLACEMENT_CHARACTER 0xd800
+#include <boost/nowide/utf/convert.hpp>
+
+#include "base/text.h"
 #include "read/expr/unicode.h"
 
 namespace animbus {
@@ -15,6 +22,7 @@ namespace {
 constexpr std::int32_t kNoCharacter = -1;
 constexpr std::int32_t kByteOrderMark = 0xfeff;
 constexpr std::string_view kReplacement = "\xef\xbf\xbd";
+constexpr std::string_view kLoneSurrogate = "\xed\xa0\x80";
 
 struct Encoding {
   std::uint32_t unit_size = 1;
@@ -32,30 +40,32 @@ Encoding encoding_of(std::string_view bytes) {
   return {};
 }
 
-std::string name_of(Encoding encoding) {
-  if (encoding.unit_size == 1) return "UTF-8";
-  return fmt::format("UTF-{}{}E", encoding.unit_size * 8, encoding.big_endian ? 'B' : 'L');
+/// Calls `convert` with an integer that is stored as a unit of UTF-16 or UTF-32 is.
+std::string with_unit_of(Encoding encoding, auto convert) {
+  using namespace boost::endian;
+  if (encoding.unit_size == 2)
+    return encoding.big_endian ? convert(big_uint16_t{}) : convert(little_uint16_t{});
+  return encoding.big_endian ? convert(big_uint32_t{}) : convert(little_uint32_t{});
 }
 
-/// A unit that is no character becomes a byte that is none in UTF-8.
-std::string converted_text(std::string_view bytes, Encoding encoding, Encoding to) {
-  iconv_t converter = iconv_open(name_of(to).c_str(), name_of(encoding).c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) == -1)
-    throw Failure(
-        fmt::format("this system cannot turn {} into {}", name_of(encoding), name_of(to)));
-  std::string text(std::max(to.unit_size, 2U) * bytes.size() + 1, '\xff');
-  char* in = const_cast<char*>(bytes.data());
-  char* out = text.data();
-  std::size_t left = bytes.size();
-  for (std::size_t room = text.size(); iconv(converter, &in, &left, &out, &room) != 0;
-       --room, ++out) {
-    const std::size_t skipped = std::min<std::size_t>(left, encoding.unit_size);
-    in += skipped;
-    left -= skipped;
-  }
-  iconv_close(converter);
-  text.resize(out - text.data());
-  return text;
+/// A unit that is no character, or is cut short, becomes a byte that is none in UTF-8.
+std::string to_utf8(std::string_view bytes, Encoding encoding) {
+  const std::string text = with_unit_of(encoding, [&]<class Unit>(Unit) {
+    const auto* units = reinterpret_cast<const Unit*>(bytes.data());
+    return boost::nowide::utf::convert_string<char>(units, units + bytes.size() / sizeof(Unit));
+  });
+  return replace_all(text, kLoneSurrogate, "\xff") +
+         (bytes.size() % encoding.unit_size == 0 ? "" : "\xff");
+}
+
+std::string from_utf8(std::string_view text, Encoding encoding) {
+  return with_unit_of(encoding, [&]<class Unit>(Unit) {
+    using Native = std::conditional_t<sizeof(Unit) == 2, char16_t, char32_t>;
+    const auto native =
+        boost::nowide::utf::convert_string<Native>(text.data(), text.data() + text.size());
+    const std::vector<Unit> units(native.begin(), native.end());
+    return std::string(reinterpret_cast<const char*>(units.data()), units.size() * sizeof(Unit));
+  });
 }
 
 constexpr auto is_plain_ascii = [](char byte) {
@@ -105,12 +115,12 @@ Diagnostic describe_flaw(const Source& source, const Flaw& flaw, Encoding encodi
 
 std::string encoded_like(std::string_view bytes, std::string_view text) {
   const Encoding encoding = encoding_of(bytes);
-  return encoding.unit_size > 1 ? converted_text(text, {}, encoding) : std::string(text);
+  return encoding.unit_size > 1 ? from_utf8(text, encoding) : std::string(text);
 }
 
 Decoded decode(const std::string& name, std::string_view bytes) {
   const Encoding encoding = encoding_of(bytes);
-  const std::string converted = encoding.unit_size > 1 ? converted_text(bytes, encoding, {}) : "";
+  const std::string converted = encoding.unit_size > 1 ? to_utf8(bytes, encoding) : "";
   std::string_view rest = encoding.unit_size > 1 ? converted : bytes;
   std::string text;
   text.reserve(rest.size());

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "base/text.h"
 #include "read/yaml/decode.h"
 
 namespace animbus {
@@ -102,6 +103,26 @@ TEST(Decode, NamesWhatIsNotText) {
   EXPECT_THAT(decode("t", "abc\0d"s).error.value().message, HasSubstr("NUL"));
   EXPECT_THAT(decode("t", "abc\4").error.value().message, HasSubstr("U+0004"));
   EXPECT_THAT(decode("t", "\xff\xfe\x61\0b"s).error.value().message, HasSubstr("UTF-16"));
+}
+
+TEST(Decode, PointsAtAUnitThatIsNoCharacter) {
+  for (const std::string& bytes : {"a\0\0\xdc"s, "\0a\xd8\x3d"s, "a\0\x3d\xd8z\0"s,
+                                   "a\0\0\0\0\0\x11\0"s, "\0\0\0a\0\0\xd8\0"s, "a\0\0\0z\0"s}) {
+    const Decoded decoded = decode("t", bytes);
+    ASSERT_TRUE(decoded.error);
+    EXPECT_THAT(decoded.error->message, HasSubstr("not valid UTF-"));
+    EXPECT_EQ(decoded.error->span.place(), "t:1:2");
+    EXPECT_EQ(count_characters(decoded.source->text()), 2);
+  }
+  EXPECT_FALSE(decode("t", "a\0\xfd\xff"s).error) << "U+FFFD is a character";
+}
+
+TEST(Decode, EncodesTextAsAFileIs) {
+  EXPECT_EQ(encoded_like("a\0"s, "\U0001F600"), "\x3d\xd8\0\xde"s);
+  EXPECT_EQ(encoded_like("\0a"s, "\U0001F600"), "\xd8\x3d\xde\0"s);
+  EXPECT_EQ(encoded_like("a\0\0\0"s, "\U0001F600"), "\0\xf6\1\0"s);
+  EXPECT_EQ(encoded_like("\0\0\0a"s, "\U0001F600"), "\0\1\xf6\0"s);
+  EXPECT_EQ(encoded_like("a\0"s, ""), "");
 }
 
 }  // namespace
