@@ -55,6 +55,7 @@ Command describe_diff();
 Command describe_export();
 Command describe_import();
 Command describe_init();
+Command describe_server();
 Command describe_explain();
 Command describe_generate();
 

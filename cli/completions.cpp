@@ -31,7 +31,7 @@ Candidates value_candidates(const Flag& flag) {
 
 Candidates operand_candidates(const Command& command) {
   Candidates candidates = candidates_for(command.operands);
-  candidates.files = candidates.words.empty();
+  candidates.files = candidates.words.empty() && !command.operands.empty();
   return candidates;
 }
 

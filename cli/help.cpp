@@ -35,6 +35,10 @@ std::string help_examples(const std::vector<Example>& examples, Style style) {
 
 }  // namespace
 
+std::string command_synopsis(const Command& command) {
+  return std::string(trim(fmt::format("animbus {} [FLAGS] {}", command.name, command.operands)));
+}
+
 std::string flag_synopsis(const Flag& flag) {
   const std::string_view brief = short_form(flag);
   return fmt::format("{}{}{}{}{}", brief, brief.empty() ? "" : ", ", flag.name,
@@ -75,10 +79,13 @@ std::string command_help(const Command& command, Style style) {
   for (const Flag& flag : command.flags) {
     flags.emplace_back(flag_synopsis(flag), flag_description(flag));
   }
-  return fmt::format("{}\n\n{} animbus {} [FLAGS] {}\n{}{}{}", wrapped_at(0, command.summary),
-                     style.bold("Usage:"), command.name, command.operands,
-                     help_table("Arguments:", {{command.operands, command.operands_help}}, style),
-                     help_table("Flags:", flags, style), help_examples(command.examples, style));
+  const std::string operands =
+      command.operands.empty()
+          ? ""
+          : help_table("Arguments:", {{command.operands, command.operands_help}}, style);
+  return fmt::format("{}\n\n{} {}\n{}{}{}", wrapped_at(0, command.summary), style.bold("Usage:"),
+                     command_synopsis(command), operands, help_table("Flags:", flags, style),
+                     help_examples(command.examples, style));
 }
 
 }  // namespace animbus::cli

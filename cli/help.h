@@ -13,6 +13,8 @@ inline constexpr std::string_view kExitStatusHelp =
 
 std::string program_help(Style style);
 std::string command_help(const Command& command, Style style);
+/// `animbus lint [FLAGS] PATH...`.
+std::string command_synopsis(const Command& command);
 
 /// `-o, --output FILE`.
 std::string flag_synopsis(const Flag& flag);

@@ -37,9 +37,10 @@ std::string roff_flags(const Command& command, bool common) {
 }
 
 std::string roff_command(const Command& command) {
-  std::string out = fmt::format(".SS animbus {} [FLAGS] {}\n{}.\n", command.name,
-                                roff_text(command.operands), roff_text(command.summary));
-  out += roff_item(command.operands, command.operands_help) + roff_flags(command, false);
+  std::string out = fmt::format(".SS {}\n{}.\n", roff_text(command_synopsis(command)),
+                                roff_text(command.summary));
+  if (!command.operands.empty()) out += roff_item(command.operands, command.operands_help);
+  out += roff_flags(command, false);
   if (!command.examples.empty()) out += ".PP\nExamples:\n";
   for (const Example& example : command.examples)
     out += roff_item(example.command, example.meaning);

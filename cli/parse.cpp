@@ -56,7 +56,8 @@ void check_operand_count(const Command& command, const std::vector<std::string>&
     least += word.starts_with('[') ? 0 : 1;
     ++most;
   }
-  const std::string usage = fmt::format("usage: animbus {} {}", command.name, command.operands);
+  const std::string usage =
+      std::string(trim(fmt::format("usage: animbus {} {}", command.name, command.operands)));
   if (operands.size() < least) {
     throw Failure(fmt::format("an argument is missing; {}", usage));
   }

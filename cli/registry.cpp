@@ -17,11 +17,11 @@ std::vector<Flag> common_flags() {
 }
 
 std::vector<Command> describe_commands() {
-  std::vector<Command> all = {describe_lint(),    describe_sim(),   describe_solve(),
-                              describe_tune(),    describe_trace(), describe_merge(),
-                              describe_sync(),    describe_diff(),  describe_export(),
-                              describe_import(),  describe_init(),  describe_explain(),
-                              describe_generate()};
+  std::vector<Command> all = {describe_lint(),    describe_sim(),     describe_solve(),
+                              describe_tune(),    describe_trace(),   describe_merge(),
+                              describe_sync(),    describe_diff(),    describe_export(),
+                              describe_import(),  describe_init(),    describe_server(),
+                              describe_explain(), describe_generate()};
   for (Command& command : all) append(command.flags, common_flags());
   return all;
 }

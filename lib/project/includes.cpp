@@ -57,8 +57,10 @@ std::string real_path(const std::string& path) {
 std::shared_ptr<const IncludedFile> IncludeCache::read(const std::string& name) {
   const std::scoped_lock lock(mutex_);
   std::shared_ptr<const IncludedFile>& file = by_name_[name];
-  if (!file) file = std::make_shared<const IncludedFile>(name, read_file(name));
-  return file;
+  if (file) return file;
+  const std::string* text = unsaved_(name);
+  return file =
+             std::make_shared<const IncludedFile>(name, text != nullptr ? *text : read_file(name));
 }
 
 FindIncluded IncludeCache::finder_for(const std::string& name, IncludeLog& log) {

@@ -17,6 +17,11 @@ bool is_controller(const InputFile& file, std::string_view bytes) {
          (!file.found_in_folder && unity::is_unity_file(bytes));
 }
 
+std::string Project::bytes_of(const InputFile& file) const {
+  const std::string* text = file.bytes ? &*file.bytes : options.unsaved(file.path);
+  return text != nullptr ? *text : peek_file(file.path);
+}
+
 std::vector<Document> Project::open(const InputFile& file, LoadOptions reading, IncludeLog* log) {
   IncludeLog unwanted;
   reading.find_included = file.includes
@@ -25,7 +30,7 @@ std::vector<Document> Project::open(const InputFile& file, LoadOptions reading, 
   reading.unity = &unity_;
   if (reading.purpose == Purpose::lint && !options.no_project) reading.games = &games_;
   reading.skip_other_yaml = file.found_in_folder;
-  const std::string bytes = file.bytes ? *file.bytes : peek_file(file.path);
+  const std::string bytes = bytes_of(file);
   std::vector<Document> documents = is_controller(file, bytes)
                                         ? unity::load_controller(file.name, bytes, unity_, reading)
                                         : load_scenes(file.name, bytes, reading);
@@ -46,7 +51,7 @@ Inputs Project::find_includers(std::span<const std::string> included, const std:
     IncludeLog log;
     std::vector<std::string> read;
     try {
-      if (!may_include(file.name, peek_file(file.path))) return false;
+      if (!may_include(file.name, bytes_of(file))) return false;
       // An override controller reads its base, which is in no log.
       for (const Document& document : open(file, {}, &log)) {
         for (const auto& source : document.scene.sources) read.push_back(source->name());

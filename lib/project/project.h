@@ -39,6 +39,7 @@ struct ProjectOptions {
   /// Lint judges each Unity controller alone.
   bool no_project = false;
   unsigned jobs = 1;
+  UnsavedText unsaved = [](const std::string&) { return nullptr; };
 };
 
 struct InputFile {
@@ -70,7 +71,8 @@ class Project {
       : options(std::move(chosen)),
         messages(std::move(listener)),
         configs(options.config_file, options.no_config),
-        games_(options.jobs) {}
+        games_(options.jobs),
+        includes_(options.unsaved) {}
 
   const ProjectOptions options;
   const Messages messages;
@@ -78,6 +80,7 @@ class Project {
 
   /// The files at these paths, with folders searched for scenes and Unity controllers.
   Inputs find(std::span<const std::string> paths);
+  std::string bytes_of(const InputFile& file) const;
   /// Reads a file of any supported kind. Safe from any thread. Only a controller, or a file that
   /// was found in a folder, may prove to hold nothing. `log` takes what it includes from disk.
   std::vector<Document> open(const InputFile& file, LoadOptions reading = {},

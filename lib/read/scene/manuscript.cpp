@@ -19,11 +19,6 @@ namespace {
 
 constexpr std::size_t kMostIncludeLevels = 16;
 
-std::string path_beside(std::string_view file, std::string_view written) {
-  if (written.starts_with('/')) return std::string(written);
-  return std::string(file.substr(0, file.rfind('/') + 1)).append(written);
-}
-
 class Assembler {
  public:
   Assembler(Manuscript& manuscript, const LoadOptions& options)
@@ -174,6 +169,11 @@ class Assembler {
 };
 
 }  // namespace
+
+std::string path_beside(std::string_view file, std::string_view written) {
+  if (written.starts_with('/')) return std::string(written);
+  return std::string(file.substr(0, file.rfind('/') + 1)).append(written);
+}
 
 Manuscript assemble(const YamlNode& root, const std::shared_ptr<const Source>& source,
                     std::shared_ptr<const YamlFile> tree, const LoadOptions& options) {

@@ -29,6 +29,9 @@ struct Manuscript {
   std::vector<Diagnostic> errors;
 };
 
+/// The path that an `include` in `file` means.
+std::string path_beside(std::string_view file, std::string_view written);
+
 /// Lays a document over the files that it includes. Throws `Failure` past a limit of YAML.
 Manuscript assemble(const YamlNode& root, const std::shared_ptr<const Source>& source,
                     std::shared_ptr<const YamlFile> tree, const LoadOptions& options);

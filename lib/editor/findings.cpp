@@ -1,0 +1,255 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "editor/features.h"
+#include "editor/protocol.h"
+#include "output/findings/text.h"
+#include "project/fixes.h"
+#include "project/lint_files.h"
+#include "project/paths.h"
+#include "project/repeats.h"
+#include "read/yaml/decode.h"
+#include "read/yaml/removal.h"
+
+namespace animbus::editor {
+namespace {
+
+enum class Level { error = 1, warning = 2, information = 3 };
+
+Json::Object diagnostic_json(const Span& span, Level level, const std::string& message) {
+  return {{"range", range_of(span)},
+          {"severity", static_cast<int>(level)},
+          {"source", "animbus"},
+          {"message", message}};
+}
+
+/// What lint says of one open text.
+class Diagnosis {
+ public:
+  Diagnosis(Workspace& workspace, std::string path)
+      : workspace_(workspace), path_(std::move(path)) {
+    if (!is_excluded()) lint({});
+  }
+
+  /// A library's names mean something only in a scene. Returns false if it is none.
+  bool lint_within_scenes() {
+    if (linted_.files.empty() || !linted_.files.front().is_library) return false;
+    std::vector<std::string> scenes;
+    for (const Part& part : workspace_.file(path_).parts()) {
+      for (const Part* scene : workspace_.scenes_of(part)) {
+        if (scene != &part) scenes.push_back(scene->path());
+      }
+    }
+    lint(scenes);
+    if (scenes.empty())
+      remarks_.emplace_back(
+          "no scene includes this library, so only its syntax and keys are checked");
+    return true;
+  }
+
+  /// Those that lie in the text itself.
+  std::vector<const Diagnostic*> own_findings() const {
+    std::vector<const Diagnostic*> own = findings_;
+    std::erase_if(own, [&](const Diagnostic* found) { return !is_here(found->span); });
+    return own;
+  }
+
+  Json as_json() const {
+    constexpr std::size_t kMostShown = 1000;
+    Json::Array all;
+    for (const Diagnostic* found :
+         std::span(findings_).first(std::min(findings_.size(), kMostShown)))
+      all.push_back(as_json(*found));
+    std::vector<std::string> remarks = remarks_;
+    if (findings_.size() > kMostShown) {
+      remarks.push_back(fmt::format("`animbus lint` shows {}",
+                                    counted(findings_.size() - kMostShown, "more finding")));
+    }
+    for (const std::string& failure : failures_)
+      all.emplace_back(diagnostic_json({}, Level::error, without_path(failure)));
+    for (const std::string& remark : remarks)
+      all.emplace_back(diagnostic_json({}, Level::information, without_path(remark)));
+    return all;
+  }
+
+  /// One in another file is shown at the `include`.
+  Json as_json(const Diagnostic& found) const {
+    std::string message = printable(found.message);
+    Json::Array related;
+    const auto relate = [&](const Span& span, const std::string& text) {
+      if (span.source == nullptr) return;
+      related.emplace_back(
+          Json::Object{{"location", workspace_.location_of(span)}, {"message", printable(text)}});
+    };
+    if (!is_here(found.span)) {
+      message = fmt::format("in {}: {}", short_place(found.span), message);
+      relate(found.span, "it is here");
+    }
+    for (const Note& note : found.notes) {
+      message += "\nnote: " + printable(note.message);
+      relate(note.span, note.message);
+    }
+    if (!found.help.empty()) message += "\nhelp: " + printable(found.help);
+    Json::Object json =
+        diagnostic_json(is_here(found.span) ? found.span : include_key(),
+                        found.severity == Severity::error ? Level::error : Level::warning, message);
+    json.emplace_back("code", found.rule);
+    if (!related.empty()) json.emplace_back("relatedInformation", related);
+    return json;
+  }
+
+ private:
+  bool is_excluded() { return workspace_.project.excludes(path_, "/"); }
+
+  void lint(const std::vector<std::string>& scenes) {
+    Inputs inputs = {{Workspace::input(path_)}};
+    append(inputs.files, transformed(scenes, Workspace::input));
+    linted_ = lint_files(workspace_.project, inputs, {}, [](double) {});
+    join_included_findings(linted_.files);
+    findings_.clear();
+    failures_.clear();
+    remarks_ = scenes.empty() ? linted_.remarks : std::vector<std::string>();
+    for (const FileFindings& file : linted_.files) {
+      for (const Finding& finding : file.findings) {
+        if (scenes.empty() || is_here(finding.diagnostic.span))
+          findings_.push_back(&finding.diagnostic);
+      }
+      append(failures_, file.failures);
+      append(remarks_, file.gaps());
+    }
+  }
+
+  bool is_here(const Span& span) const {
+    return span.source == nullptr || span.file() == path_ ||
+           real_path(span.source->name()) == path_;
+  }
+
+  Span include_key() const {
+    if (is_controller(Workspace::input(path_), "")) return {};
+    for (const Part& part : workspace_.file(path_).parts()) {
+      for (const YamlEntry& entry : part.root->entries()) {
+        if (same_letters(entry.key.text(), "include")) return entry.key.span;
+      }
+    }
+    return {};
+  }
+
+  std::string short_place(const Span& span) const {
+    return fmt::format("{}:{}", printable(path_from(parent_folder(path_), span.source->name())),
+                       span.start().line);
+  }
+
+  std::string without_path(const std::string& text) const {
+    return printable(
+        replace_all(replace_all(text, path_ + ": ", ""), parent_folder(path_) + "/", ""));
+  }
+
+  Workspace& workspace_;
+  std::string path_;
+  LintedFiles linted_;
+  std::vector<const Diagnostic*> findings_;
+  std::vector<std::string> failures_;
+  /// All that was assumed, skipped or left undecided.
+  std::vector<std::string> remarks_;
+};
+
+constexpr std::string_view kQuickFix = "quickfix";
+constexpr std::string_view kFixAll = "source.fixAll.animbus";
+
+bool is_wanted(const Json& params, std::string_view kind) {
+  const Json& only = member(params, "context.only");
+  return !only.is_array() || std::ranges::any_of(only.as_array(), [&](const Json& wanted) {
+    return (std::string(kind) + ".").starts_with(wanted.as_string() + ".");
+  });
+}
+
+Json::Object action_json(const std::string& title, std::string_view kind, const std::string& uri,
+                         std::span<const Edit> edits) {
+  const Json::Array changes = transformed(edits, [](const Edit& edit) -> Json {
+    return Json::Object{{"range", range_of(edit.span)}, {"newText", edit.text}};
+  });
+  return {{"title", printable(title)},
+          {"kind", kind},
+          {"edit", Json::Object{{"changes", Json::Object{{uri, changes}}}}}};
+}
+
+std::optional<Json> quick_fix(const Diagnostic& found, const Diagnosis& diagnosis,
+                              const std::string& uri) {
+  std::vector<Edit> edits;
+  if (found.edit) edits = {*found.edit};
+  if (found.fix == Fix::removal) edits = removal_of(*found.span.source, {&found.span, 1});
+  if (edits.empty()) return std::nullopt;
+  Json::Object action =
+      action_json(found.fix == Fix::removal ? "Remove " + ticked(found.span.text())
+                                            : "Change to " + ticked(trim(mended_excerpt(found))),
+                  kQuickFix, uri, edits);
+  action.emplace_back("diagnostics", Json::Array{diagnosis.as_json(found)});
+  action.emplace_back("isPreferred", found.can_be_fixed());
+  return action;
+}
+
+/// What `lint --fix` does.
+std::optional<Json> fix_all(Workspace& workspace, const Source& source, std::string_view kind,
+                            const std::string& uri) {
+  InputFile file = Workspace::input(source.name());
+  const std::string& bytes = file.bytes.emplace(workspace.project.bytes_of(file));
+  const FixedFile fixed =
+      fix_file(workspace.project, file, with_settings({}, workspace.project, file));
+  if (fixed.bytes == bytes) return std::nullopt;
+  const Edit whole = {span_in(source, 0, source.text().size()), fixed.bytes};
+  return action_json(fixed.mends == 1
+                         ? "Make the one mend that is certain"
+                         : fmt::format("Make all {} mends that are certain", fixed.mends),
+                     kind, uri, {&whole, 1});
+}
+
+}  // namespace
+
+void diagnose(Workspace& workspace, const std::string& path,
+              const std::function<void(Json)>& tell) {
+  Diagnosis diagnosis(workspace, path);
+  // The scenes around a library may be many, and need not keep its own errors waiting.
+  if (!diagnosis.own_findings().empty()) tell(diagnosis.as_json());
+  if (diagnosis.lint_within_scenes() || diagnosis.own_findings().empty()) tell(diagnosis.as_json());
+}
+
+Json failed_diagnosis(const std::string& why) {
+  return Json::Array{diagnostic_json({}, Level::error, "not checked: " + printable(why))};
+}
+
+Json code_actions(Workspace& workspace, const Json& params) {
+  const std::string& uri = text_at(params, "textDocument.uri");
+  const std::string path = workspace.desk.path_of(uri);
+  Json::Array actions;
+  // An editor asks wherever the cursor rests.
+  const Json& marked = member(params, "context.diagnostics");
+  const bool is_at_finding = marked.is_array() && !marked.as_array().empty();
+  if (!workspace.desk.open.contains(path) ||
+      (!is_at_finding && member(params, "context.only").is_null()))
+    return actions;
+  const std::shared_ptr<const Source> source = decode(path, workspace.desk.open[path].text).source;
+  const std::uint32_t first_line = source->position(offset_at(params, "range.start", *source)).line;
+  const std::uint32_t last_line = source->position(offset_at(params, "range.end", *source)).line;
+  Diagnosis diagnosis(workspace, path);
+  diagnosis.lint_within_scenes();
+  std::size_t fixable = 0;
+  bool has_tabs = false;
+  for (const Diagnostic* found : diagnosis.own_findings()) {
+    fixable += found->can_be_fixed() ? 1 : 0;
+    if (!is_wanted(params, kQuickFix) || found->span.start().line > last_line ||
+        found->span.finish().line < first_line)
+      continue;
+    has_tabs |= found->fix == Fix::spaces;
+    if (auto action = quick_fix(*found, diagnosis, uri)) actions.push_back(std::move(*action));
+  }
+  // Tabs can be mended only in the whole file.
+  if (has_tabs || (fixable > 0 && is_wanted(params, kFixAll))) {
+    if (auto action = fix_all(workspace, *source,
+                              is_wanted(params, kFixAll) && !has_tabs ? kFixAll : kQuickFix, uri))
+      actions.push_back(std::move(*action));
+  }
+  return actions;
+}
+
+}  // namespace animbus::editor
