@@ -239,7 +239,7 @@ class Assembler {
 
   /// With a divisor above 0 and a product that fits a word; `ratio_of` does the rest.
   void write_ratio(const TapeOp& op) {
-    auto& [same_op, wide, done] = wide_ratios_.emplace_back(WideRatio{op});
+    WideRatio* wide = op.is_narrow ? nullptr : &wide_ratios_.emplace_back(WideRatio{op});
     const bool has_signs = op.relation != Relation::below;
     const bool is_product = small(op.c) == kOne;
     if (is_product) {
@@ -247,20 +247,20 @@ class Assembler {
     } else {
       fetch(rcx, op.c);
       out_.sar(rcx, 1);
-      out_.js(wide);
+      if (wide != nullptr) out_.js(wide->begin);
     }
     fetch(rax, op.a);
     if (small(op.b) != 1) {
       out_.imul(rax, place(op.b));
-      out_.jo(wide);
+      if (wide != nullptr) out_.jo(wide->begin);
     }
-    out_.cqo();
+    if (has_signs || !is_product) out_.cqo();
     if (has_signs) {
       out_.xor_(rcx, rdx);
       out_.sub(rcx, rdx);
     }
     out_.add(rax, rcx);
-    out_.jo(wide);
+    if (wide != nullptr) out_.jo(wide->begin);
     if (is_product) {
       // As compilers divide by a million.
       if (has_signs) out_.mov(rcx, rdx);
@@ -272,7 +272,7 @@ class Assembler {
     } else {
       out_.idiv(place(op.c));
     }
-    out_.L(done);
+    if (wide != nullptr) out_.L(wide->done);
     put(op.to, rax);
   }
 

@@ -55,6 +55,8 @@ struct TapeOp {
   Word b = kNone;
   std::int32_t c = kNone;
   std::int32_t d = kNone;
+  /// Of a ratio: its divisor is above 0, and its product leaves room in a word for rounding.
+  bool is_narrow = false;
 
   bool is_pure() const { return code <= Code::load; }
   bool is_last() const { return code >= Code::branch; }

@@ -95,8 +95,10 @@ Value TapeWriter::ratio(Value a, Value b, Value c) {
   }
   const Value result = local();
   const bool has_no_sign = std::min({a.range.low, b.range.low, c.range.low}) >= 0;
+  const auto size = [](Value x) { return std::max(-Int128{x.range.low}, Int128{x.range.high}); };
+  const bool is_narrow = c.range.low > 0 && size(a) * size(b) < kAnyWord.high / 2;
   add_op({Code::ratio, has_no_sign ? Relation::below : Relation::less, result.word, word_of(a),
-          word_of(b), word_of(c)});
+          word_of(b), word_of(c), kNone, is_narrow});
   return result;
 }
 

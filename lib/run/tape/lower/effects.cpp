@@ -181,7 +181,7 @@ void EffectWriter::watch(Occasion occasion) {
     for (std::size_t id = 0; id < measures_.size(); ++id) {
       const ExprId measure = program.measures[id];
       program.nodes[measure].is_boolean ? note_condition(measure, measures_[id])
-                                        : note_number(measure, measures_[id]);
+                                        : note_number(measure, measures_[id], occasion);
     }
     on_fault_ = give_up_;
   };
@@ -224,17 +224,13 @@ std::vector<Value> EffectWriter::close_measures() {
   return columns;
 }
 
-void EffectWriter::note_number(ExprId number, const MeasureWords& words) {
-  const Label done = out.label();
+void EffectWriter::note_number(ExprId number, const MeasureWords& words, Occasion occasion) {
   on_fault_ = out.label();
   const Value now = evaluate(number);
-  out.set(words.last, now);
+  if (occasion == Occasion::end || occasion == Occasion::arrival) out.set(words.last, now);
   out.set(words.lowest, out.min(words.lowest, now));
   out.set(words.highest, out.max(words.highest, now));
-  out.jump(done);
   out.bind(on_fault_);
-  out.set(words.last, kFar);
-  out.bind(done);
 }
 
 }  // namespace animbus::tape

@@ -53,7 +53,7 @@ class EffectWriter : public ExpressionWriter {
   void queue_leave(const Instruction& leave);
   void empty_queues();
   void note_condition(ExprId condition, const MeasureWords& words);
-  void note_number(ExprId number, const MeasureWords& words);
+  void note_number(ExprId number, const MeasureWords& words, Occasion occasion);
   void end_holding(const MeasureWords& words);
 
   Value has_queues_;

@@ -74,6 +74,7 @@ Value ExpressionWriter::evaluate(ExprId expr) {
 }
 
 Interval ExpressionWriter::range_of(ExprId expr) const {
+  if (expr == kNone) return point(0);
   const Node& node = program.nodes[expr];
   if (node.op == Op::constant) return point(node.value);
   return node.options != 0 ? hull(range_of(node.a), range_of(node.b)) : kAnyNumber;

@@ -237,8 +237,9 @@ void TimelineWriter::move(std::int32_t id) {
     if (!is_gradual(step)) continue;
     out_.bind(*++next);
     const Value played = out_.subtract(bus_.time, strand.began_at);
+    const Fixed longest = std::max<Fixed>(bus_.range_of(step.seconds).high, 1);
     const Value part =
-        out_.ratio(played.within({0, kMaxFixed}), kOne, strand.length.within({1, kMaxFixed}));
+        out_.ratio(played.within({0, longest}), kOne, strand.length.within({1, longest}));
     write_moves(step, eased(step.ease, part.within({0, kOne})).within({0, kOne}));
     out_.jump(cases.front());
   }
