@@ -10,7 +10,7 @@ build_packages=(g++:c++ cmake:cmake ninja-build:ninja libboost-dev libcli11-dev 
   libpcg-cpp-dev libutf8proc-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev graphviz:dot)
 if [[ $(uname -m) == x86_64 ]]; then build_packages+=(libxbyak-dev); fi
 test_packages=(libgtest-dev libgmock-dev python3 python3-jsonschema python3-junitparser python3-yaml
-  python3-websocket git:git jq:jq parallel:parallel mandoc:mandoc zsh:zsh fish:fish)
+  python3-websocket git:git jq:jq parallel:parallel mandoc:mandoc zsh:zsh fish:fish neovim:nvim)
 
 is_installed() {
   if [[ $1 == *:* ]]; then

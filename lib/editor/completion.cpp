@@ -139,7 +139,12 @@ class Offers {
     while (quote == std::string_view::npos && start > 0 && is_word_byte(typed_[start - 1])) --start;
     begun = typed_.substr(start);
     const std::string before = ascii_lower(replace_all(typed_.substr(0, start), " ", ""));
-    const Spelling as_word = [](const Name& name) { return identifier_text(name.text); };
+    const Spelling as_word = [&](const Name& name) {
+      const std::string word = identifier_text(name.text);
+      // YAML lets no plain value begin with a backtick.
+      const bool is_first = start == 0 && spot_.node->style == YamlNode::Style::plain;
+      return is_first && word.starts_with('`') ? "animbus." + word : word;
+    };
     if (!begun.empty() && is_digit(begun[0])) return;
     if (begun.starts_with('\'') || begun.starts_with('"')) return add_to_text(before);
     if (before.ends_with("actor.") || before.ends_with("].")) {
@@ -278,6 +283,8 @@ Json completion(Workspace& workspace, const Json& params) {
         {"textEdit",
          Json::Object{{"range", range},
                       {"newText", offer.text.empty() || has_colon ? offer.label : offer.text}}}};
+    if (offer.label.ends_with('`') && !offers.begun.starts_with('`'))
+      item.emplace_back("filterText", offer.label.substr(offer.label.find('`') + 1));
     if (!offer.detail.empty()) item.emplace_back("detail", offer.detail);
     if (!offer.meaning.empty()) item.emplace_back("documentation", markup(offer.meaning, formats));
     items.emplace_back(std::move(item));

@@ -20,7 +20,7 @@ Json hover(Workspace& workspace, const Json& params);
 Json outline(Workspace& workspace, const Json& params);
 Json code_actions(Workspace& workspace, const Json& params);
 
-/// Lints an open text, and tells its `Diagnostic`s: all that are known by then, once or twice.
+/// Lints an open text, and tells its `Diagnostic`s: those known so far, and at last all.
 void diagnose(Workspace& workspace, const std::string& path, const std::function<void(Json)>& tell);
 /// In their place, if they cannot be had.
 Json failed_diagnosis(const std::string& why);

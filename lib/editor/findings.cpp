@@ -15,7 +15,7 @@
 namespace animbus::editor {
 namespace {
 
-enum class Level { error = 1, warning = 2, information = 3 };
+enum class Level { error = 1, warning = 2, information = 3, hint = 4 };
 
 Json::Object diagnostic_json(const Span& span, Level level, const std::string& message) {
   return {{"range", range_of(span)},
@@ -27,25 +27,28 @@ Json::Object diagnostic_json(const Span& span, Level level, const std::string& m
 /// What lint says of one open text.
 class Diagnosis {
  public:
-  Diagnosis(Workspace& workspace, std::string path)
+  /// `meanwhile` is told what is known before each step that may take long.
+  Diagnosis(Workspace& workspace, std::string path, const std::function<void(Json)>& meanwhile)
       : workspace_(workspace), path_(std::move(path)) {
-    if (!is_excluded()) lint({});
-  }
-
-  /// A library's names mean something only in a scene. Returns false if it is none.
-  bool lint_within_scenes() {
-    if (linted_.files.empty() || !linted_.files.front().is_library) return false;
-    std::vector<std::string> scenes;
-    for (const Part& part : workspace_.file(path_).parts()) {
-      for (const Part* scene : workspace_.scenes_of(part)) {
-        if (scene != &part) scenes.push_back(scene->path());
-      }
+    // It finds most faults, and sooner than a person can type on.
+    constexpr std::uint64_t kQuickBudget = kDefaultLintBudget / 10;
+    if (workspace.project.excludes(path_, "/")) return;
+    lint(kQuickBudget);
+    if (!linted_.files.empty() && linted_.files.front().is_library) {
+      if (!findings_.empty()) meanwhile(so_far());
+      find_scenes();
+      lint(kQuickBudget);
     }
-    lint(scenes);
-    if (scenes.empty())
-      remarks_.emplace_back(
-          "no scene includes this library, so only its syntax and keys are checked");
-    return true;
+    const auto is_partial = [](const FileFindings& file) { return !file.partial.empty(); };
+    // A longer search may tell another story of it.
+    const auto may_change = [](const Diagnostic* found) {
+      return is_doubt(found) || !found->notes.empty();
+    };
+    if (std::ranges::none_of(linted_.files, is_partial) &&
+        std::ranges::none_of(findings_, may_change))
+      return;
+    meanwhile(so_far());
+    lint(kDefaultLintBudget);
   }
 
   /// Those that lie in the text itself.
@@ -100,23 +103,44 @@ class Diagnosis {
   }
 
  private:
-  bool is_excluded() { return workspace_.project.excludes(path_, "/"); }
+  static bool is_doubt(const Diagnostic* found) { return found->rule == "undecided"; }
 
-  void lint(const std::vector<std::string>& scenes) {
+  /// Only what a further look will not take back.
+  Json so_far() {
+    std::erase_if(findings_, is_doubt);
+    remarks_.clear();
+    Json::Array all = as_json().as_array();
+    all.emplace_back(diagnostic_json({}, Level::hint, "still checking"));
+    return all;
+  }
+
+  /// A library's names mean something only in a scene.
+  void find_scenes() {
+    for (const Part& part : workspace_.file(path_).parts()) {
+      for (const Part* scene : workspace_.scenes_of(part)) {
+        if (scene != &part) scenes_.push_back(scene->path());
+      }
+    }
+  }
+
+  void lint(std::uint64_t budget) {
     Inputs inputs = {{Workspace::input(path_)}};
-    append(inputs.files, transformed(scenes, Workspace::input));
-    linted_ = lint_files(workspace_.project, inputs, {}, [](double) {});
+    append(inputs.files, transformed(scenes_, Workspace::input));
+    linted_ = lint_files(workspace_.project, inputs, {.budget = budget}, [](double) {});
     join_included_findings(linted_.files);
     findings_.clear();
     failures_.clear();
-    remarks_ = scenes.empty() ? linted_.remarks : std::vector<std::string>();
+    remarks_ = scenes_.empty() ? linted_.remarks : std::vector<std::string>();
     for (const FileFindings& file : linted_.files) {
       for (const Finding& finding : file.findings) {
-        if (scenes.empty() || is_here(finding.diagnostic.span))
+        if (scenes_.empty() || is_here(finding.diagnostic.span))
           findings_.push_back(&finding.diagnostic);
       }
       append(failures_, file.failures);
       append(remarks_, file.gaps());
+      if (file.is_library && scenes_.empty())
+        remarks_.emplace_back(
+            "no scene includes this library, so only its syntax and keys are checked");
     }
   }
 
@@ -147,6 +171,8 @@ class Diagnosis {
 
   Workspace& workspace_;
   std::string path_;
+  /// Those around it, if it is a library.
+  std::vector<std::string> scenes_;
   LintedFiles linted_;
   std::vector<const Diagnostic*> findings_;
   std::vector<std::string> failures_;
@@ -179,6 +205,7 @@ std::optional<Json> quick_fix(const Diagnostic& found, const Diagnosis& diagnosi
   std::vector<Edit> edits;
   if (found.edit) edits = {*found.edit};
   if (found.fix == Fix::removal) edits = removal_of(*found.span.source, {&found.span, 1});
+  if (found.fix == Fix::removal) std::ranges::for_each(edits, take_emptied_line);
   if (edits.empty()) return std::nullopt;
   Json::Object action =
       action_json(found.fix == Fix::removal ? "Remove " + ticked(found.span.text())
@@ -189,29 +216,24 @@ std::optional<Json> quick_fix(const Diagnostic& found, const Diagnosis& diagnosi
   return action;
 }
 
-/// What `lint --fix` does.
+/// What `lint --fix` does, if that is `least_mends` or more.
 std::optional<Json> fix_all(Workspace& workspace, const Source& source, std::string_view kind,
-                            const std::string& uri) {
+                            std::size_t least_mends) {
   InputFile file = Workspace::input(source.name());
-  const std::string& bytes = file.bytes.emplace(workspace.project.bytes_of(file));
+  file.bytes = workspace.project.bytes_of(file);
   const FixedFile fixed =
       fix_file(workspace.project, file, with_settings({}, workspace.project, file));
-  if (fixed.bytes == bytes) return std::nullopt;
+  if (fixed.mends < least_mends) return std::nullopt;
   const Edit whole = {span_in(source, 0, source.text().size()), fixed.bytes};
-  return action_json(fixed.mends == 1
-                         ? "Make the one mend that is certain"
-                         : fmt::format("Make all {} mends that are certain", fixed.mends),
-                     kind, uri, {&whole, 1});
+  return action_json(fmt::format("Make all certain mends in this file ({})", fixed.mends), kind,
+                     workspace.uri_of(whole.span), {&whole, 1});
 }
 
 }  // namespace
 
 void diagnose(Workspace& workspace, const std::string& path,
               const std::function<void(Json)>& tell) {
-  Diagnosis diagnosis(workspace, path);
-  // The scenes around a library may be many, and need not keep its own errors waiting.
-  if (!diagnosis.own_findings().empty()) tell(diagnosis.as_json());
-  if (diagnosis.lint_within_scenes() || diagnosis.own_findings().empty()) tell(diagnosis.as_json());
+  tell(Diagnosis(workspace, path, tell).as_json());
 }
 
 Json failed_diagnosis(const std::string& why) {
@@ -231,24 +253,22 @@ Json code_actions(Workspace& workspace, const Json& params) {
   const std::shared_ptr<const Source> source = decode(path, workspace.desk.open[path].text).source;
   const std::uint32_t first_line = source->position(offset_at(params, "range.start", *source)).line;
   const std::uint32_t last_line = source->position(offset_at(params, "range.end", *source)).line;
-  Diagnosis diagnosis(workspace, path);
-  diagnosis.lint_within_scenes();
-  std::size_t fixable = 0;
+  const Diagnosis diagnosis(workspace, path, [](const Json&) {});
+  bool is_fixable = false;
   bool has_tabs = false;
   for (const Diagnostic* found : diagnosis.own_findings()) {
-    fixable += found->can_be_fixed() ? 1 : 0;
+    is_fixable |= found->can_be_fixed();
     if (!is_wanted(params, kQuickFix) || found->span.start().line > last_line ||
         found->span.finish().line < first_line)
       continue;
     has_tabs |= found->fix == Fix::spaces;
     if (auto action = quick_fix(*found, diagnosis, uri)) actions.push_back(std::move(*action));
   }
-  // Tabs can be mended only in the whole file.
-  if (has_tabs || (fixable > 0 && is_wanted(params, kFixAll))) {
-    if (auto action = fix_all(workspace, *source,
-                              is_wanted(params, kFixAll) && !has_tabs ? kFixAll : kQuickFix, uri))
-      actions.push_back(std::move(*action));
-  }
+  // Tabs are best mended in the whole file.
+  const std::string_view kind = has_tabs ? kQuickFix : kFixAll;
+  if (!is_fixable || !is_wanted(params, kind)) return actions;
+  if (auto action = fix_all(workspace, *source, kind, actions.empty() ? 1 : 2))
+    actions.push_back(std::move(*action));
   return actions;
 }
 

@@ -54,6 +54,12 @@ std::string figures_of_place(const Result& result, const Name& name) {
   return fmt::format("{} s a run in its phases", number_text(seconds));
 }
 
+std::string how_often(double times) {
+  if (times == 0) return "is not taken";
+  return times == 1 ? "is taken once a run"
+                    : fmt::format("is taken {} times a run", number_text(times));
+}
+
 /// Under an anchor, one text stands for several roads.
 std::string figures_of_road(const Result& result, const Span& written) {
   std::vector<std::string> parts;
@@ -62,11 +68,7 @@ std::string figures_of_road(const Result& result, const Span& written) {
     const Span& span = roads[id].span;
     if (span.begin != written.begin || real_path(std::string(span.file())) != written.file())
       continue;
-    parts.push_back(
-        fmt::format("{} {}", code_span(roads[id].key),
-                    result.roads[id] == 0
-                        ? "is not taken"
-                        : fmt::format("is taken {} times a run", number_text(result.roads[id]))));
+    parts.push_back(code_span(roads[id].key) + " " + how_often(result.roads[id]));
   }
   return join_some(parts, 3);
 }
@@ -108,7 +110,8 @@ class Hover {
     paragraphs.push_back(fmt::format("{} {}", noun_of(thing),
                                      code_span(thing == Thing::phase ? name.key() : name.text)));
     const auto first = std::ranges::find(scene.mentions, name, &Mention::name);
-    if (!mention.declares && first->declares && first->spot != nullptr)
+    if (!mention.declares && first->declares && first->spot != nullptr &&
+        !first->spot->value->is_null())
       paragraphs.push_back(excerpt_of(*first->spot));
     const bool is_place = name.space == Name::Space::cell || name.space == Name::Space::phase;
     if (is_place && thing != Thing::ticket && cursor_.spot->road == nullptr)

@@ -34,12 +34,7 @@ FixedFile with_edits(const FixedFile& file, const Source& source, std::vector<Ed
   std::size_t copied = 0;
   for (Edit& edit : edits) {
     const std::uint32_t line = edit.span.start().line;
-    const std::uint32_t begin = source.line_start(line);
-    const std::string_view text = source.text();
-    const bool empties_line =
-        edit.text.empty() && trim(text.substr(begin, edit.span.begin - begin)).empty() &&
-        trim(text.substr(edit.span.end, end_of_line(source, line) - edit.span.end)).empty();
-    if (empties_line) edit.span = {&source, begin, end_of_line(source, line)};
+    const bool empties_line = take_emptied_line(edit);
     if (source.offset_in_file(edit.span.begin) < copied) continue;
     ++fixed.mends;
     if (empties_line) fixed.origins[line - 1] = 0;
@@ -278,6 +273,15 @@ std::vector<std::string> lines_for_diff(const std::string& bytes) {
 }
 
 }  // namespace
+
+bool take_emptied_line(Edit& edit) {
+  const Source& source = *edit.span.source;
+  const std::uint32_t line = edit.span.start().line;
+  const Span whole = {&source, source.line_start(line), end_of_line(source, line)};
+  const bool is_emptied = edit.text.empty() && trim(whole.text()) == trim(edit.span.text());
+  if (is_emptied) edit.span = whole;
+  return is_emptied;
+}
 
 FixedFile fix_file(Project& project, const InputFile& file, const LintOptions& options,
                    const std::vector<Edit>& known) {

@@ -17,6 +17,9 @@ struct FixedFile {
   std::size_t mends = 0;
 };
 
+/// Widens a deletion that would leave its line blank to the whole line, and returns whether it did.
+bool take_emptied_line(Edit& edit);
+
 /// Mends `file`, which has its `bytes`, until lint finds nothing more that is certain. It writes
 /// nothing, and leaves alone what is no scene file. It begins with the edits that are `known`.
 FixedFile fix_file(Project& project, const InputFile& file, const LintOptions& options,

@@ -56,6 +56,10 @@ def edited(text: str, edits: list[dict[str, Any]]) -> str:
     return text
 
 
+def is_interim(findings: list[dict[str, Any]]) -> bool:
+    return any(one["message"] == "still checking" for one in findings)
+
+
 def path_of(uri: str) -> Path:
     return Path(unquote(urlparse(uri).path))
 
@@ -141,13 +145,17 @@ class Client:
             self.notify("textDocument/didChange", textDocument=document,
                         contentChanges=[{"text": text}])
 
-    def findings(self, name: str, until: Callable[[Any], bool] = lambda _: True) -> Any:
+    def first_findings(self, name: str) -> Any:
         """The next that are published for the text as it is now."""
         return self.wait_for(
             lambda it: it.get("method") == "textDocument/publishDiagnostics"
             and it["params"]["uri"] == self.uri(name)
-            and it["params"].get("version") == self.versions[name]
-            and until(it["params"]["diagnostics"]))["params"]["diagnostics"]
+            and it["params"].get("version") == self.versions[name])["params"]["diagnostics"]
+
+    def findings(self, name: str) -> Any:
+        """The same, once the server is done."""
+        found = self.first_findings(name)
+        return self.findings(name) if is_interim(found) else found
 
     def ask_at(self, method: str, name: str, offset: int, **params: object) -> Any:
         return self.request("textDocument/" + method, textDocument={"uri": self.uri(name)},
