@@ -42,7 +42,7 @@ add_subdirectory(lib)
 add_subdirectory(cli)
 if(ANIMBUS_SANITIZE)
   # Optimising these would take longer than the tests spend in them.
-  foreach(target animbus animbus_output animbus_project)
+  foreach(target animbus animbus_editor animbus_output animbus_project)
     target_compile_options(${target} PRIVATE -O0)
   endforeach()
 endif()

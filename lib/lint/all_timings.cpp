@@ -4,6 +4,9 @@
 
 #include "lint/analysis.h"
 
+// Each state has one zone, the hull of all that it is met with: zones that are kept apart multiply
+// without end as soon as two loops drift against each other.
+
 namespace animbus {
 namespace {
 

@@ -159,7 +159,8 @@ class Findings(ServerTest):
             self.assertEqual(found, wanted, variant.name)
 
     def test_a_deep_search_is_announced_and_keeps_no_finding_waiting(self):
-        text = variants_of(FOLDER / "hotel-lift.yaml")[0].text.replace("vars:", "vars:\n  spare: 0", 1)
+        text = variants_of(FOLDER / "hotel-lift.yaml")[0].text
+        text = text.replace("vars:", "vars:\n  spare: 0", 1)
         self.client.type("a.yaml", text)
         self.assertEqual([one.get("code", one["message"])
                           for one in self.client.first_findings("a.yaml")],

@@ -5,6 +5,9 @@
 #include "engine/outcome.h"
 #include "model/walk.h"
 
+// A step may drop no state without an `Event` that says why, and may change no slot but through
+// `BoxSpace::move`: the game would take the first for a way out, and the second for progress.
+
 namespace animbus {
 namespace {
 

@@ -17,7 +17,7 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 using testing::Not;
 
-Study study_of(std::string_view yaml) {
+Study only_study(std::string_view yaml) {
   const auto scene = std::make_shared<const Scene>(scene_from(yaml));
   return {.scene = scene, .scenario = {scene, scene->scenarios.data()}};
 }
@@ -51,10 +51,10 @@ std::vector<std::string> real_metrics(const Snapshot& before, const Snapshot& af
 
 TEST(Diff, SeesTheSecondsOfAPhaseThatFinishesNoLoop) {
   const auto leaving_at = [](const std::string& part, std::uint64_t seed) {
-    return sampled(study_of("endless: true\ntickets: {start: {roads: s}}\n"
-                            "scenarios: {default: {max_time: 12}}\n"
-                            "stages: {s: {phases: {a: {roads: {to: b, exit_time: " +
-                            part + "}}, b: {roads: {to: a, exit_time: 0.5}}}}}"),
+    return sampled(only_study("endless: true\ntickets: {start: {roads: s}}\n"
+                              "scenarios: {default: {max_time: 12}}\n"
+                              "stages: {s: {phases: {a: {roads: {to: b, exit_time: " +
+                              part + "}}, b: {roads: {to: a, exit_time: 0.5}}}}}"),
                    seed, 2000);
   };
   const Snapshot early = leaving_at("0.2", 1);
@@ -69,7 +69,7 @@ TEST(Diff, SeesTheSecondsOfAPhaseThatFinishesNoLoop) {
 
 /// Runs vary widely in length, and a rare phase fills the longest.
 Study hike(const std::string& stumble) {
-  return study_of(R"(
+  return only_study(R"(
 tickets: {start: {roads: trail}}
 stages:
   trail:
@@ -77,7 +77,7 @@ stages:
     phases:
       walk:
         on_loop: {chance: )" +
-                  stumble + R"(, do: integrity -= 10}
+                    stumble + R"(, do: integrity -= 10}
         roads: [{to: climb, chance: 0.3}, {to: lost, chance: 0.01}]
       climb: {play: 2, roads: {to: walk, chance: 0.5}}
       lost: {roads: {to: walk, chance: 0.02}}
@@ -110,7 +110,7 @@ TEST(Diff, SeldomTakesAnotherSeedForAChange) {
 TEST(Diff, FindsNothingInEqualInputsAndLittleUnderOtherSeeds) {
   int alarms = 0;
   for (std::uint64_t seed = 0; seed < test::seed_count(100); ++seed) {
-    const Study study = study_of(random_scene(seed));
+    const Study study = only_study(random_scene(seed));
     const Snapshot a = sampled(study, 0, 100);
     EXPECT_THAT(compare({&a, 1}, {&a, 1}).results.at(0).differences, IsEmpty());
     alarms += real_metrics(a, sampled(study, 1, 100)).empty() ? 0 : 1;
@@ -120,16 +120,16 @@ TEST(Diff, FindsNothingInEqualInputsAndLittleUnderOtherSeeds) {
 
 /// One run in 2,000 takes the `idle` stage.
 Study with_rare_branch(const std::string& idle, const std::string& usual_play = "1") {
-  return study_of(R"(
+  return only_study(R"(
 tickets: {start: {roads: [{to: s, weight: 1999}, idle]}}
 depots: {end: }
 stages:
   s: {phases: {a: {play: )" +
-                  usual_play + R"(}}, roads: {to: end, chance: 90%}}
+                    usual_play + R"(}}, roads: {to: end, chance: 90%}}
   idle: )" + idle);
 }
 
-Snapshot solved(const Study& study, bool has_time_spread = true) {
+Snapshot exact_snapshot(const Study& study, bool has_time_spread = true) {
   Result result = solve(study);
   if (!has_time_spread) result.time.sd = kUnknown;
   return read_snapshots("saved.json", to_json(result).dump()).at(0);
@@ -141,7 +141,7 @@ TEST(Diff, ASampleThatLacksARareLongBranchIsNoChange) {
                            "{phases: {b: {play: 5}}, roads: {to: end, chance: 0.002}}",
                            "{phases: {b: }, roads: {to: end, transition: 900}}"}) {
     const Study study = with_rare_branch(idle);
-    std::vector<Snapshot> others = {solved(study), solved(study, false)};
+    std::vector<Snapshot> others = {exact_snapshot(study), exact_snapshot(study, false)};
     others.push_back(as_saved(sampled(study, 1000, 6000)));
     int alarms = 0;
     for (std::uint64_t seed = 0; seed < 50; ++seed) {
@@ -155,7 +155,7 @@ TEST(Diff, ASampleThatLacksARareLongBranchIsNoChange) {
 TEST(Diff, AChangeStillShowsBesideARareBranch) {
   const std::string idle = "{phases: {b: {play: 60}}, roads: end}";
   for (const bool has_time_spread : {true, false}) {
-    EXPECT_THAT(real_metrics(solved(with_rare_branch(idle), has_time_spread),
+    EXPECT_THAT(real_metrics(exact_snapshot(with_rare_branch(idle), has_time_spread),
                              sampled(with_rare_branch(idle, "0.8"), 0, 10'000)),
                 ElementsAre("time.mean"));
   }
@@ -163,10 +163,10 @@ TEST(Diff, AChangeStillShowsBesideARareBranch) {
 
 TEST(Diff, TheExactSpreadOfTheTimeIsThatOfItsRuns) {
   // Each loop takes 2.5 s, and their number is geometric.
-  const Study study = study_of(
+  const Study study = only_study(
       "tickets: {t: {roads: s}}\ndepots: {end: }\n"
       "stages: {s: {phases: {a: {play: 2.5}}, roads: {to: end, chance: 0.2, transition: 7}}}");
-  EXPECT_NEAR(solved(study).time.sd, 2.5 * std::sqrt(0.8) / 0.2, 1e-9);
+  EXPECT_NEAR(exact_snapshot(study).time.sd, 2.5 * std::sqrt(0.8) / 0.2, 1e-9);
 }
 
 TEST(Diff, FindsADoubledCrashRate) {
@@ -177,13 +177,13 @@ TEST(Diff, FindsADoubledCrashRate) {
 }
 
 Study follow_to_limits(const std::string& switch_at) {
-  return study_of(R"(
+  return only_study(R"(
 tickets: {start: {roads: s}}
 stages:
   s:
     ignitions: a
     phases: {a: {roads: {to: b, when: phase_loops == )" +
-                  switch_at + R"(}}, b: {}}
+                    switch_at + R"(}}, b: {}}
     roads: {to: end, when: cell_loops == 100}
 depots: {end: })");
 }

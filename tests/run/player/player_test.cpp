@@ -16,7 +16,7 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 using testing::Pair;
 
-Study study_of(Scene scene, bool has_player = true) {
+Study played_study(Scene scene, bool has_player = true) {
   scene.scenarios.front().random_player = has_player;
   const auto shared = std::make_shared<const Scene>(std::move(scene));
   return {.scene = shared, .scenario = {shared, shared->scenarios.data()}};
@@ -30,7 +30,7 @@ std::string scene_text(const std::string& vars, const std::string& phase,
 }
 
 std::map<std::string, std::string> inputs_of(const std::string& yaml) {
-  const Premises premises = premises_of(study_of(test::scene_from(yaml)));
+  const Premises premises = premises_of(played_study(test::scene_from(yaml)));
   std::map<std::string, std::string> inputs;
   for (const auto& input : premises.player->inputs)
     inputs[input.first] = replace_all(input.second.dump(), " ", "");
@@ -103,7 +103,7 @@ TEST(Premises, NameTheInputsOnlyIfNothingDrivesTheScene) {
   const auto undriven = [](const std::string& phase, const std::string& scenario) {
     const std::string yaml = scene_text("go: trigger, far: {input: true}, own: 0", phase,
                                         "scenarios: {p: {" + scenario + "}}");
-    return premises_of(study_of(test::scene_from(yaml), false)).undriven;
+    return premises_of(played_study(test::scene_from(yaml), false)).undriven;
   };
   const std::string road = road_when("go and far > own");
   EXPECT_THAT(undriven(road, ""), ElementsAre("go", "far"));
@@ -114,7 +114,7 @@ TEST(Premises, NameTheInputsOnlyIfNothingDrivesTheScene) {
 }
 
 double part_reaching(const std::string& yaml, const std::string& key) {
-  const Study study = study_of(test::scene_from(yaml));
+  const Study study = played_study(test::scene_from(yaml));
   const Tally tally = simulate(study.compile(), {.end = 200});
   const std::vector<Phase>& phases = study.scene->phases;
   const auto id = std::ranges::find(phases, key, &Phase::key) - phases.begin();
@@ -164,14 +164,14 @@ Scene generated(std::uint64_t seed, bool watches = false) {
 
 TEST(RandomPlayer, RunsAlikeOnEveryPathAndWhateverWatches) {
   for (std::uint64_t seed = 0; seed < test::seed_count(80); ++seed) {
-    const Program program = study_of(generated(seed)).compile();
+    const Program program = played_study(generated(seed)).compile();
     Runner stepper(program, seed);
     for (std::uint64_t run = 0; run < 300; ++run) stepper.run(run);
     Tally parts = simulate(program, {.seed = seed, .first = 77, .end = 300, .jobs = 3});
     parts.add(simulate(program, {.seed = seed, .end = 77}));
     ASSERT_TRUE(parts == stepper.tally()) << seed;
     const Tally watched =
-        simulate(study_of(generated(seed, true)).compile(), {.seed = seed, .end = 300});
+        simulate(played_study(generated(seed, true)).compile(), {.seed = seed, .end = 300});
     ASSERT_EQ(watched.roads, parts.roads) << seed;
   }
 }
@@ -179,7 +179,7 @@ TEST(RandomPlayer, RunsAlikeOnEveryPathAndWhateverWatches) {
 TEST(RandomPlayer, WritesOnlyItsInputsAndOnlyTheirValues) {
   std::size_t writes = 0;
   for (std::uint64_t seed = 0; seed < test::seed_count(80); ++seed) {
-    const Study study = study_of(generated(seed));
+    const Study study = played_study(generated(seed));
     const Json inputs = premises_of(study).player->inputs;
     trace_run(study.compile(), seed, 0, [&](const TraceEvent& event) {
       const Json fields = event.fields;

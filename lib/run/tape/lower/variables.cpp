@@ -3,6 +3,10 @@
 #include "analysis/intervals.h"
 #include "engine/writes.h"
 
+// What is known is folded. Each phase has its own code, a variable that nothing writes is a
+// constant, and every value has bounds, so most checks and clamps fall away. Long lists that many
+// phases share are routines, so a tape grows in step with its scene.
+
 namespace animbus::tape {
 
 VariableWriter::VariableWriter(const Program& code, State start)
