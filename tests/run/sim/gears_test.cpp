@@ -376,17 +376,22 @@ std::string random_roundabout(std::uint64_t seed) {
   const auto condition = [&] {
     return any_of({"on", "not on", "n == 2", "go", "phase_loops >= 3", "phase_loops > 200",
                    "cell_loops == 7", "cell_loops > 300", "total_loops > 150", "total_loops == 900",
-                   "time >= 400.5", "phase_time > 2.2", "phase_time > 350",
+                   "time >= 400.5", "up == 333", "up > 200 and up < 260", "down <= -150.5",
+                   "phase_time > 2.2", "phase_time > 350",
                    seed % 8 == 0 ? "cell_loops % 5 == 1" : "n > 1"});
   };
   const auto effect = [&] {
-    return any_of({"[]", "[]", "[]", "[]", "on = not on", "n = (n + 1) % 3", "n += 1", "fire go",
-                   "n = 0", seed % 8 == 1 ? "n = min(phase_loops, 2)" : "[]",
+    return any_of({"[]", "[]", "[]", "[]", "on = not on", "n = (n + 1) % 3", "n += 1", "up += 1",
+                   "up += n", "down -= 0.75", "fire go", "n = 0",
+                   seed % 8 == 1 ? "n = min(phase_loops, 2)" : "[]",
                    "{when: n == 40, do: 'n = randint(0, 50)'}"});
   };
   std::string text =
-      "vars: {on: false, go: trigger, n: {start: 0, max: 120}}\ntickets: {t: {roads: [s, u]}}\n"
-      "promises: {low: {never: n == 77}}\nstages:\n";
+      "vars: {on: false, go: trigger, n: {start: 0, max: 120},"
+      " up: {start: 0, max: 900}, down: 0}\ntickets: {t: {roads: [s, u]}}\n"
+      "promises:\n  low: {never: n == 77}\n";
+  text += fmt::format("  soon: {{after: {}, eventually: on, within: {}}}\nstages:\n", condition(),
+                      any_of({"2", "500"}));
   for (const char* stage : {"s", "u"}) {
     text += fmt::format("  {}:\n    roads: {{to: {}, when: {}}}\n    phases:\n", stage,
                         any_of({"s", "u"}), condition());
@@ -423,11 +428,13 @@ TEST(Gears, AgreeOnLaps) {
 TEST(Gears, CountLapsByMultiplication) {
   for (const char* phases :
        {"a: {roads: b}, b: {roads: c}, c: {roads: a}", "a: {on_loop: on = not on}",
+        "a: {on_loop: n += 1, roads: b}, b: {roads: {to: a, when: n < 7000}}",
         "a: {roads: {to: b, when: phase_loops == 3, transition: 0.5}}, b: {roads: {to: a, when: "
         "time > 9}}"}) {
-    const Scene scene = test::scene_from(fmt::format(
-        "vars: {{on: false}}\ntickets: {{t: {{roads: s}}}}\nstages: {{s: {{phases: {{{}}}}}}}",
-        phases));
+    const Scene scene =
+        test::scene_from(fmt::format("vars: {{on: false, n: 0}}\ntickets: {{t: {{roads: "
+                                     "s}}}}\nstages: {{s: {{phases: {{{}}}}}}}",
+                                     phases));
     const Program program = compile(scene, scene.scenarios.front());
     EXPECT_LT(ops_played(program), 10'000) << phases;
     EXPECT_EQ(expect_gears_agree(program, 2), 2) << phases;

@@ -1,26 +1,54 @@
 #include "run/tape/lower/laps.h"
 
-#include "analysis/counters.h"
+#include "analysis/uses.h"
 #include "engine/writes.h"
+#include "run/tape/lower/taped_run.h"
 
 namespace animbus::tape {
 
-std::optional<std::map<VarId, Fixed>> cutoffs_for_laps(const Program& program) {
+namespace {
+
+std::map<VarId, Drifter> counters_of(const Program& program) {
+  std::map<VarId, Drifter> counters;
+  const std::vector<Writes> writes = find_writes(program, Bounds(program, {}));
+  for (VarId id = kBuiltinCount; id < end_of(program.ranges); ++id) {
+    const Writes& of = writes[id];
+    const bool falls = of.steps.low < 0;
+    if (of.is_set || of.is_scaled || falls == (of.steps.high > 0)) continue;
+    counters[id] = {std::vector{falls ? -program.ranges[id].low : program.ranges[id].high}, falls};
+  }
+  return counters;
+}
+
+}  // namespace
+
+std::optional<std::map<VarId, Drifter>> drifters_of(const Program& program) {
+  constexpr std::size_t kMostEdges = 32;
   const auto writes_actor = [](const Instruction& one) {
     return one.code == Instruction::Code::write_actor;
   };
-  if (!program.is_plain || !program.clocks.empty() || !program.measures.empty() ||
-      changes_cast(program) || std::ranges::any_of(program.instructions, writes_actor))
+  if (!program.is_plain || !program.measures.empty() || changes_cast(program) ||
+      std::ranges::any_of(program.instructions, writes_actor))
     return std::nullopt;
-  std::map<VarId, Fixed> cutoffs;
+  std::map<VarId, Drifter> drifters = counters_of(program);
+  for (const VarId clock : program.clocks) drifters[clock] = {};
   ReadWalker walker(program, [&](const Read& read) {
-    if (!is_meter(read.variable) && read.variable != kPhaseTime) return;
-    Fixed& cutoff = cutoffs[read.variable];
-    cutoff = std::max(cutoff, read.within ? settles_at(*read.within) : kNever);
+    if (!is_meter(read.variable) && read.variable != kPhaseTime &&
+        !drifters.contains(read.variable))
+      return;
+    auto& [edges, falls] = drifters[read.variable];
+    if (edges && read.within) {
+      const Interval within =
+          falls ? Interval{-read.within->high, -read.within->low} : *read.within;
+      for (const Fixed edge : {within.low, within.high + 1}) add_once(*edges, edge);
+    }
+    if (edges && (!read.within || edges->size() > kMostEdges)) edges.reset();
   });
+  // Not the amounts of the timeline's moves. Before the world acts again a whole lap is played,
+  // which puts right any meter that laps set back.
   walker.through_decisions();
   for (const Instruction& instruction : program.instructions) walker.through(instruction);
-  return cutoffs;
+  return drifters;
 }
 
 LapWriter::LapWriter(TapeWriter& out, const Program& program)
@@ -47,13 +75,14 @@ void LapWriter::write_look(const Words& words) {
   out_.jump_if(words.is_world_busy > 0, disturbed);
   out_.jump_if(patience > 0, looking);
   const Notes notes = take_notes(words);
-  out_.set(patience, out_.add(out_.add(words.loops, pause_), out_.ratio(words.loops, 1, 32)));
+  out_.set(patience, out_.add(out_.add(words.loops, pause_), out_.ratio(words.loops, 1, 8)));
   out_.jump(done);
 
   out_.bind(looking);
   out_.jump_if(words.loops > patience, pause);
   require_lap(words, notes, done);
-  skip_laps(words, notes, pause);
+  const Value laps = laps_ahead(words, notes);
+  out_.when(laps > 0, [&] { skip_laps(laps, words, notes); });
   out_.jump(pause);
 
   out_.bind(disturbed);
@@ -77,7 +106,7 @@ LapWriter::Notes LapWriter::take_notes(const Words& words) {
   append(notes.sums, transformed(words.sums, note));
   for (const Meter& meter : words.meters) {
     notes.meters.push_back(note(meter.value));
-    notes.paces.push_back(note(meter.pace));
+    notes.paces.push_back(note(meter.pace.value_or(0)));
   }
   for (const auto& array : words.arrays) {
     notes.arrays.push_back(out_.array(array.second));
@@ -93,31 +122,43 @@ void LapWriter::require_lap(const Words& words, const Notes& notes, Label otherw
     out_.jump_if(!same(words.alike[i], notes.alike[i]), otherwise);
   for (std::size_t i = 0; i < words.meters.size(); ++i) {
     const Meter& meter = words.meters[i];
-    out_.when(!same(meter.value, notes.meters[i]), [&] {
-      out_.jump_if(notes.meters[i] < meter.cutoff, otherwise);
-      out_.jump_if(!same(out_.subtract(meter.value, notes.meters[i]),
-                         out_.subtract(meter.pace, notes.paces[i])),
-                   otherwise);
+    const Value gain = out_.subtract(meter.value, notes.meters[i]);
+    out_.when(!same(gain, 0), [&] {
+      if (!meter.edges) return out_.jump(otherwise);
+      if (meter.pace)
+        out_.jump_if(!same(gain, out_.subtract(*meter.pace, notes.paces[i])), otherwise);
     });
   }
+  // One that takes no time is the stepper's to end.
+  out_.jump_if(same(words.time, notes.sums[1]), otherwise);
 }
 
-void LapWriter::skip_laps(const Words& words, const Notes& notes, Label otherwise) {
+Value LapWriter::laps_ahead(const Words& words, const Notes& notes) {
   // So that no sum outgrows a word before the limit on work is checked.
   constexpr Fixed kMostLaps = 1 << 20;
+  const Value laps = out_.local();
+  const auto keep_below = [&](Value limit, Value now, Value before) {
+    out_.when(now > before, [&] {
+      // It is rounded, and a whole lap is left to be played, in which the limit is met.
+      const Value room = out_.ratio(out_.subtract(limit, now), 1, out_.subtract(now, before));
+      out_.set(laps, out_.min(laps, out_.subtract(room, 2)));
+    });
+  };
+  out_.set(laps, kMostLaps);
+  keep_below(words.max_loops, words.loops, notes.sums[0]);
+  keep_below(words.world_due, words.time, notes.sums[1]);
+  for (std::size_t i = 0; i < words.meters.size(); ++i) {
+    Value next_edge = TapedRun::kFar;
+    for (const Fixed edge : words.meters[i].edges.value_or(std::vector<Fixed>()))
+      next_edge = out_.min(next_edge, out_.select(notes.meters[i] < edge, edge, TapedRun::kFar));
+    keep_below(next_edge, words.meters[i].value, notes.meters[i]);
+  }
+  return laps;
+}
+
+void LapWriter::skip_laps(Value laps, const Words& words, const Notes& notes) {
   std::vector<Value> sums = {words.loops, words.time};
   append(sums, words.sums);
-  const std::array<Value, 2> limits = {words.max_loops, words.world_due};
-  const Value laps = out_.local();
-  out_.set(laps, kMostLaps);
-  for (std::size_t i = 0; i < limits.size(); ++i) {
-    const Value lap = out_.subtract(sums[i], notes.sums[i]);
-    out_.jump_if(lap <= 0, otherwise);
-    // It is rounded, and a whole lap is left to be played, in which the limits are met.
-    const Value room = out_.subtract(out_.ratio(out_.subtract(limits[i], sums[i]), 1, lap), 2);
-    out_.set(laps, out_.min(laps, room));
-  }
-  out_.jump_if(laps <= 0, otherwise);
   const auto after_laps = [&](Value now, Value before) {
     return out_.add(now, out_.times(out_.subtract(now, before), laps));
   };

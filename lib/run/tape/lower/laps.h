@@ -9,21 +9,30 @@
 
 namespace animbus::tape {
 
-/// For each of the counts of loops and the timers that a program reads: from where on all its
-/// values decide alike, or `kNever`. Nothing if the program has state that `LapWriter` is not told
-/// of: only a plain one with a fixed cast, no clock and no measure has none.
-std::optional<std::map<VarId, Fixed>> cutoffs_for_laps(const Program& program);
+/// A variable that may differ from lap to lap: a counter, or a meter or clock that is read.
+struct Drifter {
+  /// Where a test of it changes its answer, or it is clamped: each the first value past that.
+  /// Nothing if all its values differ.
+  std::optional<std::vector<Fixed>> edges = std::vector<Fixed>();
+  /// Its sign is turned, in the `edges` too.
+  bool falls = false;
+};
+
+/// Nothing if the program has state that `LapWriter` is not told of: only a plain one with a fixed
+/// cast and no measure has none.
+std::optional<std::map<VarId, Drifter>> drifters_of(const Program& program);
 
 /// A bus that comes back to the same state, with no draw made and nothing done by the world, has
 /// gone a *lap*, and will go it again. Now and then a tape notes the state, and for a while looks
 /// out for it. Further laps are then counted by multiplication.
 class LapWriter {
  public:
-  /// It is either back at its value, or has kept step with `pace` past its cutoff.
+  /// Of a `Drifter`. It is back at its value, or has risen all through the lap.
   struct Meter {
     Value value;
-    Value pace;
-    Fixed cutoff;
+    /// If it can be set back: what it keeps step with unless it is.
+    std::optional<Value> pace;
+    std::optional<std::vector<Fixed>> edges;
   };
 
   struct Words {
@@ -61,7 +70,9 @@ class LapWriter {
 
   Notes take_notes(const Words& words);
   void require_lap(const Words& words, const Notes& notes, Label otherwise);
-  void skip_laps(const Words& words, const Notes& notes, Label otherwise);
+  /// How many more are sure to go the same way.
+  Value laps_ahead(const Words& words, const Notes& notes);
+  void skip_laps(Value laps, const Words& words, const Notes& notes);
   void for_each_index(std::int32_t size, const std::function<void(Value index)>& body);
 
   TapeWriter& out_;

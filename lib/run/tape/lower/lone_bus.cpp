@@ -9,13 +9,13 @@ class LoneBusWriter final : public ScheduleWriter {
  public:
   LoneBusWriter(const Program& code, State start)
       : ScheduleWriter(code, std::move(start)),
-        cutoffs_(cutoffs_for_laps(code)),
+        drifters_(drifters_of(code)),
         laps_(out, code),
         place_(out.spare_word()) {}
 
  private:
   void check_loops() override {
-    if (!cutoffs_ || !laps_.is_of_use()) return ScheduleWriter::check_loops();
+    if (!drifters_ || !laps_.is_of_use()) return ScheduleWriter::check_loops();
     out.when(slots_[kTotalLoops] >= laps_.next_look(), [&] {
       ScheduleWriter::check_loops();
       out.set(place_, here.phase);
@@ -42,15 +42,23 @@ class LoneBusWriter final : public ScheduleWriter {
                    {taped.seconds, phases},
                    {taped.roads, end_of(scene.roads)}}};
     for (VarId id = 0; id < end_of(slots_); ++id) {
-      if (!is_meter(id) && !slots_[id].is_constant()) words.alike.push_back(slots_[id]);
+      if (!is_meter(id) && !slots_[id].is_constant())
+        (drifters_->contains(id) ? words.sums : words.alike).push_back(slots_[id]);
     }
     // Otherwise nothing reads it, and it need not be kept.
     if (std::ranges::any_of(scene.roads,
                             [](const Road& one) { return one.immediate || one.exit_time; }))
       words.alike.push_back(roads_left());
-    for (const auto& [meter, cutoff] : *cutoffs_)
-      words.meters.push_back({read(meter), is_timer(meter) ? time : loops, cutoff});
+    for (const auto& [id, drifter] : *drifters_) words.meters.push_back(meter_of(id, drifter));
     return words;
+  }
+
+  LapWriter::Meter meter_of(VarId id, const Drifter& drifter) {
+    // As it is read, a clock stops at its `max`.
+    if (scene.variables[id].is_clock) return {out.subtract(time, slots_[id]), time, drifter.edges};
+    if (id < kBuiltinCount)
+      return {read(id), is_timer(id) ? time : slots_[kTotalLoops], drifter.edges};
+    return {drifter.falls ? out.subtract(0, slots_[id]) : slots_[id], std::nullopt, drifter.edges};
   }
 
   void rest_in_new_loop() override { rest_in_same_loop(); }
@@ -101,7 +109,7 @@ class LoneBusWriter final : public ScheduleWriter {
   }
   void meet_limit() override { out.jump_if(time < own().until, ending(Ending::max_time)); }
 
-  std::optional<std::map<VarId, Fixed>> cutoffs_;
+  std::optional<std::map<VarId, Drifter>> drifters_;
   LapWriter laps_;
   /// The phase in which it looks for a lap.
   Value place_;
