@@ -4,6 +4,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -17,6 +21,9 @@ namespace animbus::cli {
 namespace {
 
 [[noreturn]] void work_and_exit(const std::function<void(const Sink&)>& work, int to_parent) {
+#ifdef __linux__
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
   // The editor must see the server's end, whatever becomes of this process.
   dup2(to_parent, STDOUT_FILENO);
   work([](std::string_view body) {
@@ -41,15 +48,13 @@ Job::Job(const std::function<void(const Sink& report)>& work) {
 }
 
 Job::~Job() {
-  if (process_ > 0) kill(process_, SIGKILL);
-  mishap();
+  if (process_ > 0 && kill(process_, SIGKILL) == 0) waitpid(process_, nullptr, 0);
   close(reports_->descriptor);
 }
 
-std::optional<std::string> Job::mishap() {
+std::string Job::mishap() {
   int status = 0;
   if (process_ > 0) waitpid(std::exchange(process_, 0), &status, 0);
-  if (status == 0) return std::nullopt;
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
     return "the analysis was killed, perhaps for want of memory";
   return "the analysis crashed, which is a bug in animbus";

@@ -23,8 +23,8 @@ class Job {
   ~Job();
 
   FrameReader& reports() { return *reports_; }
-  /// Once its reports have ended: why, unless it was done.
-  std::optional<std::string> mishap();
+  /// Why its reports have ended too soon.
+  std::string mishap();
 
  private:
   pid_t process_ = 0;

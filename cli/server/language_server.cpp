@@ -8,12 +8,12 @@
 #include <array>
 #include <list>
 
-#include "base/parallel.h"
 #include "console.h"
 #include "editor/features.h"
 #include "editor/protocol.h"
 #include "registry.h"
-#include "server/job.h"
+#include "server/linter.h"
+#include "server/messages.h"
 
 namespace animbus::cli {
 namespace {
@@ -45,32 +45,6 @@ constexpr std::array<Feature, 9> kFeatures = {{
      R"({"codeActionKinds": ["quickfix", "source.fixAll.animbus"]})"},
 }};
 
-std::string message_of(Json::Object members) {
-  members.emplace(members.begin(), "jsonrpc", "2.0");
-  return Json(std::move(members)).dump();
-}
-
-std::string error_message(const Json& id, const RequestError& error) {
-  return message_of({{"id", id},
-                     {"error", Json::Object{{"code", static_cast<int>(error.code)},
-                                            {"message", printable(error.what())}}}});
-}
-
-/// Runs `work`, and returns whatever went wrong.
-std::optional<RequestError> error_in(const std::function<void()>& work) {
-  try {
-    work();
-    return std::nullopt;
-  } catch (const RequestError& error) {
-    return error;
-  } catch (const Failure& failure) {
-    return RequestError(ErrorCode::request_failed, failure.what());
-  } catch (const std::exception& error) {
-    return RequestError(ErrorCode::internal_error,
-                        fmt::format("internal error, which is a bug in animbus: {}", error.what()));
-  }
-}
-
 /// It only keeps the texts and passes messages on. All that reads a scene is a `Job`.
 class LanguageServer {
  public:
@@ -82,7 +56,7 @@ class LanguageServer {
         handle(*body);
       }
       if (stage_ == Stage::gone) break;
-      start_lints();
+      linter_.start_jobs();
     }
     return is_shut_down_ ? ExitStatus::ok : ExitStatus::findings;
   }
@@ -90,10 +64,8 @@ class LanguageServer {
  private:
   enum class Stage { new_born, serving, gone };
 
-  /// The answer to a request, or else the findings of an open text.
-  struct Task {
+  struct Request {
     Json id;
-    std::string path;
     std::unique_ptr<Job> job;
   };
 
@@ -133,8 +105,8 @@ class LanguageServer {
       throw RequestError(ErrorCode::not_initialized, "`initialize` comes first");
     if (method == "shutdown") {
       is_shut_down_ = true;
-      due_.clear();
-      cancel_if([](const Task&) { return true; });
+      linter_.stop();
+      cancel_if([](const Json&) { return true; });
       return send(message_of({{"id", id}, {"result", nullptr}}));
     }
     const auto* feature = std::ranges::find_if(kFeatures, [&](const Feature& one) {
@@ -142,8 +114,8 @@ class LanguageServer {
     });
     if (feature == kFeatures.end())
       throw RequestError(ErrorCode::method_not_found, "there is no method " + ticked(method));
-    tasks_.push_back(
-        {id, "", std::make_unique<Job>([&](const Sink& report) {
+    requests_.push_back(
+        {id, std::make_unique<Job>([&](const Sink& report) {
            const auto error = error_in([&] {
              editor::Workspace workspace(std::move(desk_));
              report(message_of({{"id", id}, {"result", feature->answer(workspace, params)}}));
@@ -193,9 +165,7 @@ class LanguageServer {
     if (method == "initialized") {
       watch_files();
     } else if (method == "$/cancelRequest") {
-      cancel_if([&](const Task& task) {
-        return task.path.empty() && task.id.dump() == member(params, "id").dump();
-      });
+      cancel_if([&](const Json& id) { return id.dump() == member(params, "id").dump(); });
     } else if (method == "textDocument/didOpen") {
       take_text(params, text_at(params, "textDocument.text"));
     } else if (method == "textDocument/didChange") {
@@ -209,10 +179,10 @@ class LanguageServer {
     } else if (method == "workspace/didChangeWorkspaceFolders") {
       change_folders(member(params, "event.removed"), false);
       change_folders(member(params, "event.added"), true);
-      lint_all();
+      linter_.lint_all();
     } else if (method == "textDocument/didSave" || method == "workspace/didChangeWatchedFiles") {
       // It may be a file of settings, or one that was missing.
-      lint_all();
+      linter_.lint_all();
     }
   }
 
@@ -226,120 +196,58 @@ class LanguageServer {
         {"watchers": [{"globPattern": "**/*.{yaml,yml,json,controller,overrideController}"}]}}]})")}}));
   }
 
-  void cancel_if(const std::function<bool(const Task&)>& is_unwanted) {
-    tasks_.remove_if([&](const Task& task) {
-      if (!is_unwanted(task)) return false;
-      if (task.path.empty()) send(error_message(task.id, {ErrorCode::cancelled, "cancelled"}));
+  void cancel_if(const std::function<bool(const Json& id)>& is_unwanted) {
+    requests_.remove_if([&](const Request& request) {
+      if (!is_unwanted(request.id)) return false;
+      send(error_message(request.id, {ErrorCode::cancelled, "cancelled"}));
       return true;
     });
   }
 
   void take_text(const Json& params, const std::string& text) {
     const std::string& uri = text_at(params, "textDocument.uri");
-    edited_ = desk_.path_of(uri);
-    desk_.open[edited_] = {uri, text, member(params, "textDocument.version")};
-    lint_again(edited_);
-    lint_readers_of(edited_);
+    const std::string path = desk_.path_of(uri);
+    desk_.open[path] = {uri, text, member(params, "textDocument.version")};
+    linter_.note_edit(path);
   }
 
   void close_text(const std::string& path) {
     if (!desk_.open.contains(path)) return;
-    publish(path, Json::Array());
+    linter_.note_closing(path);
     desk_.open.erase(path);
-    read_for_.erase(path);
-    cancel_if([&](const Task& task) { return task.path == path; });
-    std::erase(due_, path);
-    lint_readers_of(path);
-  }
-
-  void lint_again(const std::string& path) {
-    cancel_if([&](const Task& task) { return task.path == path; });
-    add_once(due_, path);
-  }
-
-  void lint_all() {
-    for (const auto& open : desk_.open) lint_again(open.first);
-  }
-
-  /// What a lint reads is known only once it is done.
-  void lint_readers_of(const std::string& path) {
-    for (const auto& open : desk_.open) {
-      const auto read = read_for_.find(open.first);
-      if (read == read_for_.end() || read->second.contains(path)) lint_again(open.first);
-    }
-  }
-
-  /// The text that was edited last waits for no other.
-  void start_lints() {
-    if (std::erase(due_, edited_) > 0) start_lint(edited_);
-    for (; !due_.empty() && tasks_.size() < available_cores(); due_.erase(due_.begin()))
-      start_lint(due_.front());
-  }
-
-  void start_lint(const std::string& path) {
-    read_for_.erase(path);
-    const auto lint = [&](const Sink& report) {
-      editor::Workspace workspace(std::move(desk_));
-      const auto tell = [&](const Json& findings) {
-        report(Json(Json::Object{{"findings", findings}}).dump());
-      };
-      if (const auto error = error_in([&] { editor::diagnose(workspace, path, tell); }))
-        tell(editor::failed_diagnosis(error->what()));
-      report(Json(Json::Object{{"read", Json::Array(workspace.read.begin(), workspace.read.end())}})
-                 .dump());
-    };
-    if (const auto error = error_in([&] {
-          tasks_.push_back({{}, path, std::make_unique<Job>(lint)});
-        }))
-      publish(path, editor::failed_diagnosis(error->what()));
-  }
-
-  void publish(const std::string& path, const Json& findings) {
-    const editor::Desk::Text& text = desk_.open.at(path);
-    Json::Object params = {{"uri", text.uri}, {"diagnostics", findings}};
-    if (text.version.is_number()) params.emplace_back("version", text.version);
-    send(message_of({{"method", "textDocument/publishDiagnostics"}, {"params", params}}));
   }
 
   bool is_swamped() const {
-    constexpr std::size_t kMostJobs = 64;
-    return tasks_.size() >= kMostJobs + available_cores();
+    constexpr std::size_t kMostRequests = 64;
+    return requests_.size() >= kMostRequests;
   }
 
   /// Until something has come. False at the end of the input.
   bool wait() {
     std::vector<pollfd> sources;
-    for (const Task& task : tasks_) sources.push_back({task.job->reports().descriptor, POLLIN});
+    for (const Request& request : requests_)
+      sources.push_back({request.job->reports().descriptor, POLLIN});
+    for (const int descriptor : linter_.descriptors()) sources.push_back({descriptor, POLLIN});
     sources.push_back({is_swamped() ? -1 : input_.descriptor, POLLIN});
     poll(sources.data(), sources.size(), -1);
     auto source = sources.begin();
-    tasks_.remove_if([&](Task& task) { return (source++)->revents != 0 && !hear(task); });
+    requests_.remove_if(
+        [&](Request& request) { return (source++)->revents != 0 && pass_on_answer(request); });
+    for (; source + 1 != sources.end(); ++source) {
+      if (source->revents != 0) linter_.hear(source->fd);
+    }
     return source->revents == 0 || input_.receive();
   }
 
-  /// False once the task is over.
-  bool hear(Task& task) {
-    FrameReader& reports = task.job->reports();
-    if (!reports.receive()) {
-      const std::string why = task.job->mishap().value_or("the analysis gave no answer");
-      task.path.empty() ? send(error_message(task.id, {ErrorCode::internal_error, why}))
-                        : publish(task.path, editor::failed_diagnosis(why));
-      return false;
-    }
-    while (const std::optional<std::string> report = reports.next()) {
-      if (task.path.empty()) {
-        send(*report);
-        return false;
-      }
-      const Json said = Json::parse(*report);
-      if (const Json* findings = said.find("findings")) publish(task.path, *findings);
-      if (const Json* read = said.find("read")) {
-        std::set<std::string>& paths = read_for_[task.path];
-        for (const Json& path : read->as_array()) paths.insert(path.as_string());
-        return false;
-      }
-    }
-    return true;
+  /// False if it is not whole yet.
+  bool pass_on_answer(Request& request) {
+    FrameReader& reports = request.job->reports();
+    const std::optional<std::string> answer =
+        reports.receive()
+            ? reports.next()
+            : error_message(request.id, {ErrorCode::internal_error, request.job->mishap()});
+    if (answer) send(*answer);
+    return answer.has_value();
   }
 
   FrameReader input_{STDIN_FILENO};
@@ -347,12 +255,8 @@ class LanguageServer {
   Stage stage_ = Stage::new_born;
   bool is_shut_down_ = false;
   editor::Desk desk_;
-  std::list<Task> tasks_;
-  /// The open texts that wait to be linted, and the last to be edited.
-  std::vector<std::string> due_;
-  std::string edited_;
-  /// By open text, once its findings are current: the files that they rest on.
-  std::map<std::string, std::set<std::string>> read_for_;
+  std::list<Request> requests_;
+  Linter linter_{desk_, [this](std::string_view body) { send(body); }};
 };
 
 }  // namespace

@@ -1,19 +1,22 @@
 #include <algorithm>
+#include <filesystem>
 
 #include "editor/draft.h"
 #include "editor/features.h"
 #include "editor/markup.h"
 #include "editor/protocol.h"
 #include "lint/rules.h"
+#include "model/action_names.h"
 #include "model/metrics.h"
 #include "model/print.h"
+#include "read/scene/manuscript.h"
 #include "read/yaml/text.h"
 
 namespace animbus::editor {
 namespace {
 
 /// The protocol's `CompletionItemKind`, which picks an icon.
-enum class ItemKind { function = 3, variable = 6, place = 7, key = 10, keyword = 14 };
+enum class ItemKind { function = 3, variable = 6, place = 7, key = 10, keyword = 14, file = 17 };
 
 struct Offer {
   std::string label;
@@ -45,8 +48,11 @@ class Offers {
   Offers(const Spot& spot, const std::vector<const SceneNames*>& scenes, bool may_be_key)
       : spot_(spot), typed_(spot.node->text().substr(0, spot.node->text().find(kCursorMark))) {
     begun = typed_;
+    rest = spot.node->text().substr(typed_.size() + kCursorMark.size());
+    follows_its_sign = typed_.empty();
     for (const SceneNames* scene : scenes) {
       declared_.insert(scene->declared.begin(), scene->declared.end());
+      for (const Part* part : scene->parts) note_actor_types(*part);
       for (const Mention& mention : scene->mentions) {
         if (mention.name.space == Name::Space::clip) declared_.emplace(mention.name, Thing::clip);
       }
@@ -64,12 +70,45 @@ class Offers {
   std::vector<Offer> all;
   /// The part of the name that stands before the cursor.
   std::string_view begun;
+  /// And after it, where it is plain how far the name goes.
+  std::string_view rest;
+  /// A quote, dot or slash before the cursor begins a name, and is not the end of something.
+  bool follows_its_sign = false;
 
  private:
+  void note_actor_types(const Part& part) {
+    for (const Spot& spot : part.spots) {
+      if (spot.role == Role::actor_type && &spot != &spot_) actor_types_.emplace(spot.node->text());
+    }
+  }
+
+  void add_actor_types() {
+    for (const std::string& type : actor_types_)
+      all.push_back({type, ItemKind::variable, "actor type"});
+  }
+
+  void add_files() {
+    const std::string_view folder = typed_.substr(0, typed_.rfind('/') + 1);
+    begun.remove_prefix(folder.size());
+    follows_its_sign = begun.empty();
+    const std::string own(spot_.node->span.file());
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(reading::path_beside(own, folder), error), end;
+         !error && entry != end; entry.increment(error)) {
+      const std::string name = entry->path().filename();
+      std::error_code ignored;
+      const bool is_folder = entry->is_directory(ignored);
+      if (!name.starts_with('.') && entry->path() != own && (is_folder || may_hold_scenes(name)))
+        all.push_back({is_folder ? name + "/" : name, ItemKind::file});
+    }
+  }
+
   void add_keys() {
     for (const auto& [key, form] : spot_.form->keys) {
       const auto is_same = [&, &name = key](const YamlEntry& entry) {
-        return same_letters(entry.key.text(), name);
+        // One that `<<` brings in stands earlier, and may be given again.
+        return same_letters(entry.key.text(), name) &&
+               entry.key.span.begin >= spot_.mapping->span.begin;
       };
       if (spot_.mapping != nullptr && std::ranges::any_of(spot_.mapping->entries(), is_same))
         continue;
@@ -93,6 +132,11 @@ class Offers {
         add_built_ins([](const Variable& one) { return one.writable; });
         break;
       case Role::clip: add_things({Thing::clip}); break;
+      case Role::actor_type: add_actor_types(); break;
+      case Role::pose:
+        for (const std::string_view channel : kChannelNames) all.push_back({std::string(channel)});
+        break;
+      case Role::file: add_files(); break;
       case Role::rule:
         for (const Rule* rule : all_rules()) {
           if (rule->can_be_silenced)
@@ -117,7 +161,8 @@ class Offers {
         continue;
       const std::string label = spelling ? spelling(name) : name.text;
       const bool needs_quotes = !spelling && spot_.node->style == YamlNode::Style::plain &&
-                                label.find_first_of(",:#[]{}&*!|>'\"%@`") != std::string::npos;
+                                (label.find_first_of(",:#[]{}&*!|>'\"%@`") != std::string::npos ||
+                                 label == "~" || same_letters(label, "null"));
       if (!all.empty() && all.back().label == label) continue;
       all.push_back({label, is_place ? ItemKind::place : ItemKind::variable,
                      std::string(noun_of(thing)), "", needs_quotes ? yaml_quoted(label) : ""});
@@ -145,15 +190,23 @@ class Offers {
       const bool is_first = start == 0 && spot_.node->style == YamlNode::Style::plain;
       return is_first && word.starts_with('`') ? "animbus." + word : word;
     };
-    if (!begun.empty() && is_digit(begun[0])) return;
+    const std::size_t close =
+        quote != std::string_view::npos ? rest.find(begun[0]) : std::string_view::npos;
+    rest = rest.substr(0, close == std::string_view::npos ? 0 : close + (begun[0] == '`' ? 1 : 0));
+    const bool is_after_value =
+        start > 0 && contains(std::string_view("'\"`)]"), typed_[start - 1]);
+    const bool is_in_comment = quote == std::string_view::npos &&
+                               typed_.find("--", typed_.rfind('\n') + 1) != std::string_view::npos;
+    if (is_after_value || is_in_comment || (!begun.empty() && is_digit(begun[0]))) return;
     if (begun.starts_with('\'') || begun.starts_with('"')) return add_to_text(before);
     if (before.ends_with("actor.") || before.ends_with("].")) {
+      follows_its_sign = true;
       all.push_back({"type", ItemKind::variable, "built in"});
       return add_things({Thing::actor_variable}, as_word);
     }
     const bool is_effect = spot_.role == Role::effect;
     if (is_effect && before == "fire") return add_things({Thing::trigger}, as_word);
-    if (is_effect && before == "join") return;
+    if (is_effect && before == "join") return add_actor_types();
     if (is_effect && before.empty()) {
       for (const char* word : {"fire", "join", "leave", "actor", "actors"}) all.push_back({word});
       add_things({Thing::variable, Thing::trigger}, as_word);
@@ -172,6 +225,7 @@ class Offers {
 
   void add_to_text(std::string_view before) {
     begun.remove_prefix(1);
+    follows_its_sign = true;
     const Spelling bare = [](const Name& name) { return name.text; };
     const std::initializer_list<Thing> cells = {Thing::ticket, Thing::stage, Thing::depot,
                                                 Thing::layer};
@@ -188,6 +242,8 @@ class Offers {
   void add_to_check() {
     const std::vector<std::string_view> parts = split(typed_, '.');
     begun = parts.back();
+    rest = rest.substr(0, rest.find_first_of(". <>="));
+    follows_its_sign = true;
     if (parts.size() == 1) {
       for (const std::string_view outcome : outcome_metrics())
         all.push_back({std::string(outcome)});
@@ -227,6 +283,7 @@ class Offers {
   const Spot& spot_;
   std::string_view typed_;
   std::map<Name, Thing> declared_;
+  std::set<std::string> actor_types_;
 };
 
 const Spot* marked_spot(const Part* part, std::uint32_t offset) {
@@ -268,9 +325,10 @@ Json completion(Workspace& workspace, const Json& params) {
                                   [&](const Part* scene) { return &drafted.names_of(*scene); }),
                       begins_line);
 
-  // The rest of the word under the cursor is replaced too.
-  std::size_t end = offset;
-  while (is_word_byte(source.text()[end])) ++end;
+  const bool is_by_sign = !member(params, "context.triggerCharacter").is_null();
+  if (is_by_sign && !offers.follows_its_sign) return items;
+  const bool has_rest = std::string_view(source.text()).substr(offset).starts_with(offers.rest);
+  const std::size_t end = offset + (has_rest ? offers.rest.size() : 0);
   const Json range = range_of(span_in(
       source, offset - std::min<std::size_t>(offers.begun.size(), offset - line_start), end));
   const Json& formats = member(workspace.desk.capabilities,

@@ -4,11 +4,15 @@
 
 #include "base/json.h"
 #include "editor/workspace.h"
+#include "lint/lint.h"
 
 // The answers to an editor's requests: each takes the `params`, returns the `result`, and may throw
 // `Failure`.
 
 namespace animbus::editor {
+
+/// It finds most faults, and sooner than a person can type on.
+inline constexpr std::uint64_t kQuickBudget = kDefaultLintBudget / 10;
 
 Json definition(Workspace& workspace, const Json& params);
 Json references(Workspace& workspace, const Json& params);

@@ -3,14 +3,11 @@
 #include <algorithm>
 
 #include "editor/features.h"
+#include "editor/mends.h"
 #include "editor/protocol.h"
-#include "output/findings/text.h"
-#include "project/fixes.h"
 #include "project/lint_files.h"
 #include "project/paths.h"
 #include "project/repeats.h"
-#include "read/yaml/decode.h"
-#include "read/yaml/removal.h"
 
 namespace animbus::editor {
 namespace {
@@ -30,9 +27,7 @@ class Diagnosis {
   /// `meanwhile` is told what is known before each step that may take long.
   Diagnosis(Workspace& workspace, std::string path, const std::function<void(Json)>& meanwhile)
       : workspace_(workspace), path_(std::move(path)) {
-    // It finds most faults, and sooner than a person can type on.
-    constexpr std::uint64_t kQuickBudget = kDefaultLintBudget / 10;
-    if (workspace.project.excludes(path_, "/")) return;
+    if (workspace.is_excluded(path_)) return;
     lint(kQuickBudget);
     if (!linted_.files.empty() && linted_.files.front().is_library) {
       if (!findings_.empty()) meanwhile(so_far());
@@ -49,13 +44,6 @@ class Diagnosis {
       return;
     meanwhile(so_far());
     lint(kDefaultLintBudget);
-  }
-
-  /// Those that lie in the text itself.
-  std::vector<const Diagnostic*> own_findings() const {
-    std::vector<const Diagnostic*> own = findings_;
-    std::erase_if(own, [&](const Diagnostic* found) { return !is_here(found->span); });
-    return own;
   }
 
   Json as_json() const {
@@ -76,6 +64,7 @@ class Diagnosis {
     return all;
   }
 
+ private:
   /// One in another file is shown at the `include`.
   Json as_json(const Diagnostic& found) const {
     std::string message = printable(found.message);
@@ -99,10 +88,13 @@ class Diagnosis {
                         found.severity == Severity::error ? Level::error : Level::warning, message);
     json.emplace_back("code", found.rule);
     if (!related.empty()) json.emplace_back("relatedInformation", related);
+    if (is_here(found.span)) {
+      const Json mend = mend_data(found, workspace_.desk.open.at(path_).version);
+      if (!mend.is_null()) json.emplace_back("data", mend);
+    }
     return json;
   }
 
- private:
   static bool is_doubt(const Diagnostic* found) { return found->rule == "undecided"; }
 
   /// Only what a further look will not take back.
@@ -180,55 +172,6 @@ class Diagnosis {
   std::vector<std::string> remarks_;
 };
 
-constexpr std::string_view kQuickFix = "quickfix";
-constexpr std::string_view kFixAll = "source.fixAll.animbus";
-
-bool is_wanted(const Json& params, std::string_view kind) {
-  const Json& only = member(params, "context.only");
-  return !only.is_array() || std::ranges::any_of(only.as_array(), [&](const Json& wanted) {
-    return (std::string(kind) + ".").starts_with(wanted.as_string() + ".");
-  });
-}
-
-Json::Object action_json(const std::string& title, std::string_view kind, const std::string& uri,
-                         std::span<const Edit> edits) {
-  const Json::Array changes = transformed(edits, [](const Edit& edit) -> Json {
-    return Json::Object{{"range", range_of(edit.span)}, {"newText", edit.text}};
-  });
-  return {{"title", printable(title)},
-          {"kind", kind},
-          {"edit", Json::Object{{"changes", Json::Object{{uri, changes}}}}}};
-}
-
-std::optional<Json> quick_fix(const Diagnostic& found, const Diagnosis& diagnosis,
-                              const std::string& uri) {
-  std::vector<Edit> edits;
-  if (found.edit) edits = {*found.edit};
-  if (found.fix == Fix::removal) edits = removal_of(*found.span.source, {&found.span, 1});
-  if (found.fix == Fix::removal) std::ranges::for_each(edits, take_emptied_line);
-  if (edits.empty()) return std::nullopt;
-  Json::Object action =
-      action_json(found.fix == Fix::removal ? "Remove " + ticked(found.span.text())
-                                            : "Change to " + ticked(trim(mended_excerpt(found))),
-                  kQuickFix, uri, edits);
-  action.emplace_back("diagnostics", Json::Array{diagnosis.as_json(found)});
-  action.emplace_back("isPreferred", found.can_be_fixed());
-  return action;
-}
-
-/// What `lint --fix` does, if that is `least_mends` or more.
-std::optional<Json> fix_all(Workspace& workspace, const Source& source, std::string_view kind,
-                            std::size_t least_mends) {
-  InputFile file = Workspace::input(source.name());
-  file.bytes = workspace.project.bytes_of(file);
-  const FixedFile fixed =
-      fix_file(workspace.project, file, with_settings({}, workspace.project, file));
-  if (fixed.mends < least_mends) return std::nullopt;
-  const Edit whole = {span_in(source, 0, source.text().size()), fixed.bytes};
-  return action_json(fmt::format("Make all certain mends in this file ({})", fixed.mends), kind,
-                     workspace.uri_of(whole.span), {&whole, 1});
-}
-
 }  // namespace
 
 void diagnose(Workspace& workspace, const std::string& path,
@@ -238,38 +181,6 @@ void diagnose(Workspace& workspace, const std::string& path,
 
 Json failed_diagnosis(const std::string& why) {
   return Json::Array{diagnostic_json({}, Level::error, "not checked: " + printable(why))};
-}
-
-Json code_actions(Workspace& workspace, const Json& params) {
-  const std::string& uri = text_at(params, "textDocument.uri");
-  const std::string path = workspace.desk.path_of(uri);
-  Json::Array actions;
-  // An editor asks wherever the cursor rests.
-  const Json& marked = member(params, "context.diagnostics");
-  const bool is_at_finding = marked.is_array() && !marked.as_array().empty();
-  if (!workspace.desk.open.contains(path) ||
-      (!is_at_finding && member(params, "context.only").is_null()))
-    return actions;
-  const std::shared_ptr<const Source> source = decode(path, workspace.desk.open[path].text).source;
-  const std::uint32_t first_line = source->position(offset_at(params, "range.start", *source)).line;
-  const std::uint32_t last_line = source->position(offset_at(params, "range.end", *source)).line;
-  const Diagnosis diagnosis(workspace, path, [](const Json&) {});
-  bool is_fixable = false;
-  bool has_tabs = false;
-  for (const Diagnostic* found : diagnosis.own_findings()) {
-    is_fixable |= found->can_be_fixed();
-    if (!is_wanted(params, kQuickFix) || found->span.start().line > last_line ||
-        found->span.finish().line < first_line)
-      continue;
-    has_tabs |= found->fix == Fix::spaces;
-    if (auto action = quick_fix(*found, diagnosis, uri)) actions.push_back(std::move(*action));
-  }
-  // Tabs are best mended in the whole file.
-  const std::string_view kind = has_tabs ? kQuickFix : kFixAll;
-  if (!is_fixable || !is_wanted(params, kind)) return actions;
-  if (auto action = fix_all(workspace, *source, kind, actions.empty() ? 1 : 2))
-    actions.push_back(std::move(*action));
-  return actions;
 }
 
 }  // namespace animbus::editor

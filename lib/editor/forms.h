@@ -26,6 +26,9 @@ enum class Role : std::uint8_t {
   ticket,
   variable,
   clip,
+  actor_type,
+  /// What a clip's action moves.
+  pose,
   file,
   rule,
 };

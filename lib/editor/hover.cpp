@@ -56,8 +56,8 @@ std::string figures_of_place(const Result& result, const Name& name) {
 
 std::string how_often(double times) {
   if (times == 0) return "is not taken";
-  return times == 1 ? "is taken once a run"
-                    : fmt::format("is taken {} times a run", number_text(times));
+  return times == 1 ? "is taken once in the average run"
+                    : fmt::format("is taken {} times in the average run", number_text(times));
 }
 
 /// Under an anchor, one text stands for several roads.

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <compare>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "editor/spots.h"
@@ -33,7 +32,10 @@ struct Name {
 
   /// Of a cell or a phase, as results and `at` spell it.
   std::string key() const;
-  auto operator<=>(const Name&) const = default;
+  bool operator==(const Name&) const = default;
+  bool operator<(const Name& other) const {
+    return std::tie(space, text, stage) < std::tie(other.space, other.text, other.stage);
+  }
 };
 
 /// A place that declares a name, or uses it. One place may stand for several, as under an anchor.

@@ -91,15 +91,16 @@ void check_spelling(const std::string& name, Name::Space space) {
     const bool is_gap = (name[at] == ' ' || name[at] == '-') && at > 0 && at + 1 < name.size();
     if ((name[at] & 0x80) != 0 || (is_gap && !is_variable)) word[at] = '_';
   }
-  if (name.empty() || identifier_text(word) != word) {
+  if (name.empty() || identifier_text(word) != word || reading::without_lookalikes(name) != name) {
     throw Failure(fmt::format(
         "{} would need quotes or backticks; begin with a letter, and use only letters, digits{}",
         ticked(name), is_variable ? " and `_`" : ", `_`, `-` and spaces"));
   }
   word.pop_back();
-  const bool is_word_of_expressions = identifier_text(word) != word ||
-                                      reading::parse_boolean(name) ||
-                                      find_term(name, false) != nullptr;
+  const bool is_word_of_expressions =
+      identifier_text(word) != word || reading::parse_boolean(name) ||
+      find_term(name, false) != nullptr || same_letters(name, "forever") ||
+      same_letters(name, "trigger");
   if (same_letters(name, "null") || (is_variable && is_word_of_expressions))
     throw Failure(ticked(name) + " has a meaning of its own; choose another name");
 }
@@ -118,8 +119,20 @@ std::vector<Diagnostic> errors_in(Workspace& workspace, const std::vector<const 
   return errors;
 }
 
-/// It tries the change: the new name must stand for the same places, and the reader find no more
-/// errors than it did.
+/// Whether each name in the scene is of the kind that it was, and stands for as many things.
+bool is_read_alike(Workspace& workspace, Workspace& changed, const Part& scene) {
+  const std::size_t index = &scene - workspace.file(scene.path()).parts().data();
+  const std::vector<Part>& parts = changed.file(scene.path()).parts();
+  if (index >= parts.size()) return false;
+  const SceneNames& before = workspace.names_of(scene);
+  const SceneNames& after = changed.names_of(parts[index]);
+  const auto space = [](const Mention& mention) { return mention.name.space; };
+  return before.declared.size() == after.declared.size() &&
+         std::ranges::equal(before.mentions, after.mentions, {}, space, space);
+}
+
+/// It tries the change: the new name must stand for the same places, all others keep their
+/// meaning, and the reader find no more errors than it did.
 void check_renaming(Workspace& workspace, const Namesakes& old, const std::string& name) {
   Workspace changed(workspace.desk);
   std::map<std::string, std::uint32_t> copied;
@@ -135,7 +148,11 @@ void check_renaming(Workspace& workspace, const Namesakes& old, const std::strin
   const auto [path, offset] = old.places.begin()->first;
   const Mention first = {.span = {&changed.file(std::string(path)).source(), offset}};
   const Part* part = changed.file(std::string(path)).part_at(offset);
-  if (part == nullptr || Namesakes(changed, *part, first).places.size() != old.places.size())
+  const auto is_alike = [&](const Part* scene) {
+    return is_read_alike(workspace, changed, *scene);
+  };
+  if (part == nullptr || !std::ranges::all_of(old.scenes, is_alike) ||
+      Namesakes(changed, *part, first).places.size() != old.places.size())
     throw Failure(ticked(name) + " is taken; choose another name");
   const std::vector<Diagnostic> before = errors_in(workspace, old.scenes);
   const std::vector<Diagnostic> after = errors_in(changed, old.scenes);
@@ -215,8 +232,7 @@ Json rename(Workspace& workspace, const Json& params) {
     if (mention->spot == nullptr)
       throw Failure(fmt::format("{} is also a name in {}; rename it in Unity",
                                 ticked(first.name.text), place.first));
-    edits[workspace.uri_of(mention->span)].emplace_back(
-        Json::Object{{"range", range_of(mention->span)}, {"newText", name}});
+    edits[workspace.uri_of(mention->span)].emplace_back(text_edit(mention->span, name));
   }
   check_renaming(workspace, namesakes, name);
   return Json::Object{{"changes", Json::Object(edits.begin(), edits.end())}};

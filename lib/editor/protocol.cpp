@@ -108,6 +108,10 @@ Json range_of(const Span& span) {
                       {"end", position_of(source, within.end)}};
 }
 
+Json text_edit(const Span& span, std::string_view text) {
+  return Json::Object{{"range", range_of(span)}, {"newText", text}};
+}
+
 std::optional<std::string> path_in(std::string_view uri) {
   if (!same_letters(uri.substr(0, 6), "file:/")) return std::nullopt;
   uri.remove_prefix(5);

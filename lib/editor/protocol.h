@@ -44,6 +44,7 @@ const std::string& text_at(const Json& params, std::string_view path);
 std::uint32_t offset_at(const Json& params, const std::string& path, const Source& source);
 
 Json range_of(const Span& span);
+Json text_edit(const Span& span, std::string_view text);
 
 /// Nothing unless its scheme is `file`.
 std::optional<std::string> path_in(std::string_view uri);

@@ -23,7 +23,7 @@ struct KeyUse {
   Role keys = Role::text;
 };
 
-constexpr std::array<KeyUse, 26> kKeyUses = {{
+constexpr std::array<KeyUse, 28> kKeyUses = {{
     {"scene", "tickets", {}, Thing::ticket},
     {"scene", "stages", {}, Thing::stage},
     {"scene", "depots", {}, Thing::depot},
@@ -43,6 +43,8 @@ constexpr std::array<KeyUse, 26> kKeyUses = {{
     {"phase", "roads", Role::target},
     {"", "roads", Role::destination},
     {"", "ignitions", Role::phase},
+    {"", "actors", Role::actor_type},
+    {"", "requires", Role::actor_type},
     {"", "allow", Role::rule},
     {"scenario", "ticket", Role::ticket},
     {"scenario", "overrides", Role::clip, {}, Role::clip},
@@ -91,7 +93,7 @@ class SpotFinder {
       thing = Thing::trigger;
     spots_.push_back({.node = &entry.key,
                       .form = &form,
-                      .role = around.is_in_clip ? Role::text : around.use.keys,
+                      .role = around.is_in_clip ? Role::pose : around.use.keys,
                       .declares = thing,
                       .value = &entry.value,
                       .stage = around.stage,

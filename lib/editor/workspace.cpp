@@ -27,11 +27,13 @@ std::string Desk::path_of(std::string_view uri) const {
   return true_path(path_in(uri).value_or(folder + "/" + replace_all(uri, "/", "%2F")));
 }
 
-Workspace::Workspace(Desk told)
+Workspace::Workspace(Desk told, Sink on_read)
     : desk(std::move(told)),
       project({.unsaved =
-                   [this](const std::string& path) {
-                     const auto open = desk.open.find(*read.insert(true_path(path)).first);
+                   [this, tell = std::move(on_read)](const std::string& name) {
+                     const auto [path, is_new] = read_.insert(true_path(name));
+                     if (is_new) tell(*path);
+                     const auto open = desk.open.find(*path);
                      return open != desk.open.end() ? &open->second.text : nullptr;
                    }},
               unheard()) {}
@@ -69,7 +71,8 @@ std::optional<std::string> Workspace::included_by(const Spot& item) {
   return real_path(path);
 }
 
-Workspace::Closure Workspace::closure_of(const Part& scene) {
+const Workspace::Closure& Workspace::closure_of(const Part& scene) {
+  if (const auto known = closures_.find(&scene); known != closures_.end()) return known->second;
   Closure closure = {{&scene}};
   for (std::size_t next = 0; next < closure.parts.size(); ++next) {
     for (const Spot& spot : closure.parts[next]->spots) {
@@ -82,22 +85,26 @@ Workspace::Closure Workspace::closure_of(const Part& scene) {
       for (const Part& part : file(*path).parts()) add_once(closure.parts, &part);
     }
   }
-  return closure;
+  return closures_[&scene] = std::move(closure);
 }
 
+/// The editor's folder or that of the settings, whichever is wider; else the checkout.
 std::string Workspace::folder_around(const std::string& path) const {
-  for (const std::string& folder : desk.folders) {
-    if (path.starts_with(folder + "/")) return folder;
+  std::optional<std::string> folder = find_upward(parent_folder(path), kSettingsNames);
+  if (folder) folder = parent_folder(*folder);
+  for (const std::string& open : desk.folders) {
+    if (folder.value_or(path).starts_with(open + "/")) folder = open;
   }
-  constexpr std::array kMarks = {kSettingsNames[0], kSettingsNames[1], ".git"};
-  return parent_folder(find_upward(parent_folder(path), kMarks).value_or(path));
+  return folder
+             ? *folder
+             : parent_folder(find_upward(parent_folder(path), std::array{".git"}).value_or(path));
 }
 
 const std::vector<const Part*>& Workspace::parts_with_includes(const std::string& folder) {
   const auto [known, is_new] = parts_with_includes_.try_emplace(folder);
   if (!is_new) return known->second;
   std::set<std::string> paths;
-  for (const InputFile& found : project.find({&folder, 1}).files)
+  for (const InputFile& found : Project({.no_config = true}, unheard()).find({&folder, 1}).files)
     paths.insert(true_path(found.path));
   for (const auto& open : desk.open) paths.insert(open.first);
   for (const std::string& path : paths) {
@@ -124,20 +131,21 @@ std::vector<const Part*> Workspace::includers_of(const Part& part) {
 
 const SceneNames& Workspace::names_of(const Part& scene) {
   if (const auto known = names_.find(&scene); known != names_.end()) return known->second;
-  Closure closure = closure_of(scene);
+  const Closure& closure = closure_of(scene);
   const Scene* controller = nullptr;
   if (closure.controller) {
     std::vector<Document>& documents = controllers_[*closure.controller];
     if (documents.empty()) documents = project.open(input(*closure.controller));
     if (!documents.empty() && documents.front().loads) controller = &documents.front().scene;
   }
-  return names_[&scene] = names_in(std::move(closure.parts), controller);
+  return names_[&scene] = names_in(closure.parts, controller);
 }
 
 std::vector<const Part*> Workspace::scenes_of(const Part& part) {
   std::vector<const Part*> scenes;
   if (part.is_library()) scenes = includers_of(part);
-  std::erase_if(scenes, [](const Part* one) { return one->is_library(); });
+  std::erase_if(scenes,
+                [&](const Part* one) { return one->is_library() || is_excluded(one->path()); });
   if (scenes.empty()) scenes.push_back(&part);
   return scenes;
 }

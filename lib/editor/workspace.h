@@ -32,16 +32,17 @@ struct Desk {
 /// The open texts and the files around them, for one answer: it reads each once.
 class Workspace {
  public:
-  explicit Workspace(Desk told);
+  /// `on_read` is told the path of each file, before it is first read.
+  explicit Workspace(
+      Desk told, Sink on_read = [](std::string_view) {});
 
   /// A text may be changed until it is first read.
   Desk desk;
   Project project;
-  /// The paths of all that has been read.
-  std::set<std::string> read;
 
   /// Such that another tool's file is passed over.
   static InputFile input(const std::string& path) { return {path, path, true}; }
+  bool is_excluded(const std::string& path) { return project.excludes(path, "/"); }
   std::string uri_of(const Span& span) const;
   Json location_of(const Span& span) const;
 
@@ -52,7 +53,7 @@ class Workspace {
   /// The file that an item of `include` names; nothing if there is none.
   static std::optional<std::string> included_by(const Spot& item);
 
-  /// Those in the part's folder, as the editor has it, that include it, directly or not.
+  /// Those in the part's project that include it, directly or not, and excluded or not.
   std::vector<const Part*> includers_of(const Part& part);
   const SceneNames& names_of(const Part& scene);
   /// The scenes in which its names have their meaning: for a library, those that include it.
@@ -66,11 +67,13 @@ class Workspace {
     std::optional<std::string> controller;
   };
 
-  Closure closure_of(const Part& scene);
+  const Closure& closure_of(const Part& scene);
   std::string folder_around(const std::string& path) const;
   const std::vector<const Part*>& parts_with_includes(const std::string& folder);
 
+  std::set<std::string> read_;
   std::map<std::string, SceneFile> files_;
+  std::map<const Part*, Closure> closures_;
   std::map<std::string, std::vector<Document>> controllers_;
   std::map<std::string, std::vector<const Part*>> parts_with_includes_;
   std::map<const Part*, SceneNames> names_;

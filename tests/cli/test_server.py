@@ -118,6 +118,18 @@ class SlowWork(ServerTest):
         self.assertEqual(self.client.unread, [])
         self.assertRaises(ProcessLookupError, os.kill, job, 0)
 
+    def test_other_texts_neither_wait_for_it_nor_restart_it(self):
+        self.write("base.yaml", SCENE)
+        self.client.type("z.yaml", "scene: z\ninclude: base.yaml\n")
+        self.assertEqual(self.client.findings("z.yaml"), [])
+        for name in ["a.yaml", "b.yaml"]:
+            self.client.type(name, HEAVY)
+        jobs = self.freeze_jobs(2)
+        self.client.type("base.yaml", SCENE.replace("when: go", "when: og"))
+        self.assertEqual(codes(self.client.findings("z.yaml")), ["unknown-name"])
+        for job in jobs:
+            os.kill(job, 0)
+
     def test_cancelling_and_shutting_down_stop_the_work(self):
         self.client.type("a.yaml", HEAVY)
         first, second = self.hover(), self.hover()
@@ -264,6 +276,14 @@ class Mends(ServerTest):
     def test_a_guess_is_only_a_quick_fix(self):
         self.assertEqual(self.actions(SCENE.replace("to: done", "to: dnoe")), [("quickfix", SCENE)])
 
+    def test_none_for_a_finding_that_an_edit_has_outdated(self):
+        self.client.type("a.yaml", SCENE.replace("to: done", "to: dnoe"))
+        old = self.client.findings("a.yaml")
+        self.client.type("a.yaml", "\n" + self.client.texts["a.yaml"])
+        self.assertEqual(self.client.request(
+            "textDocument/codeAction", textDocument={"uri": self.client.uri("a.yaml")},
+            range=old[0]["range"], context={"diagnostics": old}), [])
+
     def test_all_certain_mends_at_once(self):
         right = SCENE.replace("\n", "\r\n")
         text = right.replace("tickets", "Tickets").replace("when", "When")
@@ -282,7 +302,7 @@ class Mends(ServerTest):
 class Neovim(ServerTest):
     def test_a_real_editor_with_the_manuals_set_up(self):
         manual = (ROOT / "docs/editors.md").read_text()
-        self.write("init.lua", manual.split("```lua\n")[1].split("```")[0])
+        self.write("init.lua", manual.split("```lua\n")[-1].split("```")[0])
         self.write(".animbus.yaml", "")
         self.write("common.yaml", "library: true\nvars: {go: trigger}\n")
         self.write("a.yaml", SCENE.replace("vars: {go: trigger}", "include: common.yaml")

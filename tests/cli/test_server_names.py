@@ -5,7 +5,7 @@ import random
 import re
 import unittest
 
-from lsp import CURSOR, Refusal, ServerTest, offset_in, path_of, text_in
+from lsp import CURSOR, Client, Refusal, ServerTest, offset_in, path_of, text_in
 from natural_scenes import FOLDER
 from support import ROOT, SANITIZED
 
@@ -178,6 +178,25 @@ class Rename(ServerTest):
         self.assertIn("at('walk/sit-down here')",
                       self.renamed(at(SCENE, "to: rest", "rest"), "sit-down here")["a.yaml"])
 
+    def test_a_use_is_never_caught_by_another_thing(self):
+        text = ("tickets: {t: {roads: s}}\nstages: {s: {phases: {a: {roads: out, play: k}, b: }}}\n"
+                "depots: {out: }\nclips: {c: 7}\nparams: {k: 3}\n")
+        for context, word, name, why in [("{out", "out", "b", "taken"), ("{k", "k", "c", "taken"),
+                                         ("{k", "k", "forever", "a meaning of its own")]:
+            with self.assertRaisesRegex(Refusal, why):
+                self.renamed(at(text, context, word), name)
+
+    def test_it_reaches_excluded_scenes_and_those_beside_the_editors_folder(self):
+        self.write(".animbus.yaml", "exclude: [drafts]")
+        self.write("drafts/a.yaml", "scene: a\ninclude: ../lib/common.yaml\nremote: mood\n")
+        self.write("lib/common.yaml", "")
+        self.client = Client(self.folder / "lib")
+        self.addCleanup(self.client.close)
+        self.client.start()
+        edit = self.client.ask("rename", "common.yaml", "library: true\nvars: {‸mood: 1}",
+                               newName="joy")
+        self.assertEqual([path_of(uri).name for uri in edit["changes"]], ["a.yaml", "common.yaml"])
+
     def test_what_shares_an_anchor_is_renamed_together(self):
         text = ("tickets: {t: {roads: [a, b]}}\nendless: true\nstages:\n"
                 "  a: {phases: {p: &same {roads: q}, q: }}\n  b: {phases: {p: *same, q: }}\n")
@@ -245,9 +264,28 @@ class Completion(ServerTest):
         self.assert_offers("vars.hp.mean < 5", "phases.‸", "walk/rest", "home")
         self.assert_offers("vars.hp.mean < 5", "measures.low.final.‸", "p50", "final")
 
+    def test_other_words(self):
+        self.write("lib/common.yaml", "")
+        self.write("lib/notes.txt", "")
+        self.assert_offers("remote: [hp]", "include: lib/‸", "common.yaml", "notes.txt")
+        self.assert_offers("{x: 1}", "{ro‸}", "rotation", "hp")
+        self.assert_offers("remote: [hp]", "actors: [cook, ‸]", "cook")
+        self.assert_offers("{walk: {play: spin}}", "{a: &a {play: 1}, b: {<<: *a, ‸}}", "play")
+
+    def test_the_end_of_something_brings_no_offers(self):
+        for typed in ["current_cell == 'yard'", "at('yard')", "hp > 1.", "hp /", "on -- h"]:
+            self.assertEqual(self.client.ask(
+                "completion", "a.yaml", SCENE + f"always: {typed}‸\n",
+                context={"triggerCharacter": typed[-1]} if typed[-1] in "'./" else {}), [], typed)
+        self.assertNotEqual(self.client.ask("completion", "a.yaml", SCENE + "always: at('‸",
+                                            context={"triggerCharacter": "'"}), [])
+
     def test_what_is_written(self):
         for old, new, label, wanted in [
-                ("when: on", "when: o‸n", "jump", "when: jump}"),
+                ("when: on", "when: n‸on", "not", "when: noton}"),
+                ("'home']", "ho‸me-run]", "home", "[rest, home]"),
+                ("at('yard')", "at('y‸ard/x y')", "yard", "and at('yard')}"),
+                ("`hp`)", "`h‸`)", "hp", "actor.hp > hp)"),
                 ("at('yard')", "at('walk/r‸')", "walk/rest", "and at('walk/rest')}"),
                 ("    roads: home", "    ro‸", "roads", "    roads: \n"),
                 ("    roads: home", "    ro‸ds: home", "roads", "    roads: home\n"),
