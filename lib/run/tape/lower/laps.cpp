@@ -82,8 +82,13 @@ void LapWriter::write_look(const Words& words) {
   out_.jump_if(words.loops > patience, pause);
   require_lap(words, notes, done);
   const Value laps = laps_ahead(words, notes);
-  out_.when(laps > 0, [&] { skip_laps(laps, words, notes); });
-  out_.jump(pause);
+  // It goes on looking, since these laps may be part of a longer one.
+  out_.when(laps > 0, [&] {
+    out_.take_from(patience, words.loops);
+    skip_laps(laps, words, notes);
+    out_.add_to(patience, words.loops);
+  });
+  out_.jump(done);
 
   out_.bind(disturbed);
   out_.set(last_draws, draws);
