@@ -46,7 +46,8 @@ std::optional<Json> fix_all(Workspace& workspace, const std::string& path, std::
   const std::shared_ptr<const Source> source = decode(path, open.text).source;
   return action_json(
       fmt::format("Make all certain mends in this file ({})", fixed.mends), kind, open.uri,
-      Json::Array{text_edit(span_in(*source, 0, source->text().size()), fixed.bytes)});
+      Json::Array{text_edit(span_in(*source, 0, source->text().size()),
+                            std::string_view(fixed.bytes).substr(source->offset_in_file(0)))});
 }
 
 }  // namespace

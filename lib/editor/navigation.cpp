@@ -232,7 +232,8 @@ Json rename(Workspace& workspace, const Json& params) {
     if (mention->spot == nullptr)
       throw Failure(fmt::format("{} is also a name in {}; rename it in Unity",
                                 ticked(first.name.text), place.first));
-    edits[workspace.uri_of(mention->span)].emplace_back(text_edit(mention->span, name));
+    edits[workspace.uri_of(mention->span)].emplace_back(
+        text_edit(mention->span, name, workspace.is_open(mention->span)));
   }
   check_renaming(workspace, namesakes, name);
   return Json::Object{{"changes", Json::Object(edits.begin(), edits.end())}};

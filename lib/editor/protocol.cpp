@@ -48,12 +48,18 @@ std::uint64_t count_at(const Json& params, const std::string& path) {
   return static_cast<std::uint64_t>(std::min<double>(value.as_double(), INT32_MAX));
 }
 
-Json position_of(const Source& source, std::uint32_t offset) {
+std::uint32_t marks_before(const Source& source, std::uint32_t line) {
+  return line == 1 && source.offset_in_file(0) > 0 ? 1 : 0;
+}
+
+Json position_of(const Source& source, std::uint32_t offset, bool is_open) {
   const Position at = source.position(offset);
   const std::string_view before =
       source.line(at.line).substr(0, offset - source.line_start(at.line));
   const auto pairs = static_cast<std::uint32_t>(std::ranges::count_if(before, begins_pair));
-  return Json::Object{{"line", at.line - 1}, {"character", at.column - 1 + pairs}};
+  return Json::Object{
+      {"line", at.line - 1},
+      {"character", at.column - 1 + pairs + (is_open ? marks_before(source, at.line) : 0)}};
 }
 
 }  // namespace
@@ -92,7 +98,7 @@ std::uint32_t offset_at(const Json& params, const std::string& path, const Sourc
   const std::uint64_t wanted = count_at(params, path + ".character");
   const std::string_view line = source.line(number);
   std::uint32_t at = 0;
-  for (std::uint64_t units = 0; at < line.size(); ++at) {
+  for (std::uint64_t units = marks_before(source, number); at < line.size(); ++at) {
     if (is_continuation(line[at])) continue;
     units += begins_pair(line[at]) ? 2 : 1;
     if (units > wanted) break;
@@ -100,16 +106,16 @@ std::uint32_t offset_at(const Json& params, const std::string& path, const Sourc
   return source.line_start(number) + at;
 }
 
-Json range_of(const Span& span) {
+Json range_of(const Span& span, bool is_open) {
   static const Source kEmpty("", "");
   const Source& source = span.source != nullptr ? *span.source : kEmpty;
   const Span within = span_in(source, span.begin, span.end);
-  return Json::Object{{"start", position_of(source, within.begin)},
-                      {"end", position_of(source, within.end)}};
+  return Json::Object{{"start", position_of(source, within.begin, is_open)},
+                      {"end", position_of(source, within.end, is_open)}};
 }
 
-Json text_edit(const Span& span, std::string_view text) {
-  return Json::Object{{"range", range_of(span)}, {"newText", text}};
+Json text_edit(const Span& span, std::string_view text, bool is_open) {
+  return Json::Object{{"range", range_of(span, is_open)}, {"newText", text}};
 }
 
 std::optional<std::string> path_in(std::string_view uri) {

@@ -43,8 +43,9 @@ const std::string& text_at(const Json& params, std::string_view path);
 /// Of a position. Past the end of its line, it is that end.
 std::uint32_t offset_at(const Json& params, const std::string& path, const Source& source);
 
-Json range_of(const Span& span);
-Json text_edit(const Span& span, std::string_view text);
+/// A byte order mark counts as a character in an open text. An editor drops that of a file.
+Json range_of(const Span& span, bool is_open = true);
+Json text_edit(const Span& span, std::string_view text, bool is_open = true);
 
 /// Nothing unless its scheme is `file`.
 std::optional<std::string> path_in(std::string_view uri);

@@ -38,6 +38,10 @@ Workspace::Workspace(Desk told, Sink on_read)
                    }},
               unheard()) {}
 
+bool Workspace::is_open(const Span& span) const {
+  return desk.open.contains(true_path(std::string(span.file())));
+}
+
 std::string Workspace::uri_of(const Span& span) const {
   const std::string path = true_path(std::string(span.file()));
   const auto open = desk.open.find(path);
@@ -45,7 +49,7 @@ std::string Workspace::uri_of(const Span& span) const {
 }
 
 Json Workspace::location_of(const Span& span) const {
-  return Json::Object{{"uri", uri_of(span)}, {"range", range_of(span)}};
+  return Json::Object{{"uri", uri_of(span)}, {"range", range_of(span, is_open(span))}};
 }
 
 const SceneFile& Workspace::file(const std::string& path) {

@@ -43,6 +43,7 @@ class Workspace {
   /// Such that another tool's file is passed over.
   static InputFile input(const std::string& path) { return {path, path, true}; }
   bool is_excluded(const std::string& path) { return project.excludes(path, "/"); }
+  bool is_open(const Span& span) const;
   std::string uri_of(const Span& span) const;
   Json location_of(const Span& span) const;
 

@@ -197,6 +197,12 @@ class Rename(ServerTest):
                                newName="joy")
         self.assertEqual([path_of(uri).name for uri in edit["changes"]], ["a.yaml", "common.yaml"])
 
+    def test_a_byte_order_mark_counts_only_in_an_open_text(self):
+        self.write("lib.yaml", "\ufeffvars: {x: 1}\nlibrary: true\n")
+        self.assertEqual(self.renamed("\ufeffremote: [‸x]\ninclude: lib.yaml\n", "y"), {
+            "a.yaml": "\ufeffremote: [y]\ninclude: lib.yaml\n",
+            "lib.yaml": "vars: {y: 1}\nlibrary: true\n"})
+
     def test_what_shares_an_anchor_is_renamed_together(self):
         text = ("tickets: {t: {roads: [a, b]}}\nendless: true\nstages:\n"
                 "  a: {phases: {p: &same {roads: q}, q: }}\n  b: {phases: {p: *same, q: }}\n")
