@@ -373,12 +373,22 @@ std::string random_roundabout(std::uint64_t seed) {
   const auto any_of = [&](std::initializer_list<const char*> all) {
     return all.begin()[random() % all.size()];
   };
-  const auto condition = [&] {
+  const bool is_plain = seed % 3 == 0;
+  const bool has_layers = seed % 3 == 2;
+  const auto condition = [&]() -> std::string {
+    if (has_layers && random() % 6 == 0) return any_of({"at('l/p0')", "not at('s/p1')", "at('u')"});
+    if (!is_plain && seed % 5 == 0 && random() % 6 == 0) return "progress > 0.4";
     return any_of({"on", "not on", "n == 2", "go", "phase_loops >= 3", "phase_loops > 200",
                    "cell_loops == 7", "cell_loops > 300", "total_loops > 150", "total_loops == 900",
                    "time >= 400.5", "up == 333", "up > 200 and up < 260", "down <= -150.5",
                    "phase_time > 2.2", "phase_time > 350",
-                   seed % 8 == 0 ? "cell_loops % 5 == 1" : "n > 1"});
+                   seed % 16 == 0 ? "cell_loops % 5 == 1" : "n > 1"});
+  };
+  const auto entrance = [&] {
+    return is_plain ? ""
+                    : any_of({"", "", ", fade: 0.1", ", fade: 3, interrupted_by: source",
+                              ", fade: 170, interrupted_by: [target, source]", ", offset: 0.5",
+                              ", fade_share: 0.5, interrupted_by: target"});
   };
   const auto effect = [&] {
     return any_of({"[]", "[]", "[]", "[]", "on = not on", "n = (n + 1) % 3", "n += 1", "up += 1",
@@ -392,19 +402,31 @@ std::string random_roundabout(std::uint64_t seed) {
       "promises:\n  low: {never: n == 77}\n";
   text += fmt::format("  soon: {{after: {}, eventually: on, within: {}}}\nstages:\n", condition(),
                       any_of({"2", "500"}));
-  for (const char* stage : {"s", "u"}) {
-    text += fmt::format("  {}:\n    roads: {{to: {}, when: {}}}\n    phases:\n", stage,
-                        any_of({"s", "u"}), condition());
+  const auto add_phases = [&] {
+    text += "    phases:\n";
     for (int phase = 0; phase < 3; ++phase) {
-      text += fmt::format("      p{}:\n        play: {}\n", phase, any_of({"1", "0.3", "2", "0"}));
+      text += fmt::format("      p{}:\n        play: {}\n", phase,
+                          any_of({"1", "1", "0.5", "0.3", "2", "0", "210"}));
+      if (!is_plain && random() % 12 == 0) text += "        speed: min(n, 2)\n";
       text += fmt::format("        {}: {}\n", any_of({"on_enter", "on_loop", "on_exit"}), effect());
       text += fmt::format("        roads:\n          - {{to: p{}, priority: 1, when: {}",
                           random() % 3, condition());
-      text += fmt::format("{}}}\n", any_of({"", "", ", immediate: true", ", exit_time: 0.5"}));
-      text += fmt::format("          - {{to: p{}{}}}\n", (phase + 1) % 3,
-                          any_of({"", "", ", transition: 0.25", ", exit_time: 2", ", when: on"}));
+      text += any_of({"", "", ", immediate: true", ", exit_time: 0.5"});
+      text += fmt::format("{}}}\n          - {{to: p{}", entrance(), (phase + 1) % 3);
+      text += random() % 6 == 0 ? ", transition: 0.25" : entrance();
+      text += any_of({"}\n", "}\n", "}\n", ", exit_time: 2}\n", ", when: on}\n"});
     }
+  };
+  for (const char* stage : {"s", "u"}) {
+    text += fmt::format("  {}:\n    roads: {{to: {}, when: {}}}\n", stage, any_of({"s", "u"}),
+                        condition());
+    add_phases();
   }
+  for (std::uint64_t layer = 0; has_layers && layer <= seed % 2; ++layer) {
+    text += layer == 0 ? "layers:\n  l:\n" : "  m:\n";
+    add_phases();
+  }
+  if (!is_plain) text += any_of({"", "", "frame: 0.02\n"});
   text += fmt::format("scenarios:\n  a:\n    {}\n",
                       any_of({"max_loops: 2000", "max_loops: 1999", "max_time: 1500.1"}));
   return text + any_of({"", "", "    timeline: [{wait: 'randint(200, 700)'}, {do: on = not on}]",
@@ -423,6 +445,30 @@ TEST(Gears, AgreeOnLaps) {
     if (seed % 4 == 0) program.limits.max_work = 2'000 + 100 * static_cast<std::int64_t>(seed % 97);
     expect_gears_agree(program, 3);
   }
+}
+
+TEST(Gears, TakeNoEvenlySpacedExitTimesOfALayerForLaps) {
+  std::string roads = "{to: y, exit_time: 0.2505}";
+  for (int i = 1; i < 250; ++i)
+    roads += fmt::format(", {{to: y, exit_time: 0.{:03}, when: on}}", i);
+  EXPECT_EQ(expect_gears_agree(fmt::format(R"(
+vars: {{on: {{start: false, input: true}}}}
+tickets: {{t: {{roads: s}}}}
+stages: {{s: {{phases: {{a: {{roads: a}}}}}}}}
+layers: {{l: {{ignitions: x, phases: {{x: {{play: 1000, roads: [{}]}}, y: }}}}}})",
+                                           roads),
+                               2),
+            2);
+}
+
+TEST(Gears, CountLapsOfLayersByMultiplication) {
+  const Scene scene = test::scene_from(R"(
+tickets: {t: {roads: s}}
+stages: {s: {phases: {a: {roads: {to: b, fade: 0.1}}, b: {roads: {to: a, offset: 0.5}}}}}
+layers: {l: {phases: {x: {play: 0.25, roads: y}, y: {roads: {to: x, when: at('s/a')}}}}})");
+  const Program program = compile(scene, scene.scenarios.front());
+  EXPECT_LT(ops_played(program), 50'000);
+  EXPECT_EQ(expect_gears_agree(program, 2), 2);
 }
 
 TEST(Gears, CountLapsByMultiplication) {

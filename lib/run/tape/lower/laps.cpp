@@ -20,6 +20,16 @@ std::map<VarId, Drifter> counters_of(const Program& program) {
   return counters;
 }
 
+/// About as many as the limits leave the bus. It steers speed only.
+Fixed likely_most_loops(const Program& program) {
+  const Limits& limits = program.limits;
+  Int128 seconds = 1;
+  for (const PhaseCode& phase : program.phases) seconds += phase.play.seconds;
+  if (limits.max_time == kNever) return limits.max_loops;
+  return static_cast<Fixed>(std::min<Int128>(
+      limits.max_loops, Int128{limits.max_time} * std::ssize(program.phases) * kOne / seconds));
+}
+
 }  // namespace
 
 std::optional<std::map<VarId, Drifter>> drifters_of(const Program& program) {
@@ -27,11 +37,13 @@ std::optional<std::map<VarId, Drifter>> drifters_of(const Program& program) {
   const auto writes_actor = [](const Instruction& one) {
     return one.code == Instruction::Code::write_actor;
   };
-  if (!program.is_plain || !program.measures.empty() || changes_cast(program) ||
+  if (!program.measures.empty() || changes_cast(program) ||
       std::ranges::any_of(program.instructions, writes_actor))
     return std::nullopt;
   std::map<VarId, Drifter> drifters = counters_of(program);
   for (const VarId clock : program.clocks) drifters[clock] = {};
+  // The clock of a fade's source is worked out from it.
+  if (program.keeps_sources) drifters[kPhaseLoops] = {};
   ReadWalker walker(program, [&](const Read& read) {
     if (!is_meter(read.variable) && read.variable != kPhaseTime &&
         !drifters.contains(read.variable))
@@ -56,8 +68,8 @@ LapWriter::LapWriter(TapeWriter& out, const Program& program)
       pause_((48 + std::ssize(program.phases) +
               (std::ssize(program.roads) + std::ssize(program.ranges)) / 8) *
              kOne),
-      next_look_(program.limits.max_loops > 3 * pause_ ? out.word(pause_)
-                                                       : program.limits.max_loops) {}
+      next_look_(likely_most_loops(program) > 5 * pause_ ? out.word(pause_)
+                                                         : program.limits.max_loops) {}
 
 void LapWriter::write_look(const Words& words) {
   const Value draws(Tape::kDrawsLow, kAnyWord);

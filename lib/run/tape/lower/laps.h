@@ -18,11 +18,11 @@ struct Drifter {
   bool falls = false;
 };
 
-/// Nothing if the program has state that `LapWriter` is not told of: only a plain one with a fixed
-/// cast and no measure has none.
+/// Nothing if the program has state that `LapWriter` is not told of: measures, or actors who
+/// change.
 std::optional<std::map<VarId, Drifter>> drifters_of(const Program& program);
 
-/// A bus that comes back to the same state, with no draw made and nothing done by the world, has
+/// A run that comes back to the same state, with no draw made and nothing done by the world, has
 /// gone a *lap*, and will go it again. Now and then a tape notes the state, and for a while looks
 /// out for it. Further laps are then counted by multiplication.
 class LapWriter {
@@ -54,9 +54,9 @@ class LapWriter {
 
   /// `write_look` has to be run from this count of loops on. It is never above the limit on them.
   Value next_look() const { return next_look_; }
-  /// Whether a run can get that far.
+  /// Whether runs can be long enough to repay the words that it keeps alive.
   bool is_of_use() const { return !next_look_.is_constant(); }
-  /// It belongs at the beginning of a loop.
+  /// It belongs at the beginning of a loop of the bus.
   void write_look(const Words& words);
 
  private:

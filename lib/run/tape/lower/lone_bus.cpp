@@ -1,4 +1,3 @@
-#include "run/tape/lower/laps.h"
 #include "run/tape/lower/schedule.h"
 
 namespace animbus::tape {
@@ -7,60 +6,9 @@ namespace {
 /// Where the bus is, is where the tape is: each loop and transition lets time pass by itself.
 class LoneBusWriter final : public ScheduleWriter {
  public:
-  LoneBusWriter(const Program& code, State start)
-      : ScheduleWriter(code, std::move(start)),
-        drifters_(drifters_of(code)),
-        laps_(out, code),
-        place_(out.spare_word()) {}
+  using ScheduleWriter::ScheduleWriter;
 
  private:
-  void check_loops() override {
-    if (!drifters_ || !laps_.is_of_use()) return ScheduleWriter::check_loops();
-    out.when(slots_[kTotalLoops] >= laps_.next_look(), [&] {
-      ScheduleWriter::check_loops();
-      out.set(place_, here.phase);
-      call({kLaps}, {}, [this] {
-        laps_.write_look(words_of_laps());
-        charge_and_check(0);
-      });
-    });
-  }
-
-  LapWriter::Words words_of_laps() {
-    const Value loops = slots_[kTotalLoops];
-    const auto phases = end_of(scene.phases);
-    LapWriter::Words words = {
-        .loops = loops,
-        .time = time,
-        .max_loops = std::min(program.limits.max_loops, kFar),
-        .world_due = world_due(),
-        .is_world_busy = is_world_busy(),
-        .alike = {place_},
-        .sums = {own().cell_loops, own().phase_loops, own().entered_at, work_left_},
-        .arrays = {{taped.loops, phases},
-                   {taped.entries, phases},
-                   {taped.seconds, phases},
-                   {taped.roads, end_of(scene.roads)}}};
-    for (VarId id = 0; id < end_of(slots_); ++id) {
-      if (!is_meter(id) && !slots_[id].is_constant())
-        (drifters_->contains(id) ? words.sums : words.alike).push_back(slots_[id]);
-    }
-    // Otherwise nothing reads it, and it need not be kept.
-    if (std::ranges::any_of(scene.roads,
-                            [](const Road& one) { return one.immediate || one.exit_time; }))
-      words.alike.push_back(roads_left());
-    for (const auto& [id, drifter] : *drifters_) words.meters.push_back(meter_of(id, drifter));
-    return words;
-  }
-
-  LapWriter::Meter meter_of(VarId id, const Drifter& drifter) {
-    // As it is read, a clock stops at its `max`.
-    if (scene.variables[id].is_clock) return {out.subtract(time, slots_[id]), time, drifter.edges};
-    if (id < kBuiltinCount)
-      return {read(id), is_timer(id) ? time : slots_[kTotalLoops], drifter.edges};
-    return {drifter.falls ? out.subtract(0, slots_[id]) : slots_[id], std::nullopt, drifter.edges};
-  }
-
   void rest_in_new_loop() override { rest_in_same_loop(); }
 
   void rest_in_same_loop() override {
@@ -108,11 +56,6 @@ class LoneBusWriter final : public ScheduleWriter {
     return here.phase == Here::kUnknown ? 1 : work_in(here.phase);
   }
   void meet_limit() override { out.jump_if(time < own().until, ending(Ending::max_time)); }
-
-  std::optional<std::map<VarId, Drifter>> drifters_;
-  LapWriter laps_;
-  /// The phase in which it looks for a lap.
-  Value place_;
 };
 
 }  // namespace

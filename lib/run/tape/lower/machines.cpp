@@ -185,6 +185,12 @@ class MachinesWriter final : public ScheduleWriter {
 
   Value work_of_a_round() override { return round_work_; }
 
+  std::vector<Value> words_of_turns() const override {
+    std::vector<Value> words = {last_mover_, is_stirred_, round_work_};
+    for (const Seat& one : seats_) append(words, std::array{one.place, one.work});
+    return words;
+  }
+
   void meet_limit() override {
     out.unwind();
     out.set(last_mover_, kNone);

@@ -30,7 +30,10 @@ ScheduleWriter::ScheduleWriter(const Program& code, State start)
       idleness_(code),
       limit_(limit_on_time(code)),
       world_due_(code.timeline.strands.empty() ? limit_ : out.spare_word()),
-      is_out_of_time_(out.word(0)) {
+      is_out_of_time_(out.word(0)),
+      drifters_(drifters_of(code)),
+      laps_(out, code),
+      lap_place_(out.spare_word()) {
   finish_ = out.later([this] { finish(); });
   for (std::int32_t id = 0; id < end_of(scene.promises); ++id) {
     if (scene.promises[id].is_judged_by_runs()) taped.promises.push_back(id);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "run/tape/lower/idleness.h"
+#include "run/tape/lower/laps.h"
 #include "run/tape/lower/timelines.h"
 #include "run/tape/lower/turns.h"
 
@@ -36,10 +37,8 @@ class ScheduleWriter : public TurnWriter {
   virtual void meet_limit() = 0;
   /// No less than the stepper spends on a stop, or on the looks that follow a move.
   virtual Value work_of_a_round() = 0;
-
-  /// The next stop of the timeline, or the limit.
-  Value world_due() const { return world_due_; }
-  Value is_world_busy() const { return timeline_.busy(); }
+  /// What else it keeps from one turn to the next.
+  virtual std::vector<Value> words_of_turns() const { return {}; }
 
  private:
   void start();
@@ -47,14 +46,24 @@ class ScheduleWriter : public TurnWriter {
   Label acting(bool is_due);
   void find_world_due() { out.set(world_due_, out.min(timeline_.next_end(), limit_)); }
   void skip_idle_loops(Value length) override;
+  void check_loops() override;
+  LapWriter::Words words_of_laps();
+  /// These two are for the machine at hand.
+  LapWriter::Meter meter_of(VarId id, const Drifter& drifter);
+  void add_timing(LapWriter::Words& words);
   void finish();
   void fill_row();
 
   TimelineWriter timeline_;
   Idleness idleness_;
   Fixed limit_;
+  /// The next stop of the timeline, or the limit.
   Value world_due_;
   Value is_out_of_time_;
+  std::optional<std::map<VarId, Drifter>> drifters_;
+  LapWriter laps_;
+  /// The loop before which it looks for a lap.
+  Value lap_place_;
 };
 
 /// For a scene without layers, and for one with them.

@@ -71,8 +71,8 @@ void VariableWriter::add_machine(MachineId id) {
       .progress_at = program.keeps_progress ? out.word(kFar) : kFar,
       .is_in_transition = out.word(0),
       .until = out.word(0),
-      .began_at = out.spare_word(),
-      .length = count(),
+      .began_at = out.word(0),
+      .length = out.word(0, counts),
       .faded_at = kNone,
       .fade_until = kNone,
       .held_until = kNone,
@@ -210,6 +210,14 @@ void VariableWriter::use_trigger(VarId trigger) {
   if (!uses_.contains(trigger)) return set_slot(trigger, 0);
   for (const Value& used : {uses_[trigger][here.machine], uses_[trigger][kNone], has_uses_})
     out.set(used, 1);
+}
+
+std::vector<Value> VariableWriter::words_of_trigger_uses() const {
+  std::vector<Value> words = {has_uses()};
+  for (const auto& [trigger, users] : uses_) {
+    for (const auto& [machine, has_used] : users) words.push_back(has_used);
+  }
+  return words;
 }
 
 void VariableWriter::clear_used_triggers(bool only_of_bus) {

@@ -153,6 +153,7 @@ class VariableWriter {
   /// By any machine, or only by the bus.
   void clear_used_triggers(bool only_of_bus);
   Value has_uses() const { return uses_.empty() ? 0 : has_uses_; }
+  std::vector<Value> words_of_trigger_uses() const;
   void tell_of_actors() { tell(listeners_.of_actors(), kActorCount); }
   /// The machine at hand has entered a cell or a phase.
   void tell_of_place() { tell(listeners_.of_place(here.machine), -1 - here.machine); }
