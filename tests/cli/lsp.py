@@ -137,7 +137,7 @@ class Client:
         """Opens a text, or changes it, without saving."""
         self.texts[name] = text
         self.versions[name] = self.versions.get(name, 0) + 1
-        document = {"uri": self.uri(name), "version": self.versions[name]}
+        document: dict[str, object] = {"uri": self.uri(name), "version": self.versions[name]}
         if self.versions[name] == 1:
             self.notify("textDocument/didOpen",
                         textDocument={**document, "languageId": "yaml", "text": text})

@@ -61,7 +61,8 @@ class ValueCounts {
     const std::size_t digits = rough + (size >= kPowers[rough] ? 1 : 0);
     const std::size_t dropped = std::max<std::size_t>(digits, 4) - 4;
     const auto [factor, shift] = kReciprocals[dropped];
-    const auto first_digits = static_cast<std::uint64_t>(UInt128{size << 1} * factor >> 64) >> shift;
+    const auto first_digits =
+        static_cast<std::uint64_t>(UInt128{size << 1} * factor >> 64) >> shift;
     return (2 * dropped + (value < 0 ? 1 : 0)) * kPowers[4] + first_digits;
   }
   static constexpr auto kPowers = [] {
