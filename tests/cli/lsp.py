@@ -137,10 +137,10 @@ class Client:
         """Opens a text, or changes it, without saving."""
         self.texts[name] = text
         self.versions[name] = self.versions.get(name, 0) + 1
-        document: dict[str, object] = {"uri": self.uri(name), "version": self.versions[name]}
+        document = {"uri": self.uri(name), "version": self.versions[name]}
         if self.versions[name] == 1:
-            self.notify("textDocument/didOpen",
-                        textDocument={**document, "languageId": "yaml", "text": text})
+            document.update(languageId="yaml", text=text)
+            self.notify("textDocument/didOpen", textDocument=document)
         else:
             self.notify("textDocument/didChange", textDocument=document,
                         contentChanges=[{"text": text}])
